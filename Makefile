@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo test test-services lint lock
+
+setup: .venv/.runtime
+
+.venv/.runtime: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Polypspot needs Python 3.11 or later. Name one with: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+.venv/.dev: .venv/.runtime requirements-dev.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
+
+demo: setup
+	@$(BIN)/python manage.py demo $(if $(SOURCE),"$(SOURCE)") $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
+
+test: .venv/.dev
+	sh tests/browser/install.sh
+	$(BIN)/pytest -n 2 --dist loadfile
+
+# The server-side tests again, on a PostgreSQL and a Redis started for the run.
+test-services: .venv/.dev
+	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 --dist loadfile tests/survey
+
+lint: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+
+# Needs uv, which resolves for every Python from 3.11 at once.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
+lock:
+	$(COMPILE) pyproject.toml -o requirements.txt
+	$(COMPILE) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt

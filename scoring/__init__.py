@@ -1,0 +1,1 @@
+"""The science: arrays and dataclasses in, values out. Nothing here needs Django."""

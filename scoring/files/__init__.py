@@ -1,0 +1,1 @@
+"""Reading the files that researchers supply: tables, images, folders and zips."""
