@@ -1,0 +1,157 @@
+"""From a CSV, TSV or workbook to rows of raw cells."""
+
+import csv
+import io
+import re
+import sys
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
+
+from scoring.errors import InputError
+from scoring.files.numbers import Numeric
+
+MAX_TABLE_BYTES = 250_000_000
+MAX_WORKBOOK_BYTES = 500_000_000  # Once unpacked.
+MAX_ROWS = 2_000_000
+HEAD_ROWS = 50
+
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
+SAVE_AGAIN = 'Save it from your spreadsheet as "CSV UTF-8" or as .xlsx.'
+
+Cells = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One way to read a file: a sheet of a workbook, or text split at one delimiter."""
+
+    rows: Callable[[], Iterator[Cells]]
+    delimiter: str = ""
+    sheet: str = ""
+
+    def head(self) -> list[Cells]:
+        """The first rows, as far as they parse: the wrong delimiter makes good quotes look broken."""
+        found: list[Cells] = []
+        with suppress(InputError):
+            found.extend(islice(self.rows(), HEAD_ROWS))
+        return found
+
+
+def read_grids(path: Path, name: str) -> list[Grid]:
+    """The ways to read a file, likeliest first. Its content decides, since uploads lose their extension."""
+    try:
+        if path.stat().st_size > MAX_TABLE_BYTES:
+            raise InputError(f"{name} is larger than {MAX_TABLE_BYTES // 10**6} MB. Split it into parts.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{name} cannot be read ({error.strerror}). Check its name and place.") from error
+    grids = _sheets(data, name) if data.startswith(WORKBOOK_SIGNATURES) else _splits(data, name)
+    if not any(next(grid.rows(), None) for grid in sorted(grids, key=lambda grid: not grid.head())):
+        raise InputError(f"{name} is empty. It needs a row of headings, with the data below.")
+    return grids
+
+
+def _splits(data: bytes, name: str) -> list[Grid]:
+    text = _decode(data, name)
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+        raise InputError(f"{name} has more than {MAX_ROWS:,} rows. Split it into parts.")
+    delimiters = ",;\t"
+    if declared := SEP_LINE.match(text):
+        # Spreadsheets hide this line, so it has no row number.
+        delimiters, text = declared[1], text[declared.end() :]
+    grids = [Grid(partial(_split, text, delimiter, name), delimiter) for delimiter in delimiters]
+    return sorted(grids, key=_regularity, reverse=True)
+
+
+def _decode(data: bytes, name: str) -> str:
+    # Codes and numbers are not prose. Judged as prose, a UTF-8 "≥1000" is taken for Windows-1252,
+    # so the sample is one byte and the first encoding that fits the whole file wins.
+    match = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AGAIN}")
+    text = str(match)
+    if (at := text.find("\0")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise InputError(f"{name}, line {line} holds a NUL, so it is damaged or not a table. {SAVE_AGAIN}")
+    return text
+
+
+def _split(text: str, delimiter: str, name: str) -> Iterator[Cells]:
+    lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", text))
+    number = 0
+    try:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        for number, cells in enumerate(reader, 1):
+            if "".join(cells).strip():
+                # Readers and frames repeat on every row: sharing their strings halves the memory.
+                yield number, list(map(sys.intern, cells))
+    except (csv.Error, ValueError) as error:
+        raise InputError(
+            f'{name}, row {number + 1}: a quotation mark (") is unclosed or out of place, or a cell is far '
+            f"too long. Correct that row. {SAVE_AGAIN}"
+        ) from error
+
+
+def _regularity(grid: Grid) -> tuple[int, int]:
+    """How many rows agree on a width of two cells or more, and that width."""
+    widths = Counter(len(cells) for _, cells in grid.head() if len(cells) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _sheets(data: bytes, name: str) -> list[Grid]:
+    try:
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > MAX_WORKBOOK_BYTES:
+                    raise InputError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES // 10**6} MB. Use CSV.")
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            shown = [meta.name for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible]
+            sheets = [book.get_sheet_by_name(title) for title in shown]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"{name} is damaged, has a password or is not a workbook. {SAVE_AGAIN}") from error
+    return [Grid(partial(_sheet_rows, sheet), sheet=sheet.name) for sheet in sheets if sheet.start]
+
+
+def _sheet_rows(sheet: CalamineSheet) -> Iterator[Cells]:
+    # A cell merged downwards, such as one case beside its frames, is stored in its first row only.
+    continued: dict[int, list[int]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for index in range(top + 1, min(bottom, sheet.total_height) + 1):
+            continued.setdefault(index, []).append(left)
+    above: list[str] = []
+    # Without preserve_errors, #DIV/0! would read as an empty cell.
+    rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for index, values in enumerate(rows):
+        cells = [_as_text(value) for value in values]
+        if "".join(cells).strip():
+            for column in continued.get(index, []):
+                cells[column : column + 1] = above[column : column + 1]
+            yield index + 1, cells
+            above = cells
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, CellError):
+        return value.value
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else Numeric(value)
+    return str(value)

@@ -1,0 +1,128 @@
+"""What `frames.csv` says about each frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from scoring.errors import InputError
+from scoring.files.names import FrameNames, fold
+from scoring.files.numbers import is_missing
+from scoring.files.tables import Row, Table, read_table
+
+TABLE_EXTENSIONS = frozenset({".csv", ".tsv", ".xlsx", ".xls", ".ods"})
+# Headings that are kept as metadata, though their author probably expected more of them.
+LOOKALIKES = {
+    "case": ("cases", "case id", "case_id", "patient", "patient id", "patient_id", "video", "video_id"),
+    "modality": ("modalities", "light"),
+    "lesions": ("lesion", "polyps"),
+}
+SPREADSHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"})
+
+
+@dataclass(frozen=True)
+class Detail:
+    """One frame's row. The default stands for a frame that has none."""
+
+    place: str = ""
+    case: str = ""
+    modality: str = ""
+    lesions: int | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Details:
+    frames: dict[str, Detail] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    unreadable: bool = False
+
+
+def read_details(folder: Path, files: Sequence[Path], frames: Sequence[str]) -> Details:
+    """Find the table of frames among `files`, which are relative to `folder`, and match it to `frames`."""
+    tables = [file for file in files if file.suffix.lower() in TABLE_EXTENSIONS]
+    # Where Windows hides extensions, people make frames.csv.csv.
+    found = [file for file in tables if fold(file.stem) in ("frames", "frames.csv")]
+    if not found:
+        unread = [
+            f'{file} was not read. If it lists the frames, call it "frames{file.suffix}".' for file in tables
+        ]
+        return Details(warnings=unread[:3])
+    if len(found) > 1:
+        listed = " and ".join(map(str, found))
+        return Details(problems=[f"{listed} each describe the frames. Keep one."], unreadable=True)
+    try:
+        table = read_table(folder / found[0], ["frame"], str(found[0]))
+    except InputError as error:
+        return Details(problems=[str(error).replace("\n", "\n  ")], unreadable=True)
+    details = _match(table, FrameNames(frames))
+    details.warnings = _doubts(table, details, frames)
+    return details
+
+
+def _match(table: Table, names: FrameNames) -> Details:
+    details = Details()
+    for row in table.rows:
+        written = row.text("frame")
+        frame = names.find(written)
+        if not written:
+            details.problems.append(f"{row.place} names no frame. Fill in its name or delete the row.")
+        elif frame is None:
+            details.problems.append(
+                f'{row.place}: there is no frame "{written}". Correct the name or delete the row.'
+                + names.suggest(written)
+            )
+        elif frame in details.frames:
+            earlier = details.frames[frame].place
+            details.problems.append(f'{row.place} repeats the frame "{frame}" of {earlier}. Keep one row.')
+        else:
+            try:
+                details.frames[frame] = _detail(row)
+            except InputError as error:
+                details.problems.append(str(error))
+    return details
+
+
+def _detail(row: Row) -> Detail:
+    lesions = row.integer("lesions")
+    if lesions is not None and lesions < 0:
+        raise InputError(f'{row.place}: "lesions" is {lesions}. Write 0 or more, or leave it empty.')
+    others = [column for column in row.table.columns if column != "frame" and column not in LOOKALIKES]
+    return Detail(
+        place=row.place,
+        case=_label(row, "case"),
+        modality=" ".join(_label(row, "modality").upper().split()),
+        lesions=lesions,
+        metadata={column: row.text(column) for column in others},
+    )
+
+
+def _label(row: Row, column: str) -> str:
+    """Taken as names, NA and #N/A would join unrelated frames into one case."""
+    text = row.text(column)
+    if text in SPREADSHEET_ERRORS:
+        raise InputError(f'{row.place}: "{column}" is the error {text}. Correct it or leave it empty.')
+    return "" if is_missing(text) else text
+
+
+def _doubts(table: Table, details: Details, frames: Sequence[str]) -> list[str]:
+    doubts = [
+        f'{table.name}: the column "{table.headings[other]}" is only kept as a note. '
+        f'To use it as "{column}", give it that heading.'
+        for column, others in LOOKALIKES.items()
+        for other in others
+        if other in table.columns and column not in table.columns
+    ]
+    cases = {frame: detail.case for frame, detail in details.frames.items() if detail.case}
+    if cases and (without := [frame for frame in frames if frame not in cases]):
+        doubts.append(
+            f"{table.name} gives no case for {len(without)} of {len(frames)} frames, "
+            f'such as "{without[0]}". Each counts as its own case.'
+        )
+    spellings: dict[str, str] = {}
+    for case in dict.fromkeys(cases.values()):
+        if (other := spellings.setdefault(fold(case), case)) != case:
+            doubts.append(
+                f'{table.name}: "{other}" and "{case}" count as two cases. If one, spell them alike.'
+            )
+    return doubts

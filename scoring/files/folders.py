@@ -1,0 +1,100 @@
+"""A folder and a zip of it, made to look the same."""
+
+import lzma
+import os
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+
+from scoring.errors import InputError
+
+MAX_FILES = 100_000
+MAX_UNPACKED_BYTES = 300 * 10**9
+
+CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "@eadir"})
+ENCRYPTED, UTF8_NAME = 0x1, 0x800  # A zip entry's flags.
+
+
+@contextmanager
+def open_folder(path: Path, name: str | None = None) -> Iterator[Path]:
+    """The folder itself, or a temporary one that holds the zip's files until the block ends."""
+    name = name or path.name
+    if path.is_dir():
+        yield path
+        return
+    if not path.exists():
+        raise InputError(f"{name} does not exist. Give the path of a folder or a zip.")
+    with TemporaryDirectory(prefix="polypspot-") as temporary:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                _unpack(archive, Path(temporary), name)
+        except NotImplementedError as error:
+            raise InputError(
+                f"{name} uses a rare kind of compression. Unpack it, and give the folder or an ordinary zip."
+            ) from error
+        except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError) as error:
+            raise InputError(f"{name} is damaged, cut short or not a zip. Zip the folder again.") from error
+        except OSError as error:
+            reason = error.strerror or "damaged data"
+            raise InputError(f"{name} cannot be unpacked ({reason}). Give the folder instead.") from error
+        yield Path(temporary)
+
+
+def list_files(folder: Path) -> list[Path]:
+    """Every file at any depth, sorted, without hidden files and what operating systems leave behind."""
+
+    def unreadable(error: OSError) -> None:
+        raise InputError(f'The folder "{Path(error.filename).name}" cannot be read ({error.strerror}).')
+
+    found: list[Path] = []
+    for visited, (parent, folders, files) in enumerate(os.walk(folder, onerror=unreadable, followlinks=True)):
+        folders[:] = [child for child in folders if not _is_clutter(child)]
+        found += [Path(parent, file) for file in files if not _is_clutter(file)]
+        # Links can make a loop of folders without files.
+        if max(len(found), visited) > MAX_FILES:
+            raise InputError(f"The folder holds more than {MAX_FILES:,} files. Give only the study's own.")
+    return sorted(found)
+
+
+def _is_clutter(part: str) -> bool:
+    return part.startswith((".", "~$")) or part.lower() in CLUTTER
+
+
+def _unpack(archive: zipfile.ZipFile, folder: Path, name: str) -> None:
+    entries: dict[Path, zipfile.ZipInfo] = {}
+    for entry in archive.infolist():
+        written = _entry_name(entry)
+        inside = PureWindowsPath(written)  # Takes both kinds of slash.
+        if inside.anchor or ".." in inside.parts:
+            raise InputError(f'{name} holds "{written}", which points outside it. Zip the folder again.')
+        if written.endswith(("/", "\\")) or any(map(_is_clutter, inside.parts)):
+            continue
+        if entry.flag_bits & ENCRYPTED:
+            raise InputError(f"{name} has a password. Unpack it, and give the folder or a zip without one.")
+        if entries.setdefault(folder.joinpath(*inside.parts), entry) is not entry:
+            raise InputError(f'{name} holds "{written}" twice. Zip the folder again.')
+    # zipfile never gives more bytes than an entry declares, so the sum can be trusted.
+    size = sum(entry.file_size for entry in entries.values())
+    if len(entries) > MAX_FILES:
+        raise InputError(f"{name} holds more than {MAX_FILES:,} files. Zip only the study's own.")
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**9} GB. Use fewer frames.")
+    if size > shutil.disk_usage(folder).free:
+        raise InputError(f"{name} needs {size / 10**9:.1f} GB to unpack. Free that much temporary space.")
+    for target, entry in entries.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # "x": on a disk that ignores letter case, A.png must not replace a.png unnoticed.
+        with archive.open(entry) as packed, target.open("xb") as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+
+
+def _entry_name(entry: zipfile.ZipInfo) -> str:
+    if not entry.flag_bits & UTF8_NAME:
+        # macOS writes UTF-8 names without saying so.
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
