@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -39,6 +39,7 @@ class Grid:
     delimiter: str = ""
     sheet: str = ""
 
+    @cached_property
     def head(self) -> list[Cells]:
         """The first rows, as far as they parse: the wrong delimiter makes good quotes look broken."""
         found: list[Cells] = []
@@ -56,7 +57,9 @@ def read_grids(path: Path, name: str) -> list[Grid]:
     except OSError as error:
         raise InputError(f"{name} cannot be read ({error.strerror}). Check its name and place.") from error
     grids = _sheets(data, name) if data.startswith(WORKBOOK_SIGNATURES) else _splits(data, name)
-    if not any(next(grid.rows(), None) for grid in sorted(grids, key=lambda grid: not grid.head())):
+    if not any(grid.head for grid in grids):
+        for grid in grids:
+            next(grid.rows(), None)  # Raises if the first row is broken, not absent.
         raise InputError(f"{name} is empty. It needs a row of headings, with the data below.")
     return grids
 
@@ -69,7 +72,8 @@ def _splits(data: bytes, name: str) -> list[Grid]:
     if declared := SEP_LINE.match(text):
         # Spreadsheets hide this line, so it has no row number.
         delimiters, text = declared[1], text[declared.end() :]
-    grids = [Grid(partial(_split, text, delimiter, name), delimiter) for delimiter in delimiters]
+    utf8 = text.encode()  # Streamed without a copy for each delimiter, unlike a str.
+    grids = [Grid(partial(_split, utf8, delimiter, name), delimiter) for delimiter in delimiters]
     return sorted(grids, key=_regularity, reverse=True)
 
 
@@ -93,8 +97,8 @@ def _decode(data: bytes, name: str) -> str:
     return text
 
 
-def _split(text: str, delimiter: str, name: str) -> Iterator[Cells]:
-    lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", text))
+def _split(utf8: bytes, delimiter: str, name: str) -> Iterator[Cells]:
+    lines = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
     number = 0
     try:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -111,7 +115,7 @@ def _split(text: str, delimiter: str, name: str) -> Iterator[Cells]:
 
 def _regularity(grid: Grid) -> tuple[int, int]:
     """How many rows agree on a width of two cells or more, and that width."""
-    widths = Counter(len(cells) for _, cells in grid.head() if len(cells) > 1)
+    widths = Counter(len(cells) for _, cells in grid.head if len(cells) > 1)
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
@@ -123,9 +127,12 @@ def _sheets(data: bytes, name: str) -> list[Grid]:
                     raise InputError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES // 10**6} MB. Use CSV.")
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             shown = [meta.name for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible]
-            sheets = [book.get_sheet_by_name(title) for title in shown]
+            sheets = [book.get_sheet_by_name(title, load_merged_cells=True) for title in shown]
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{name} is damaged, has a password or is not a workbook. {SAVE_AGAIN}") from error
+        raise InputError(
+            f"{name} is damaged, has a password, has a stray cell far from the table, "
+            f"or is not an Excel workbook. {SAVE_AGAIN}"
+        ) from error
     return [Grid(partial(_sheet_rows, sheet), sheet=sheet.name) for sheet in sheets if sheet.start]
 
 

@@ -54,7 +54,7 @@ def pair_files(files: Sequence[PurePath]) -> Pairing:
 def _sort_out(images: list[PurePath]) -> tuple[list[PurePath], list[PurePath]]:
     """Split images into frames and masks, leaving out `void` masks, which outline the black border."""
     # A folder that wraps everything says nothing, even if it is called "frames and masks".
-    shared = len(PurePath(os.path.commonpath([file.parent for file in images] or [""])).parts)
+    shared = len(PurePath(os.path.commonpath([file.parent for file in images] or [PurePath()])).parts)
     folders = {file: "/".join(file.parent.parts[shared:]).lower() for file in images}
     images = [file for file in images if not VOID_FOLDER.search(folders[file])]
     masks = {file for file in images if MASK_FOLDER.search(folders[file])}

@@ -128,7 +128,7 @@ def _find_header(grids: list[Grid], required: Sequence[str], name: str) -> tuple
         columns = _columns(row[1])
         return len(wanted & columns), len(columns) > 1  # A lone cell is likelier a title.
 
-    best = [(grid, max(head, key=fit)) for grid in grids if (head := grid.head())]
+    best = [(grid, max(grid.head, key=fit)) for grid in grids if grid.head]
     sheets = [f'"{grid.sheet}"' for grid, row in best if grid.sheet and wanted <= _columns(row[1])]
     if len(sheets) > 1:
         raise InputError(f"{name} has such a table on sheets {' and '.join(sheets)}. Keep only one of them.")
