@@ -1,0 +1,1 @@
+"""A study drawn by code, with simulated readers."""

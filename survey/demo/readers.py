@@ -1,0 +1,62 @@
+"""Simulated readers, so that the demo has results to show. They model nobody."""
+
+import numpy as np
+
+from scoring.calibration import CARDS, DEVICES, HD, PAPER_ERRORS
+from scoring.points import Point
+from survey.readings.importing import Answer, Outside
+from survey.readings.models import CalibrationRun
+from survey.studies.models import EXPERIENCE, Frame, Study, new_token
+
+# Per group: readers, the chance of seeing a lesion, and the chance of clicking a decoy.
+GROUPS = dict(zip(EXPERIENCE, [(14, 0.70, 0.16), (16, 0.80, 0.11), (30, 0.89, 0.08)], strict=True))
+DEVICE_SHARES = (0.3, 0.27, 0.08, 0.35)
+QUITTING = 0.08
+# The mean distance of a round Gaussian from its centre, in standard deviations.
+MEAN_RADIUS = np.sqrt(np.pi / 2)
+
+
+def simulate_readers(frames: list[Frame], decoys: dict[str, list[Point]], seed: int = 1) -> list[Outside]:
+    rng = np.random.default_rng(seed)
+    ease = {frame.id: rng.uniform(-0.2, 0.15) for frame in frames}
+    readings: list[Outside] = []
+    for experience, (readers, sees, fooled) in GROUPS.items():
+        for _ in range(readers):
+            reading = Outside(f"simulated-{len(readings) + 1:02}", experience)
+            device = DEVICES[rng.choice(len(DEVICES), p=DEVICE_SHARES)]
+            eager = rng.lognormal(0, 0.4)
+            seen = rng.integers(1, len(frames)) if rng.random() < QUITTING else len(frames)
+            for position, index in enumerate(rng.permutation(len(frames))[:seen], 1):
+                frame = frames[index]
+                targets = [
+                    (one["x"], one["y"]) for one in frame.lesions if rng.random() < sees + ease[frame.id]
+                ]
+                targets += [
+                    decoy
+                    for n, decoy in enumerate(decoys[frame.name], 1)
+                    if rng.random() < fooled * eager / n
+                ]
+                spread = 7 + PAPER_ERRORS[HD][device] * frame.width / HD[0] / MEAN_RADIUS
+                clicks = [_near(rng, target, spread, (frame.width, frame.height)) for target in targets[:3]]
+                seconds = round(float(np.clip(rng.normal(5.5 + len(clicks) - position / 25, 1.5), 1, 10)), 3)
+                reading.answers[frame.id] = Answer(frame, position, device, seconds, clicks)
+            readings.append(reading)
+    return readings
+
+
+def simulate_calibration(study: Study, device: str, rng: np.random.Generator) -> CalibrationRun:
+    cards = []
+    for card in CARDS:
+        spread = PAPER_ERRORS[card.size][device] / MEAN_RADIUS
+        clicks = [
+            dict(zip("xy", _near(rng, cross, spread, card.size), strict=True)) for cross in card.crosses
+        ]
+        cards.append({"size": card.size, "crosses": card.crosses, "clicks": clicks})
+    return CalibrationRun(
+        study=study, key=new_token(), device=device, cards=cards, equipment={"simulated": True}
+    )
+
+
+def _near(rng: np.random.Generator, target: Point, spread: float, size: tuple[int, int]) -> Point:
+    x, y = np.clip(rng.normal(target, spread), 0, np.subtract(size, 1)).round(2).tolist()
+    return x, y

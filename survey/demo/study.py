@@ -1,0 +1,59 @@
+"""The demo's study."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from scoring.calibration import DEVICES, MIN_RUNS
+from scoring.files.images import display_jpeg
+from scoring.files.sources import SourceFrame
+from scoring.lesions import find_lesions
+from scoring.points import Point
+from survey.demo.readers import simulate_calibration, simulate_readers
+from survey.progress import Progress
+from survey.readings.importing import store_readings
+from survey.readings.models import CalibrationRun, Reading
+from survey.studies.importing import import_study
+from survey.studies.lifecycle import unused_slug
+from survey.studies.models import Study
+from survey.studies.synthetic import draw_frame
+
+# Lesions in each frame. As in the paper, about a third of the frames have one.
+LESIONS = (1, 0, 0, 1, 0, 0, 2, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 0, 2, 0, 0, 1, 0, 1, 0)
+FIRST_SEED = 100
+
+
+def synthetic_study(progress: Progress) -> Study:
+    """The synthetic study with its simulated readers, made on first use."""
+    if study := Study.objects.filter(synthetic=True, readings__source=Reading.Source.SIMULATED).first():
+        return study
+    decoys: dict[str, list[Point]] = {}
+    title = "Demo: synthetic frames, simulated readers"
+    study = import_study(_frames(decoys, progress), unused_slug("synthetic-demo"), title, synthetic=True)
+    rng = np.random.default_rng(2)
+    CalibrationRun.objects.bulk_create(
+        simulate_calibration(study, device, rng) for device in DEVICES for _ in range(MIN_RUNS + 1)
+    )
+    readers = simulate_readers(list(study.frames.all()), decoys)
+    store_readings(study, readers, "the simulation", Reading.Source.SIMULATED)
+    return study
+
+
+def _frames(decoys: dict[str, list[Point]], progress: Progress) -> Iterator[SourceFrame]:
+    for index, lesions in enumerate(LESIONS):
+        nbi = index % 5 == 3
+        drawing = draw_frame(FIRST_SEED + index, lesions, nbi=nbi)
+        name = f"synthetic-{index + 1:02}"
+        decoys[name] = drawing.decoys
+        yield SourceFrame(
+            name=name,
+            width=drawing.image.width,
+            height=drawing.image.height,
+            jpeg=display_jpeg(drawing.image),
+            truth=find_lesions(drawing.marked),
+            case=f"synthetic-case-{index // 3 + 1}",
+            modality="NBI" if nbi else "WLE",
+            metadata={},
+            warnings=[],
+        )
+        progress(index + 1, len(LESIONS))

@@ -1,0 +1,1 @@
+"""Work that the database owes, and the worker that does it."""

@@ -1,0 +1,18 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """Work owed. The row commits with the change that caused it, and is deleted once the work is done."""
+
+    kind = models.CharField(max_length=30)
+    subject = models.BigIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+    not_before = models.DateTimeField(default=timezone.now)
+    held_until = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    failed = models.BooleanField(default=False)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "subject"])]

@@ -1,0 +1,43 @@
+"""Recording that work is owed, and nudging a worker without ever waiting for the broker."""
+
+import logging
+import threading
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from survey.celery import SWEEP, app
+from survey.jobs.models import Job
+
+log = logging.getLogger(__name__)
+_wanted = threading.Event()
+_sender = threading.Lock()
+
+
+def owe(kind: str, subject: int) -> None:
+    """Call this in the transaction that makes the work necessary.
+
+    It always adds a row: one that is there already may be taken by a worker before we commit.
+    """
+    Job.objects.create(kind=kind, subject=subject)
+    transaction.on_commit(wake)
+
+
+def owed(kind: str, subject: int) -> QuerySet[Job]:
+    return Job.objects.filter(kind=kind, subject=subject)
+
+
+def wake() -> None:
+    """A lost nudge costs only the wait for the next sweep."""
+    _wanted.set()
+    if _sender.acquire(blocking=False):
+        threading.Thread(target=_send_nudges, name="wake", daemon=True).start()
+
+
+def _send_nudges() -> None:
+    while _wanted.wait():
+        _wanted.clear()
+        try:
+            app.send_task(SWEEP, retry=False)
+        except Exception as error:
+            log.warning("The broker did not take a message, so work waits for the next sweep: %s", error)

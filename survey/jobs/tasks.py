@@ -1,0 +1,16 @@
+import sqlite3
+from contextlib import closing
+
+from django.conf import settings
+
+from survey.celery import SWEEP, app
+from survey.jobs.worker import drain
+
+
+@app.task(name=SWEEP)
+def sweep() -> None:
+    drain()
+    if settings.CELERY_BROKER_URL.startswith("sqla+"):
+        # This transport hides a delivered message but never deletes it.
+        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -1,0 +1,85 @@
+"""Doing owed work: one worker at a time for a subject, and again if that worker dies."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils import timezone
+
+from survey.jobs.models import Job
+from survey.jobs.queue import owed
+
+log = logging.getLogger(__name__)
+
+HOLD = timedelta(seconds=20)
+MAX_ATTEMPTS = 5
+FIRST_RETRY = timedelta(seconds=5)
+
+# Apps register here when they load. A handler must be safe to run twice.
+HANDLERS: dict[str, Callable[[int], object]] = {}
+
+
+def drain() -> None:
+    while job := _take():
+        _run(*job)
+
+
+def _take() -> tuple[Job, QuerySet[Job]] | None:
+    """Hold the oldest job of a free subject. One run settles the subject's other rows too."""
+    now = timezone.now()
+    busy = Job.objects.filter(kind=OuterRef("kind"), subject=OuterRef("subject"), held_until__gt=now)
+    for job in Job.objects.filter(~Exists(busy), failed=False, not_before__lte=now).order_by("id")[:20]:
+        with transaction.atomic():
+            rows = list(owed(job.kind, job.subject).select_for_update().order_by("id"))
+            if job not in rows or any(row.held_until and row.held_until > now for row in rows):
+                continue
+            Job.objects.filter(id__in=[row.id for row in rows if row != job]).delete()
+            held = Job.objects.filter(id=job.id)
+            held.update(held_until=now + HOLD, attempts=F("attempts") + 1)
+            return job, held
+    return None
+
+
+def _run(job: Job, held: QuerySet[Job]) -> None:
+    try:
+        if job.attempts >= MAX_ATTEMPTS:
+            raise RuntimeError("The worker stopped each time it tried this. It may be short of memory.")
+        with _holding(held):
+            HANDLERS[job.kind](job.subject)
+    except Exception as error:
+        log.exception("Job %s for %s failed", job.kind, job.subject)
+        held.update(
+            held_until=None,
+            not_before=timezone.now() + FIRST_RETRY * 2**job.attempts,
+            failed=job.attempts + 1 >= MAX_ATTEMPTS,
+            error=f"{type(error).__name__}: {error}",
+        )
+    else:
+        held.delete()
+
+
+@contextmanager
+def _holding(held: QuerySet[Job]) -> Iterator[None]:
+    """Renew the hold while the work runs, so that it lapses soon after a crash but never before."""
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(HOLD.total_seconds() / 4):
+            try:
+                held.update(held_until=timezone.now() + HOLD)
+            except DatabaseError as error:
+                log.warning("Could not renew a job's hold: %s", error)
+            finally:
+                connection.close()
+
+    thread = threading.Thread(target=renew, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

@@ -1,0 +1,50 @@
+"""What the commands share."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from survey.studies.lifecycle import cautions, find_study, summary
+from survey.studies.models import Study
+
+
+class PlainCommand(BaseCommand):
+    """A command whose help lists only its own options."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        *(
+            "--version",
+            "--verbosity",
+            "--settings",
+            "--pythonpath",
+            "--traceback",
+            "--no-color",
+            "--force-color",
+        )
+    }
+
+    def caution(self, study: Study) -> None:
+        for caution in cautions(study):
+            self.stderr.write(f"Caution: {caution}", self.style.WARNING)
+
+    def describe_import(self, study: Study) -> None:
+        for name, warnings in study.frames.values_list("name", "warnings"):
+            for warning in warnings:
+                self.stderr.write(f"Note: {name}: {warning}", self.style.WARNING)
+        self.caution(study)
+        self.stdout.write(f'Imported "{study.slug}": {summary(study)}.')
+
+
+class StudyCommand(PlainCommand):
+    """A command whose first argument is a study."""
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the study's slug")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.run(find_study(options["slug"]), options)
+
+    def run(self, study: Study, options: dict[str, Any]) -> None:
+        raise NotImplementedError

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from survey.management.base import StudyCommand
+from survey.results.publishing import refresh
+from survey.studies.models import Study
+
+
+class Command(StudyCommand):
+    help = "Bring the results up to date and write them to a folder."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("folder", type=Path, help="made if it is missing")
+
+    def run(self, study: Study, options: dict[str, Any]) -> None:
+        folder = options["folder"]
+        folder.mkdir(parents=True, exist_ok=True)
+        result = refresh(study, copy_to=folder)
+        self.stdout.write(f"Wrote {', '.join(result.files)} to {folder}.")

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from survey.management.base import StudyCommand
+from survey.readings.importing import store_readings
+from survey.readings.readings_file import read_readings
+from survey.studies.models import Study
+
+
+class Command(StudyCommand):
+    help = "Add readings that were collected elsewhere. The same file twice adds nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("file", type=Path, help="a table laid out like readings.csv")
+
+    def run(self, study: Study, options: dict[str, Any]) -> None:
+        file = options["file"]
+        self.stdout.write(str(store_readings(study, read_readings(study, file), file.name)))

@@ -1,0 +1,16 @@
+from typing import Any
+
+from survey import links
+from survey.management.base import StudyCommand
+from survey.studies.lifecycle import open_study
+from survey.studies.models import Study
+
+
+class Command(StudyCommand):
+    help = "Start collecting readings."
+
+    def run(self, study: Study, options: dict[str, Any]) -> None:
+        self.caution(study)
+        open_study(study)
+        self.stdout.write(f'"{study.slug}" is open. Make personal links with: invite {study.slug} --count 10')
+        self.stdout.write(f"Calibration alone: {links.absolute(study.calibration_path)}")

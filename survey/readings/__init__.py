@@ -1,0 +1,1 @@
+"""What people did: invitations, readings, trials and calibration runs."""

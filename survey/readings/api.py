@@ -1,0 +1,108 @@
+"""The reader's API. Each success is a receipt that names what was stored."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from rest_framework.decorators import api_view
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from survey.readings import recording, serializers
+from survey.readings.models import Invitation, Reading
+from survey.readings.progress import progress
+from survey.readings.texts import study_texts
+from survey.studies.models import Frame, Study
+
+Data = dict[str, Any]
+
+
+def endpoint(view: Callable[[Request, str], Data]) -> Callable[..., Response]:
+    @api_view(["POST"])
+    @wraps(view)
+    def answer(request: Request, token: str) -> Response:
+        try:
+            return Response(view(request, token))
+        except recording.Refused as refusal:
+            return Response({"refused": refusal.code, "detail": str(refusal)}, 409)
+        except ValidationError as error:
+            return Response({"refused": "invalid", "detail": error.detail}, 400)
+        except Http404:
+            return Response({"refused": "unknown", "detail": "This link is not known."}, 404)
+
+    return answer
+
+
+def find_reading(token: str) -> Reading:
+    return get_object_or_404(
+        Reading.objects.select_related("study").defer("consent"), invitation__token=token
+    )
+
+
+def _valid(kind: type[Serializer], request: Request, reading: Reading | None = None) -> Data:
+    def frame_at(position: int) -> Frame:
+        if not reading or position > len(reading.order):
+            raise ValidationError({"position": "The study has no such frame."})
+        return Frame.objects.only("width", "height").get(id=reading.order[position - 1])
+
+    serializer = kind(data=request.data, context={"study": reading and reading.study, "frame_at": frame_at})
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+@endpoint
+def start(request: Request, token: str) -> Data:
+    invitation = get_object_or_404(Invitation.objects.select_related("study"), token=token)
+    data = _valid(serializers.StartIn, request)
+    texts = study_texts(invitation.study)
+    consent = f"{texts['information']}\n\n{texts['consent']}"
+    reading = recording.start_reading(invitation, consent, data["experience"], data["sitting"])
+    return {"receipt": "start", **progress(reading)}
+
+
+@endpoint
+def resume(request: Request, token: str) -> Data:
+    """The server's view of the reading, for a page that may have slept."""
+    return {"receipt": "resume", **progress(find_reading(token))}
+
+
+@endpoint
+def sitting(request: Request, token: str) -> Data:
+    data = _valid(serializers.SittingIn, request)
+    recording.record_sitting(find_reading(token), data)
+    return {"receipt": f"sitting-{data['key']}"}
+
+
+@endpoint
+def calibration(request: Request, token: str) -> Data:
+    reading = find_reading(token)
+    data = _valid(serializers.CalibrationIn, request)
+    recording.record_calibration(reading.study, reading, data)
+    return {"receipt": f"calibration-{data['key']}"}
+
+
+@endpoint
+def calibration_alone(request: Request, token: str) -> Data:
+    study = get_object_or_404(Study, calibration_token=token)
+    data = _valid(serializers.CalibrationIn, request)
+    recording.record_calibration(study, None, data)
+    return {"receipt": f"calibration-{data['key']}"}
+
+
+@endpoint
+def unfinished(request: Request, token: str) -> Data:
+    reading = find_reading(token)
+    recording.record_unfinished(reading, _valid(serializers.UnfinishedIn, request, reading))
+    return {"receipt": "unfinished"}
+
+
+@endpoint
+def trial(request: Request, token: str) -> Data:
+    reading = find_reading(token)
+    data = _valid(serializers.TrialIn, request, reading)
+    recording.record_trial(reading, data)
+    return {"receipt": f"trial-{data['position']}", "stored": reading.stored}

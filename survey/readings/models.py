@@ -1,0 +1,115 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from scoring.calibration import DEVICES
+from survey.studies.models import Frame, Study, new_token
+
+DEVICE_CHOICES = [(device, device.title()) for device in DEVICES]
+
+
+def new_reader_name() -> str:
+    return f"R-{secrets.token_hex(5).upper()}"
+
+
+class Invitation(models.Model):
+    """A personal link."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def get_absolute_url(self) -> str:
+        return reverse("reader:page", args=[self.token])
+
+
+class Reading(models.Model):
+    """One reader's pass through a study. `order` holds frame ids; `stored` counts the trials."""
+
+    class Source(models.TextChoices):
+        LIVE = "live"
+        IMPORTED = "imported"
+        SIMULATED = "simulated"
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="readings")
+    invitation = models.OneToOneField(Invitation, models.PROTECT, null=True, related_name="reading")
+    reader = models.CharField(max_length=200, default=new_reader_name)
+    source = models.CharField(max_length=10, choices=Source, default=Source.LIVE)
+    experience = models.CharField(max_length=200)
+    device = models.CharField(max_length=10, choices=DEVICE_CHOICES)
+    consent = models.TextField(blank=True)
+    order = models.JSONField(default=list)
+    calibrated = models.BooleanField(default=False)
+    stored = models.PositiveIntegerField(default=0)
+    # The frame in progress when the page was last left, so that another device shows only the time left.
+    unfinished = models.JSONField(null=True)
+    started_at = models.DateTimeField(null=True)
+    completed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "reader"], name="one_reading_per_reader")]
+
+    def __str__(self) -> str:
+        return self.reader
+
+
+class Sitting(models.Model):
+    """A browser in which a reading was taken. A second one means a change of device."""
+
+    reading = models.ForeignKey(Reading, models.CASCADE, related_name="sittings")
+    key = models.CharField(max_length=32)
+    device = models.CharField(max_length=10, choices=DEVICE_CHOICES)
+    equipment = models.JSONField()
+    started_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["reading", "key"], name="one_sitting_per_key")]
+
+
+class Trial(models.Model):
+    """One frame shown to one reader. It never changes once stored.
+
+    `events` holds every click and take-back; `points` holds those left at the end.
+    """
+
+    class Ending(models.TextChoices):
+        NEXT = "next"
+        TIMEOUT = "timeout"
+        UNKNOWN = "unknown"
+
+    reading = models.ForeignKey(Reading, models.CASCADE, related_name="trials", db_index=False)
+    position = models.PositiveIntegerField()
+    frame = models.ForeignKey(Frame, models.PROTECT, related_name="trials")
+    device = models.CharField(max_length=10, choices=DEVICE_CHOICES)
+    events = models.JSONField()
+    points = models.JSONField()
+    visible_ms = models.FloatField(null=True)
+    ended = models.CharField(max_length=10, choices=Ending, default=Ending.UNKNOWN)
+    shown_width = models.FloatField(null=True)
+    shown_height = models.FloatField(null=True)
+    interruptions = models.JSONField(default=list)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["reading", "position"], name="one_trial_per_position"),
+            models.UniqueConstraint(fields=["reading", "frame"], name="one_trial_per_frame"),
+        ]
+
+
+class CalibrationRun(models.Model):
+    """A completed calibration. Each card keeps its size and crosses beside its clicks."""
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="calibration_runs")
+    reading = models.OneToOneField(Reading, models.CASCADE, null=True, related_name="calibration")
+    key = models.CharField(max_length=32)
+    device = models.CharField(max_length=10, choices=DEVICE_CHOICES)
+    equipment = models.JSONField(default=dict)
+    cards = models.JSONField()
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_run_per_key")]

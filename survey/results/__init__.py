@@ -1,0 +1,1 @@
+"""What follows from the readings: scores, baselines and exports."""

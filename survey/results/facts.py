@@ -1,0 +1,95 @@
+"""A study's stored facts, read once into arrays. Every result comes from this one reading of them."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from django.db.models import TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
+from numpy.typing import NDArray
+
+from scoring.calibration import DEVICES, Card, Run, judge
+from scoring.counts import FrameSet, Points
+from scoring.files.images import decode_labels
+from survey.readings.models import CalibrationRun, Reading, Trial
+from survey.studies import storage
+from survey.studies.models import Frame, Study
+
+
+@dataclass(frozen=True)
+class Facts:
+    """The arrays are (readings, frames). `position` is 0 for a frame not shown; `device` indexes DEVICES."""
+
+    study: Study
+    read_at: datetime
+    frames: list[Frame]
+    frame_set: FrameSet
+    readings: list[Reading]
+    position: NDArray[np.int32]
+    seconds: NDArray[np.float64]
+    device: NDArray[np.int8]
+    points: Points
+    runs: list[Run]
+
+    @property
+    def shown(self) -> NDArray[np.bool_]:
+        return self.position > 0
+
+    def labels(self, frame: int) -> NDArray[np.integer]:
+        return decode_labels(storage.read(self.frames[frame].labels.name))
+
+
+def gather(study: Study) -> Facts:
+    read_at = timezone.now()
+    frames = list(study.frames.all())
+    readings = list(study.readings.defer("consent", "order", "unfinished").order_by("id"))
+    row_of = {reading.id: row for row, reading in enumerate(readings)}
+    column_of = {frame.id: column for column, frame in enumerate(frames)}
+    shape = (len(readings), len(frames))
+    position, seconds, device = np.zeros(shape, np.int32), np.full(shape, np.nan), np.zeros(shape, np.int8)
+    owners: list[tuple[int, int]] = []
+    xy: list[list[float]] = []
+    trials = Trial.objects.filter(reading__study=study).values_list(
+        # As text, because most trials have no point and need no parsing.
+        "reading",
+        "frame",
+        "position",
+        "visible_ms",
+        "device",
+        Cast("points", TextField()),
+    )
+    for reading, frame, place, visible_ms, used, points in trials.iterator(5000):
+        if reading not in row_of:
+            continue  # Begun since the readings were listed; the next analysis has it.
+        cell = row_of[reading], column_of[frame]
+        position[cell], device[cell] = place, DEVICES.index(used)
+        if visible_ms is not None:
+            seconds[cell] = visible_ms / 1000
+        if points != "[]":
+            for point in json.loads(points):
+                owners.append(cell)
+                xy.append(point)
+    reader, column = np.array(owners, np.intp).reshape(-1, 2).T
+    order = np.lexsort((position[reader, column], reader))
+    return Facts(
+        study=study,
+        read_at=read_at,
+        frames=frames,
+        frame_set=FrameSet.build([len(frame.lesions) for frame in frames], [frame.case for frame in frames]),
+        readings=readings,
+        position=position,
+        seconds=seconds,
+        device=device,
+        points=Points(reader[order], column[order], np.array(xy, float).reshape(-1, 2)[order]),
+        runs=[_run(run) for run in study.calibration_runs.order_by("id").iterator()],
+    )
+
+
+def _run(stored: CalibrationRun) -> Run:
+    aims = []
+    for card in stored.cards:
+        shown = Card(tuple(card["size"]), tuple(map(tuple, card["crosses"])))
+        aims += judge(shown, [(click["x"], click["y"]) for click in card["clicks"]])
+    return Run(stored.device, aims)

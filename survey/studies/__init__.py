@@ -1,0 +1,1 @@
+"""What is shown: the protocol, frames and lesions."""

@@ -1,0 +1,61 @@
+"""Making a study from frames and masks."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from django.db import transaction
+
+from scoring.errors import InputError
+from scoring.files.images import encode_labels
+from scoring.files.sources import SourceFrame
+from scoring.lesions import Truth
+from survey.studies.models import Frame, Study
+from survey.studies.storage import Store, storing
+
+SLUG = re.compile(r"[A-Za-z0-9][\w-]{0,59}", re.ASCII)
+DEFAULT_TITLE = "Polyp localisation study"
+
+
+def import_study(
+    source: Iterable[SourceFrame], slug: str, title: str = DEFAULT_TITLE, synthetic: bool = False
+) -> Study:
+    """Store all of the frames as a draft study, or nothing."""
+    if not SLUG.fullmatch(slug):
+        raise InputError(f'"{slug}" cannot be a slug. Use up to 60 letters, digits, "-" or "_".')
+    if not 0 < len(title.strip()) <= 200:
+        raise InputError("The title needs 1 to 200 characters.")
+    if Study.objects.filter(slug=slug).exists():
+        raise InputError(f'There is a study "{slug}" already. Choose another slug.')
+    study = Study(slug=slug, title=title.strip(), synthetic=synthetic)
+    with storing("frames") as store:
+        # Reading takes long, and a transaction around it would keep readers' trials waiting.
+        frames = [_frame(study, frame, store) for frame in source]
+        with transaction.atomic():
+            study.save()
+            Frame.objects.bulk_create(frames)
+            study.results_changed()
+    return study
+
+
+def _frame(study: Study, source: SourceFrame, store: Store) -> Frame:
+    frame = Frame(
+        study=study,
+        name=source.name,
+        width=source.width,
+        height=source.height,
+        image=store(source.jpeg, ".jpg"),
+        image_bytes=len(source.jpeg),
+        case=source.case,
+        modality=source.modality,
+        metadata=source.metadata,
+        warnings=source.warnings,
+    )
+    set_truth(frame, source.truth, store)
+    return frame
+
+
+def set_truth(frame: Frame, truth: Truth, store: Store) -> None:
+    frame.labels = store(encode_labels(truth.labels), ".png") if truth.lesions else ""
+    frame.lesions = [asdict(lesion) for lesion in truth.lesions]
+    frame.specks = [asdict(speck) for speck in truth.specks]

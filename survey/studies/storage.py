@@ -1,0 +1,34 @@
+"""Stored files. Names are random, so none tells what a frame shows."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+Store = Callable[[bytes, str], str]
+
+
+@contextmanager
+def storing(folder: str) -> Iterator[Store]:
+    """Give a function that stores bytes under a new name. If the block fails, the files go again."""
+    names: list[str] = []
+
+    def store(content: bytes, extension: str) -> str:
+        names.append(
+            default_storage.save(f"{folder}/{secrets.token_hex(16)}{extension}", ContentFile(content))
+        )
+        return names[-1]
+
+    try:
+        yield store
+    except BaseException:
+        for name in names:
+            default_storage.delete(name)
+        raise
+
+
+def read(name: str | None) -> bytes:
+    with default_storage.open(str(name)) as file:
+        return file.read()
