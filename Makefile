@@ -16,8 +16,9 @@ setup: .venv/.runtime
 	$(BIN)/pip install --quiet -r requirements-dev.txt
 	@touch $@
 
-node_modules/.package-lock.json: package-lock.json
-	npm ci --silent
+node_modules/.installed: package.json
+	npm install --silent
+	@touch $@
 
 demo: setup
 	@$(BIN)/python manage.py demo $(if $(SOURCE),"$(SOURCE)") $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
@@ -30,7 +31,7 @@ test: .venv/.dev
 test-services: .venv/.dev
 	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 --dist loadfile tests/survey
 
-lint: .venv/.dev node_modules/.package-lock.json
+lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -1,0 +1,49 @@
+// The study's frames, in this reader's order.
+
+import { inputCount } from "./input.js";
+import { memory, remember, superseded } from "./memory.js";
+import { send, stored } from "./outbox.js";
+import { say } from "./page.js";
+import { mention } from "./server.js";
+import * as stage from "./stage.js";
+import { newDraft, runTrial } from "./trial.js";
+
+const TIMEOUTS_BEFORE_ASKING = 3;
+
+/** Of this browser's account of a frame and the server's, the one that ran longer. @param {number} position @param {Draft | null} sent */
+function unfinished(position, sent) {
+  const known = [memory.draft, sent].flatMap((draft) => (draft?.position === position ? [draft] : []));
+  return known.sort((a, b) => b.visible_ms - a.visible_ms)[0];
+}
+
+/**
+ * @param {Picture[]} pictures @param {number} first The position to begin at.
+ * @param {Progress} progress @param {string} device @param {boolean} returning
+ */
+export async function readFrames(pictures, first, progress, device, returning) {
+  const total = pictures.length;
+  let unattended = 0;
+  for (let position = first; position <= total; position = Math.max(position, stored) + 1) {
+    const draft = (memory.draft = unfinished(position, progress.unfinished) ?? newDraft(position));
+    /** @type {{ kind: Pause, text: string } | null} */
+    let pause = null;
+    if (returning && position === first)
+      pause = { kind: "reopened", text: say("resume_at", { n: position, total }) };
+    if (unattended >= TIMEOUTS_BEFORE_ASKING) pause = { kind: "idle", text: say("idle") };
+    const inputsBefore = inputCount();
+    const onPause = () => superseded.aborted || mention("unfinished", draft);
+    stage.open(say("count", { n: position, total }), true);
+    const result = await runTrial(pictures[position - 1], draft, { keep: remember, onPause, pause });
+    pictures[position - 1].blob = undefined;
+    if (!result) continue;
+    unattended = result.ended === "timeout" && inputCount() === inputsBefore ? unattended + 1 : 0;
+    const { events, interruptions, visible_ms } = draft;
+    memory.draft = undefined;
+    send({
+      path: "trial",
+      receipt: `trial-${position}`,
+      position,
+      body: { position, device, events, interruptions, visible_ms, ...result },
+    });
+  }
+}

@@ -1,0 +1,121 @@
+// From mouse, finger, pen and keys to what the reader meant. Only input that begins while listening counts.
+
+import { frame, locate, next, undo } from "./stage.js";
+
+const LONG_PRESS_MS = 500;
+const TAP_TRAVEL = 12;
+const DOUBLE_MS = 500;
+const DOUBLE_REACH = { mouse: 6, finger: 20 };
+
+/** @type {Set<number>} */
+const fingers = new Set();
+let inputs = 0;
+
+addEventListener(
+  "pointerdown",
+  (event) => {
+    // A primary pointer starts a new gesture, so a lift that was never reported cannot linger.
+    if (event.isPrimary) fingers.clear();
+    fingers.add(event.pointerId);
+  },
+  true,
+);
+addEventListener("pointerup", (event) => fingers.delete(event.pointerId), true);
+addEventListener("pointercancel", (event) => fingers.delete(event.pointerId), true);
+for (const type of ["pointerdown", "pointermove", "keydown", "wheel"])
+  addEventListener(type, () => inputs++, true);
+// A held key would press every button that takes the focus.
+addEventListener(
+  "keydown",
+  (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  },
+  true,
+);
+
+/** Grows with any sign of life. */
+export function inputCount() {
+  return inputs;
+}
+
+/** @param {PointerEvent} a @param {PointerEvent} b */
+function apart(a, b) {
+  return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+}
+
+/**
+ * Pointer events keep the fractions that click events drop, and a tap fires them once.
+ * @param {(point: Point, press: PointerEvent) => void} onPoint @param {AbortSignal} signal
+ */
+export function listenForPoints(onPoint, signal) {
+  /** @type {{ press: PointerEvent, point: Point } | null} */
+  let pending = null;
+  /** @type {PointerEvent | null} */
+  let last = null;
+
+  /** @param {Point} point @param {PointerEvent} press */
+  function accept(point, press) {
+    const reach = press.pointerType === "mouse" ? DOUBLE_REACH.mouse : DOUBLE_REACH.finger;
+    const double = last && press.timeStamp - last.timeStamp < DOUBLE_MS && apart(press, last) <= reach;
+    last = press;
+    if (!double) onPoint(point, press);
+  }
+
+  addEventListener(
+    "pointerdown",
+    (press) => {
+      pending = null;
+      const point = press.target === frame && press.button === 0 && fingers.size === 1 && locate(press);
+      if (!point) return;
+      // A mouse means it at once. A finger may yet scroll, hold or pinch.
+      if (press.pointerType === "mouse") accept(point, press);
+      else pending = { press, point };
+    },
+    { signal },
+  );
+  addEventListener(
+    "pointermove",
+    (move) => {
+      if (pending?.press.pointerId === move.pointerId && apart(move, pending.press) > TAP_TRAVEL)
+        pending = null;
+    },
+    { signal },
+  );
+  addEventListener("pointercancel", () => (pending = null), { signal });
+  addEventListener(
+    "pointerup",
+    (lift) => {
+      if (pending?.press.pointerId !== lift.pointerId) return;
+      if (lift.timeStamp - pending.press.timeStamp < LONG_PRESS_MS) accept(pending.point, pending.press);
+      pending = null;
+    },
+    { signal },
+  );
+}
+
+/** @param {() => void} onNext @param {() => void} onUndo @param {AbortSignal} signal */
+export function listenForButtons(onNext, onUndo, signal) {
+  for (const [button, act] of /** @type {const} */ ([
+    [next, onNext],
+    [undo, onUndo],
+  ])) {
+    let armed = false;
+    button.addEventListener("pointerdown", () => (armed = true), { signal });
+    // A click with no count comes from assistive technology, which sends no press.
+    button.addEventListener(
+      "click",
+      (event) => (armed || !(/** @type {MouseEvent} */ (event).detail)) && act(),
+      { signal },
+    );
+  }
+  addEventListener(
+    "keydown",
+    (event) => {
+      const confirms = event.key === "Enter" || event.key === " ";
+      if (!confirms && event.key !== "Backspace") return;
+      event.preventDefault();
+      if (!event.repeat) (confirms && event.target !== undo ? onNext : onUndo)();
+    },
+    { signal },
+  );
+}

@@ -1,0 +1,48 @@
+// What survives a reload. It belongs to one link, and only the tab opened last may write to it.
+
+import { newKey } from "./device.js";
+import { config } from "./page.js";
+
+const RECORD = `polypspot:${config.storageKey}`;
+const OWNER = `${RECORD}:tab`;
+const tab = newKey();
+
+/** A browser that refuses storage still reads, from memory. @template T @param {() => T} use */
+function attempt(use) {
+  try {
+    return use();
+  } catch {
+    return null;
+  }
+}
+
+let claimed = attempt(() => (localStorage.setItem(OWNER, tab), true));
+const takeover = new AbortController();
+
+/** Aborts when another tab takes the reading over. */
+export const superseded = takeover.signal;
+
+/** @type {{ sitting?: Sitting, draft?: Draft, outbox: Letter[] }} */
+export const memory = attempt(() => JSON.parse(localStorage.getItem(RECORD) ?? "")) ?? { outbox: [] };
+
+function checkOwner() {
+  const owner = claimed && attempt(() => localStorage.getItem(OWNER));
+  if (owner && owner !== tab) takeover.abort();
+}
+
+addEventListener("storage", (event) => {
+  if (claimed && event.key === OWNER && event.newValue) checkOwner();
+});
+
+export function remember() {
+  checkOwner();
+  if (!superseded.aborted) attempt(() => localStorage.setItem(RECORD, JSON.stringify(memory)));
+}
+
+/** Leave nothing behind for the next person at this computer. */
+export function forget() {
+  checkOwner();
+  if (superseded.aborted) return;
+  claimed = null;
+  attempt(() => [RECORD, OWNER].forEach((key) => localStorage.removeItem(key)));
+}

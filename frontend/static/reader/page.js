@@ -1,0 +1,35 @@
+// The page's configuration, and small helpers for it.
+
+/** @param {string} selector @param {ParentNode} [within] @returns {HTMLElement} */
+export function find(selector, within = document) {
+  return /** @type {HTMLElement} */ (within.querySelector(selector));
+}
+
+/** @type {Config} */
+export const config = JSON.parse(find("#config").textContent ?? "");
+
+/** @param {string} name @param {Record<string, number>} [values] */
+export function say(name, values = {}) {
+  return config.texts[name].replace(/\{(\w+)\}/g, (_, key) => String(values[key]));
+}
+
+/** @param {number} ms @returns {Promise<void>} */
+export function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Resolves with the value of the button pressed. @param {HTMLElement} within @returns {Promise<string>} */
+export function pressed(within) {
+  return new Promise((resolve) => {
+    within.onclick = (event) => {
+      // The second half of a double click was aimed at the page before.
+      if (event.target instanceof HTMLButtonElement && event.detail < 2) resolve(event.target.value);
+    };
+  });
+}
+
+/** Load the page afresh. The promise never settles, so the caller stops here. @returns {Promise<never>} */
+export function startOver() {
+  location.reload();
+  return new Promise(() => {});
+}

@@ -1,0 +1,64 @@
+// Requests. A Wi-Fi portal can answer anything with 200, so only a parsed reply counts.
+
+import { sleep } from "./page.js";
+
+const PATIENCE_MS = 15000;
+const LONGEST_WAIT_MS = 4000;
+
+/**
+ * Resolves with the server's receipt or refusal, or with null if neither came.
+ * @param {string} path @param {object} body @param {string} receipt
+ * @returns {Promise<(Progress & { refused?: string }) | null>}
+ */
+export async function post(path, body, receipt) {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), PATIENCE_MS);
+  try {
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch(path, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(body),
+      signal: abort.signal,
+    });
+    const reply = await response.json();
+    return (response.ok ? reply.receipt === receipt : reply.refused) ? reply : null;
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Send without waiting, even while the page closes. @param {string} path @param {object} body */
+export function mention(path, body) {
+  navigator.sendBeacon(path, new Blob([JSON.stringify(body)], { type: "application/json" }));
+}
+
+/** A slow download may take as long as it needs; a silent one is given up. @param {Picture} picture */
+export async function download({ url, bytes }) {
+  const abort = new AbortController();
+  let timer = setTimeout(() => abort.abort(), PATIENCE_MS);
+  try {
+    const response = await fetch(url, { signal: abort.signal });
+    if (!response.ok || !response.body) return null;
+    const reader = response.body.getReader();
+    const parts = [];
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      parts.push(part.value);
+      clearTimeout(timer);
+      timer = setTimeout(() => abort.abort(), PATIENCE_MS);
+    }
+    const blob = new Blob(parts, { type: response.headers.get("Content-Type") ?? "" });
+    return blob.size === bytes ? blob : null;
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** The waits are spread, so that a hall full of readers does not retry in step. @param {number} failures */
+export function backOff(failures) {
+  return sleep(Math.min(250 * 2 ** failures, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2));
+}

@@ -1,0 +1,52 @@
+// The light pages: one is shown at a time.
+
+import { find, pressed } from "./page.js";
+
+let final = false;
+
+/** @param {string} id */
+export function show(id) {
+  const shown = find(`#${id}`);
+  if (final) return shown;
+  find("#stage").hidden = true;
+  document.documentElement.classList.remove("staged");
+  for (const sheet of document.querySelectorAll(".sheet")) sheet.toggleAttribute("hidden", sheet !== shown);
+  scrollTo(0, 0);
+  find("h1", shown).focus({ preventScroll: true });
+  return shown;
+}
+
+/** Show a sheet that nothing may replace. @param {string} id */
+export function showLast(id) {
+  const shown = show(id);
+  final = true;
+  return shown;
+}
+
+export function showStage() {
+  if (final) return;
+  document.documentElement.classList.add("staged");
+  find("#stage").hidden = false;
+}
+
+/** @param {string} id */
+export function ask(id) {
+  return pressed(show(id));
+}
+
+/** @param {string} id @param {string} device The one to suggest. @returns {Promise<FormData>} */
+export function fillIn(id, device) {
+  const form = /** @type {HTMLFormElement} */ (show(id));
+  /** @type {RadioNodeList} */ (form.elements.namedItem("device")).value = device;
+  return new Promise((resolve) => {
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      resolve(new FormData(form));
+    };
+  });
+}
+
+/** @param {string} id @param {string} text */
+export function report(id, text) {
+  find(`#${id} [role=status]`).textContent = text;
+}

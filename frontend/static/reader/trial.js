@@ -1,0 +1,66 @@
+// One frame from start to end, through any interruptions.
+
+import { expose, livePoints } from "./exposure.js";
+import { catchUp, stored } from "./outbox.js";
+import { config, say, sleep } from "./page.js";
+import { obtain } from "./pictures.js";
+import * as stage from "./stage.js";
+
+// A dark gap comes before each look. It outlasts a double click, or a click aimed at the frame before.
+export const GAP_MS = 500;
+const GAP_AFTER_TIMEOUT_MS = 800;
+
+let gap = GAP_MS;
+let hidings = 0;
+document.addEventListener("visibilitychange", () => hidings++);
+
+/** @param {number} position @returns {Draft} */
+export function newDraft(position) {
+  return { position, events: [], interruptions: [], visible_ms: 0, left_at: Date.now() };
+}
+
+/**
+ * @param {Picture} picture @param {Draft} draft
+ * @param {{ keep?: () => void, onPause?: () => void, pause?: { kind: Pause, text: string } | null }} options
+ *   `pause` is one to begin with.
+ * @returns {Promise<{ points: Point[], ended: string, shown: Point } | null>} Null if another device answered it.
+ */
+export async function runTrial(picture, draft, { keep = () => {}, onPause = () => {}, pause = null }) {
+  const left = () => config.seconds * 1000 - draft.visible_ms;
+  const paused = (/** @type {Pause} */ kind) => ({
+    kind,
+    text: say("paused", { n: Math.max(1, Math.ceil(left() / 1000)) }),
+  });
+  let seen = hidings;
+  let waiting = sleep(gap);
+  stage.countDown(left());
+  const image = await obtain(picture);
+  if (!image) return null;
+  stage.place(image);
+  stage.mark(livePoints(draft.events));
+  for (;;) {
+    await waiting;
+    if (!pause && hidings !== seen) pause = paused("hidden");
+    if (pause) {
+      await stage.confirm(pause.text);
+      draft.interruptions.push({
+        kind: pause.kind,
+        t: draft.visible_ms,
+        away_ms: Math.max(0, Date.now() - draft.left_at),
+      });
+      draft.left_at = Date.now();
+      keep();
+      if (picture.position) catchUp();
+      [pause, seen, waiting] = [null, hidings, sleep(GAP_MS)];
+      continue;
+    }
+    if ((picture.position ?? Infinity) <= stored) return null;
+    const ended = await expose(draft, keep);
+    if (ended === "next" || ended === "timeout") {
+      gap = ended === "next" ? GAP_MS : GAP_AFTER_TIMEOUT_MS;
+      return { points: livePoints(draft.events), ended, shown: stage.shownSize() };
+    }
+    onPause();
+    pause = paused(ended);
+  }
+}

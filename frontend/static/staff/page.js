@@ -1,0 +1,28 @@
+// Small conveniences on every admin page.
+
+const POLL_MS = 1500;
+
+let touched = false;
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (touched = true));
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.addEventListener("click", () => {
+    /** @type {HTMLInputElement} */ (button.previousElementSibling).select();
+    // The clipboard API is missing over plain HTTP.
+    if (document.execCommand("copy")) button.textContent = "Copied";
+  });
+}
+
+/** Show newer results when the worker has them, but never pull a page from under its user. @param {HTMLElement} notice */
+async function watch(notice) {
+  const reply = await fetch(notice.dataset.freshness ?? "")
+    .then((response) => response.json())
+    .catch(() => null);
+  if (!reply?.ready) return void setTimeout(watch, POLL_MS, notice);
+  const link = Object.assign(document.createElement("a"), { href: "", textContent: "Load again" });
+  notice.replaceChildren("The update is done. ", link);
+  if (!touched || "always" in notice.dataset) location.reload();
+}
+
+for (const notice of document.querySelectorAll("[data-freshness]"))
+  watch(/** @type {HTMLElement} */ (notice));
