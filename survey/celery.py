@@ -18,7 +18,6 @@ app.conf.update(
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"polling_interval": 0.5} if not os.environ.get("REDIS_URL") else {},
     beat_schedule={
         "sweep": {"task": SWEEP, "schedule": SWEEP_SECONDS, "options": {"expires": SWEEP_SECONDS}}
     },

@@ -66,6 +66,8 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
     """Run until told to stop, starting again any part that dies."""
     environment = {
         **os.environ,
+        # Celery's warning about root concerns pickled messages, which it does not accept here.
+        "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
         "POLYPSPOT_DATA": str(settings.DATA_DIR),
         "POLYPSPOT_HOSTS": ",".join(
             [*settings.ALLOWED_HOSTS, "*" if host in EVERYWHERE else _bracketed(host)]

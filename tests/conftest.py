@@ -15,3 +15,17 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the public datasets are absent: set POLYPSPOT_TEST_DATA to their folder")
     return folder
+
+
+@pytest.fixture
+def study(db, tmp_path):
+    from tests.support.studies import make_study
+
+    return make_study(tmp_path)
+
+
+@pytest.fixture
+def installation(tmp_path):
+    from tests.support.installation import Installation
+
+    return Installation(tmp_path)

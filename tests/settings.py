@@ -18,3 +18,5 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     # On disk, so that threads meet the same locking as in production.
     DATABASES["default"]["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Tests that need a worker start a whole installation.
+CELERY_BROKER_URL = "memory://"

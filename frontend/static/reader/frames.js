@@ -1,6 +1,5 @@
 // The study's frames, in this reader's order.
 
-import { inputCount } from "./input.js";
 import { memory, remember, superseded } from "./memory.js";
 import { send, stored } from "./outbox.js";
 import { say } from "./page.js";
@@ -30,20 +29,20 @@ export async function readFrames(pictures, first, progress, device, returning) {
     if (returning && position === first)
       pause = { kind: "reopened", text: say("resume_at", { n: position, total }) };
     if (unattended >= TIMEOUTS_BEFORE_ASKING) pause = { kind: "idle", text: say("idle") };
-    const inputsBefore = inputCount();
     const onPause = () => superseded.aborted || mention("unfinished", draft);
     stage.open(say("count", { n: position, total }), true);
     const result = await runTrial(pictures[position - 1], draft, { keep: remember, onPause, pause });
     pictures[position - 1].blob = undefined;
     if (!result) continue;
-    unattended = result.ended === "timeout" && inputCount() === inputsBefore ? unattended + 1 : 0;
+    const { attended, ...answer } = result;
+    unattended = answer.ended === "timeout" && !attended ? unattended + 1 : 0;
     const { events, interruptions, visible_ms } = draft;
     memory.draft = undefined;
     send({
       path: "trial",
       receipt: `trial-${position}`,
       position,
-      body: { position, device, events, interruptions, visible_ms, ...result },
+      body: { position, device, events, interruptions, visible_ms, ...answer },
     });
   }
 }

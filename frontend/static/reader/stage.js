@@ -24,8 +24,8 @@ function fit() {
   if (!image.naturalWidth) return;
   const room = area.getBoundingClientRect();
   const scale = Math.min(room.width / image.naturalWidth, room.height / image.naturalHeight);
-  const snap = (/** @type {number} */ length) =>
-    `${Math.round(length * devicePixelRatio) / devicePixelRatio}px`;
+  const grid = Number.isInteger(devicePixelRatio) ? 1 : devicePixelRatio;
+  const snap = (/** @type {number} */ length) => `${Math.round(length * grid) / grid}px`;
   Object.assign(frame.style, {
     width: snap(image.naturalWidth * scale),
     height: snap(image.naturalHeight * scale),

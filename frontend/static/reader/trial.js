@@ -1,6 +1,7 @@
 // One frame from start to end, through any interruptions.
 
 import { expose, livePoints } from "./exposure.js";
+import { inputCount } from "./input.js";
 import { catchUp, stored } from "./outbox.js";
 import { config, say, sleep } from "./page.js";
 import { obtain } from "./pictures.js";
@@ -23,7 +24,8 @@ export function newDraft(position) {
  * @param {Picture} picture @param {Draft} draft
  * @param {{ keep?: () => void, onPause?: () => void, pause?: { kind: Pause, text: string } | null }} options
  *   `pause` is one to begin with.
- * @returns {Promise<{ points: Point[], ended: string, shown: Point } | null>} Null if another device answered it.
+ * @returns {Promise<{ points: Point[], ended: string, shown: Point, attended: boolean } | null>}
+ *   Null if another device answered it.
  */
 export async function runTrial(picture, draft, { keep = () => {}, onPause = () => {}, pause = null }) {
   const left = () => config.seconds * 1000 - draft.visible_ms;
@@ -55,10 +57,16 @@ export async function runTrial(picture, draft, { keep = () => {}, onPause = () =
       continue;
     }
     if ((picture.position ?? Infinity) <= stored) return null;
+    const inputs = inputCount();
     const ended = await expose(draft, keep);
     if (ended === "next" || ended === "timeout") {
       gap = ended === "next" ? GAP_MS : GAP_AFTER_TIMEOUT_MS;
-      return { points: livePoints(draft.events), ended, shown: stage.shownSize() };
+      return {
+        points: livePoints(draft.events),
+        ended,
+        shown: stage.shownSize(),
+        attended: inputCount() > inputs,
+      };
     }
     onPause();
     pause = paused(ended);

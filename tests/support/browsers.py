@@ -1,0 +1,164 @@
+"""Chromium, and a person at it."""
+
+import os
+import re
+import shutil
+import time
+
+from playwright.sync_api import expect
+
+from scoring.calibration import CARDS
+
+DESKTOP = {"viewport": {"width": 1440, "height": 800}, "screen": {"width": 1920, "height": 1080}}
+PHONE = {
+    "viewport": {"width": 844, "height": 390},
+    "screen": {"width": 844, "height": 390},
+    "device_scale_factor": 3,
+    "is_mobile": True,
+    "has_touch": True,
+}
+UPRIGHT_PHONE = PHONE | {"viewport": {"width": 390, "height": 750}, "screen": {"width": 390, "height": 844}}
+# A name for this machine that browsers do not treat as a secure context.
+PLAIN_HOST = "polypspot.test"
+
+expect.set_options(timeout=20_000)
+
+
+def launch(playwright, *arguments):
+    names = [os.environ.get("POLYPSPOT_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    return playwright.chromium.launch(
+        executable_path=next(filter(None, map(shutil.which, names)), None),
+        args=[f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1", "--disable-quic", *arguments],
+    )
+
+
+class Person:
+    """Acts only through real input, and knows the page only by what it shows."""
+
+    def __init__(self, page, link, touch=False):
+        self.page, self.link, self.touch = page, link, touch
+        self.tapped = 0
+        self.frame = page.locator("#frame img")
+        self.marks = page.locator(".mark")
+
+    def open(self):
+        self.page.goto(self.link)
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        if not self.touch:
+            return self.button(name).click()
+        # Any sooner, and two taps on one spot are a double tap.
+        self.page.wait_for_timeout(max(0, self.tapped + 0.45 - time.monotonic()) * 1000)
+        self.button(name).tap()
+        self.tapped = time.monotonic()
+        return None
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True)).to_be_visible()
+
+    def enrol(self, experience="More than 1,000"):
+        self.press("Agree and continue")
+        self.page.get_by_label(experience).check()
+        self.press("Continue")
+        self.sees("How it works")
+        return self
+
+    def practise(self):
+        self.press("Try a practice image")
+        self.wait_for("Practice")
+        self.press("Next")
+
+    def calibrate(self, offset=(0, 0)):
+        self.press("Start the check")
+        for number, card in enumerate(CARDS, 1):
+            self.wait_for(f"{number} of 4")
+            for x, y in card.crosses:
+                self.mark(x + offset[0], y + offset[1])
+
+    def prepare(self, experience="More than 1,000"):
+        self.open().enrol(experience)
+        self.practise()
+        self.calibrate()
+        self.press("Start")
+        return self
+
+    def wait_for(self, count):
+        """Until the frame whose counter starts so is on screen."""
+        self.page.evaluate(
+            """async (count) => {
+                const strictly = { visibilityProperty: true, opacityProperty: true };
+                const shown = () => document.querySelector("#count").textContent.startsWith(count)
+                    && document.querySelector("#frame img")?.checkVisibility(strictly);
+                const repaint = () => new Promise(requestAnimationFrame);
+                for (let tries = 0; !shown(); tries++) {
+                    if (tries > 1800) throw new Error(`never saw ${count}, but: ${document.body.innerText}`);
+                    await repaint();
+                }
+                await repaint();
+                await repaint();
+                return true;
+            }""",
+            count if isinstance(count, str) else f"{count} of",
+        )
+
+    def on_screen(self, x, y):
+        box = self.frame.bounding_box()
+        width, height = self.frame.evaluate("image => [image.naturalWidth, image.naturalHeight]")
+        return box["x"] + x * box["width"] / width, box["y"] + y * box["height"] / height
+
+    def point_at(self, x, y):
+        self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y)
+
+    def mark(self, x, y):
+        self.point_at(*self.on_screen(x, y))
+
+    def read(self, positions, clicks=lambda position: []):
+        for position in positions:
+            self.wait_for(position)
+            for point in clicks(position):
+                self.mark(*point)
+            self.press("Next")
+
+    def is_thanked(self):
+        expect(self.page.get_by_role("heading", name=re.compile("Thank you"))).to_be_visible()
+
+    def seconds_left(self):
+        return int(self.page.locator("#seconds").inner_text())
+
+    def come_back(self):
+        """Resume in a browser that the reading has not seen."""
+        self.sees("What are you using right now?")
+        self.press("Continue")
+        self.sees("You are at image")
+        self.press("Continue")
+        return self
+
+    def set_hidden(self, hidden):
+        # Playwright keeps every tab visible, so the browser's own signal is played by hand.
+        self.page.evaluate(
+            """(hidden) => {
+                Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    def wait_until(self, condition):
+        """Unlike a sleep, this lets the page's intercepted requests through."""
+        for _ in range(600):
+            if value := condition():
+                return value
+            self.page.wait_for_timeout(50)
+        raise AssertionError("gave up waiting")
+
+    def trials(self, count):
+        """The stored trials, once there are that many."""
+        from survey.readings.models import Trial
+
+        stored = Trial.objects.filter(reading__invitation=self.invitation).order_by("position")
+        self.wait_until(lambda: stored.count() >= count)
+        return list(stored)

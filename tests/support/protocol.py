@@ -1,0 +1,79 @@
+"""A reader who speaks the API directly."""
+
+from django.test import Client
+
+from scoring.calibration import CARDS
+from scoring.points import live_points
+from survey.readings.inviting import invite
+from survey.readings.models import Reading
+from survey.studies.models import Frame, new_token
+
+EQUIPMENT = {
+    "screen": [1920, 1080],
+    "viewport": [1900, 950],
+    "pixel_ratio": 1,
+    "pointer": "fine",
+    "browser": "test",
+    "suggested": "desktop",
+}
+
+
+def click(x, y, t=100):
+    return {"type": "click", "t": t, "x": x, "y": y, "pointer": "mouse"}
+
+
+def sitting(device="desktop"):
+    return {"key": new_token(), "device": device, "equipment": EQUIPMENT}
+
+
+def start_body(experience=">1000", device="desktop"):
+    return {"consent": True, "experience": experience, "sitting": sitting(device)}
+
+
+def calibration_body(device="desktop", offset=(0, 0)):
+    cards = [
+        {"shown": [800, 450], "events": [click(x + offset[0], y + offset[1]) for x, y in card.crosses]}
+        for card in CARDS
+    ]
+    return {**sitting(device), "cards": cards}
+
+
+def trial_body(position, clicks=(), **changes):
+    return {
+        "position": position,
+        "device": "desktop",
+        "events": [click(*point) for point in clicks],
+        "points": live_points(clicks, 3),
+        "visible_ms": 2500.5,
+        "ended": "next",
+        "shown": [1280, 720],
+        "interruptions": [],
+        **changes,
+    }
+
+
+class ApiReader:
+    def __init__(self, study, invitation=None):
+        self.invitation = invitation or invite(study, 1)[0]
+        self.link = self.invitation.get_absolute_url()
+        self.client = Client(enforce_csrf_checks=True)
+
+    def post(self, path, body):
+        return self.client.post(self.link + path, body, "application/json")
+
+    def begin(self, experience=">1000", device="desktop", offset=(0, 0)):
+        self.device = device
+        assert self.post("start", start_body(experience, device)).status_code == 200
+        assert self.post("calibration", calibration_body(device, offset)).status_code == 200
+        return self
+
+    @property
+    def reading(self):
+        return Reading.objects.get(invitation=self.invitation)
+
+    def read(self, clicks, frames=None):
+        """`clicks` maps frame names to points."""
+        for position, frame in enumerate(self.reading.order[:frames], 1):
+            points = clicks.get(Frame.objects.get(id=frame).name, [])
+            assert self.post("trial", trial_body(position, points, device=self.device)).status_code == 200
+        return self
