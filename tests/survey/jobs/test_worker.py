@@ -1,0 +1,76 @@
+"""Owed work gets done: once for many changes, and again after a failure or a crash."""
+
+import threading
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from survey.jobs import queue, worker
+from survey.jobs.models import Job
+from survey.jobs.queue import owe
+
+
+@pytest.fixture
+def runs(db, monkeypatch):
+    runs = []
+    monkeypatch.setitem(worker.HANDLERS, "note", runs.append)
+    return runs
+
+
+def test_many_changes_cost_one_run_per_subject(runs):
+    for subject in (1, 2, 1, 1):
+        owe("note", subject)
+    worker.drain()
+    assert runs == [1, 2]
+    assert not Job.objects.exists()
+
+
+def test_a_change_during_the_run_gets_a_run_of_its_own(runs, monkeypatch):
+    def handler(subject):
+        runs.append(subject)
+        if len(runs) == 1:
+            owe("note", subject)
+
+    monkeypatch.setitem(worker.HANDLERS, "note", handler)
+    owe("note", 1)
+    worker.drain()
+    assert runs == [1, 1]
+
+
+def test_a_held_subject_waits_until_its_worker_is_overdue(runs):
+    Job.objects.create(kind="note", subject=1, held_until=timezone.now() + timedelta(minutes=1))
+    owe("note", 1)
+    worker.drain()
+    assert runs == []
+    Job.objects.update(held_until=timezone.now())
+    worker.drain()
+    assert runs == [1]
+
+
+def test_failing_work_is_tried_again_then_set_aside_and_blocks_nothing(runs, monkeypatch):
+    monkeypatch.setitem(worker.HANDLERS, "fail", lambda subject: 1 / 0)
+    monkeypatch.setattr(worker, "FIRST_RETRY", timedelta(0))
+    owe("fail", 1)
+    owe("note", 1)
+    worker.drain()
+    job = Job.objects.get()
+    assert (runs, job.failed, job.attempts) == ([1], True, worker.MAX_ATTEMPTS)
+    assert "ZeroDivisionError" in job.error
+
+
+def test_a_frozen_broker_holds_up_no_caller(monkeypatch):
+    reached, thaw = threading.Event(), threading.Event()
+    callers = []
+
+    def frozen(*args, **options):
+        callers.append(threading.current_thread())
+        reached.set()
+        thaw.wait(30)
+
+    monkeypatch.setattr(queue.app, "send_task", frozen)
+    queue.wake()
+    assert reached.wait(30)
+    queue.wake()
+    thaw.set()
+    assert threading.current_thread() not in callers

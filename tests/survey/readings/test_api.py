@@ -1,0 +1,105 @@
+"""What the server accepts from a reader's browser."""
+
+import json
+
+import pytest
+
+from survey.readings.models import CalibrationRun, Reading, Trial
+from survey.studies.lifecycle import close_study
+from tests.support.protocol import ApiReader, calibration_body, click, start_body, trial_body
+from tests.support.studies import make_study
+
+FOUR = [(1, 1), (2, 2), (3, 3), (4, 4)]
+
+
+@pytest.fixture
+def reader(study):
+    return ApiReader(study).begin()
+
+
+def test_a_trial_keeps_everything_that_happened(reader):
+    pause = {"kind": "hidden", "t": 50, "away_ms": 9000}
+    reply = reader.post("trial", trial_body(1, FOUR, interruptions=[pause]))
+    assert reply.json() == {"receipt": "trial-1", "stored": 1}
+    trial = Trial.objects.get()
+    assert trial.events == [click(*point) for point in FOUR]
+    assert trial.points == [[2, 2], [3, 3], [4, 4]]
+    assert (trial.visible_ms, trial.shown_width, trial.ended, trial.interruptions) == (
+        2500.5,
+        1280,
+        "next",
+        [pause],
+    )
+
+
+def test_the_same_trial_again_succeeds_and_another_is_refused(reader):
+    body = trial_body(1, [(1 / 3, 1e-7)])
+    assert [reader.post("trial", body).status_code for _ in range(2)] == [200, 200]
+    reader.post("trial", trial_body(2))
+    assert reader.post("trial", body).json() == {"receipt": "trial-1", "stored": 2}
+    assert reader.post("trial", trial_body(1, [(9, 9)])).json()["refused"] == "answered"
+    assert Trial.objects.get(position=1).points == [[1 / 3, 1e-7]]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        trial_body(1, FOUR, points=FOUR),
+        trial_body(1, FOUR, points=FOUR[:3]),
+        trial_body(1, [(640, 10)]),
+        trial_body(1, [(10, -0.01)]),
+        trial_body(1, [(9999, 1), *FOUR]),
+        trial_body(1, [("NaN", 1)]),
+        trial_body(1, events=[{"type": "click", "t": 1}]),
+        trial_body(1, [(1, 1)], visible_ms=50),
+        trial_body(1, visible_ms=60_000),
+        trial_body(1, ended="timeout"),
+        trial_body(1, device="watch"),
+        trial_body(0),
+        trial_body(5),
+        trial_body(2),
+        [],
+        "text",
+    ],
+)
+def test_what_the_protocol_cannot_produce_is_refused(reader, body):
+    reply = reader.post("trial", json.dumps(body))
+    assert reply.status_code in (400, 409)
+    assert reply.json()["refused"]
+    assert not Trial.objects.exists()
+
+
+def test_trials_wait_for_calibration_which_needs_every_cross(study):
+    reader = ApiReader(study)
+    assert reader.post("trial", trial_body(1)).status_code == 404
+    reader.post("start", start_body())
+    assert reader.post("calibration", calibration_body(offset=(50, 0))).status_code == 400
+    assert reader.post("trial", trial_body(1)).json()["refused"] == "out_of_turn"
+
+
+def test_starting_or_calibrating_again_changes_nothing(reader):
+    order = reader.reading.order
+    reader.begin("<200", "phone")
+    assert (reader.reading.order, reader.reading.experience, reader.reading.device) == (
+        order,
+        ">1000",
+        "desktop",
+    )
+    assert CalibrationRun.objects.get().device == "desktop"
+
+
+def test_each_reader_gets_an_order_of_their_own(db, tmp_path):
+    study = make_study(tmp_path, {f"f{n}": [] for n in range(20)}, (32, 18))
+    first, second = (ApiReader(study).begin().reading.order for _ in range(2))
+    assert first != second
+    assert sorted(first) == sorted(second) == [frame.id for frame in study.frames.all()]
+
+
+def test_nobody_starts_without_consent_or_after_the_close_but_others_finish(study, reader):
+    assert ApiReader(study).post("start", start_body() | {"consent": False}).status_code == 400
+    close_study(study)
+    late = ApiReader(study)
+    assert late.post("start", start_body()).json()["refused"] == "not_open"
+    assert b"has closed" in late.client.get(late.link).content
+    assert reader.read({}).reading.completed_at
+    assert Reading.objects.count() == 1

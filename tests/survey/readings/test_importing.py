@@ -1,0 +1,87 @@
+"""Readings that were collected elsewhere."""
+
+import pytest
+
+from scoring.errors import InputError
+from survey.readings.importing import store_readings
+from survey.readings.models import Reading, Trial
+from survey.readings.readings_file import read_readings
+
+HEADER = "reader,experience,device,frame,position,seconds,x,y"
+FIRST = "ana,>1000,phone,polyp-one,1,4.5,160.5,180"
+SECOND = "ana,>1000,phone,clear-a,2,3,,"
+
+
+@pytest.fixture
+def load(study, tmp_path):
+    def load(*rows, header=HEADER, encoding="utf-8"):
+        path = tmp_path / "in.csv"
+        path.write_text("\n".join([header, *rows]), encoding)
+        return store_readings(study, read_readings(study, path), path.name)
+
+    return load
+
+
+def test_the_same_file_twice_adds_nothing_and_a_longer_one_adds_the_rest(load):
+    assert (load(FIRST).added, load(FIRST).unchanged, load(FIRST, SECOND).extended) == (1, 1, 1)
+    assert list(Trial.objects.order_by("position").values_list("points", "visible_ms")) == [
+        ([[160.5, 180]], 4500),
+        ([], 3000),
+    ]
+    assert Reading.objects.get().stored == 2
+
+
+def test_a_stored_answer_is_never_changed(load):
+    load(FIRST)
+    with pytest.raises(InputError, match='"ana" is stored already'):
+        load(FIRST.replace("ana", "ben"), FIRST.replace("180", "181"))
+    assert Trial.objects.get().points == [[160.5, 180]]
+
+
+def test_a_file_as_a_spanish_excel_saves_it(load):
+    header = "Reader ;Experience;Device;Frame;Position;Seconds;X;Y"
+    load(
+        "Muñoz;200 – 1000;Phone;POLYP-ONE.jpg;1;4,5;160,5;180",
+        header=f"My study\n\n{header}",
+        encoding="cp1252",
+    )
+    trial = Trial.objects.get()
+    assert (trial.reading.reader, trial.reading.experience, trial.points) == (
+        "Muñoz",
+        "200-1000",
+        [[160.5, 180]],
+    )
+
+
+def test_only_the_last_three_points_count(load):
+    assert load(*(f"ana,>1000,phone,clear-a,1,9,{x},5" for x in range(4))).trimmed == 1
+    assert Trial.objects.get().points == [[1, 5], [2, 5], [3, 5]]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (
+            SECOND.replace("clear-a", "claer-a"),
+            'row 3: the study has no frame "claer-a". Did you mean "clear-a"',
+        ),
+        (SECOND.replace("phone", "watch"), 'row 3: device is "watch"'),
+        (SECOND.replace(">1000", "<200"), "row 3: .* but >1000 above"),
+        (SECOND.replace(",,", ",5,"), "row 3: a point needs both"),
+        (SECOND.replace(",,", ",640,1"), "row 3: .* is off clear-a"),
+        (SECOND.replace(",2,", ",1,"), "2 frames at position 1"),
+        (SECOND.replace("clear-a", "polyp-one"), "row 3: .* at another position"),
+        (SECOND.replace("ana", "Ana"), "look like one reader"),
+        (FIRST.replace("160.5,180", ","), "row 3: .* both a point and a row without"),
+        ("Total,,,,,7.5,,", "row 3"),
+    ],
+)
+def test_a_wrong_row_is_named_and_nothing_is_stored(load, row, message):
+    with pytest.raises(InputError, match=message):
+        load(FIRST, row)
+    assert not Reading.objects.exists()
+
+
+def test_simulated_readers_stay_out_of_real_studies(study):
+    with pytest.raises(ValueError, match="synthetic"):
+        store_readings(study, [], "simulation", Reading.Source.SIMULATED)

@@ -1,0 +1,95 @@
+"""From stored trials to exported files."""
+
+import pytest
+from django.core.files.storage import default_storage
+
+from survey.jobs.worker import drain
+from survey.readings.importing import store_readings
+from survey.readings.models import Reading
+from survey.readings.readings_file import read_readings
+from survey.results.models import Result, Score
+from survey.results.publishing import refresh
+from tests.support.protocol import ApiReader, calibration_body, trial_body
+from tests.support.studies import make_study, read_csv
+
+# The left lesion's last column is 191. At this width a phone may miss by 8.9 px, a desktop by 1.6.
+NEAR = {"polyp-one": [(196.5, 180)]}
+
+
+def exported(study, folder, name):
+    refresh(study, folder)
+    return read_csv(folder / name)
+
+
+def test_the_worker_scores_a_reading_and_no_request_does(study):
+    ApiReader(study).begin().read({"polyp-two": [(160, 180), (480, 180)], "clear-a": [(5, 5)]})
+    assert not Score.objects.exists()
+    drain()
+    assert [Score.objects.get().metrics[name] for name in ("tp", "tn", "fp", "fn")] == [2, 1, 1, 1]
+    assert [group["n"] for group in Result.objects.get().summary["groups"]] == [0, 0, 1]
+
+
+def test_tolerance_follows_the_device_and_then_the_study_s_own_runs(study, tmp_path, client):
+    ApiReader(study).begin(device="phone", offset=(2, 0)).read(NEAR)
+    ApiReader(study).begin(device="desktop").read(NEAR)
+    assert [row["tp"] for row in exported(study, tmp_path, "readers.csv")] == ["1", "0"]
+    for _ in range(4):
+        body = calibration_body("phone", (2, 0))
+        for _ in range(2):
+            client.post(f"{study.calibration_path}calibration", body, "application/json")
+    drain()
+    assert [score.metrics["tp"] for score in Score.objects.all()] == [0, 0]
+    phone = exported(study, tmp_path, "calibration.csv")[-1]
+    assert (phone["runs"], float(phone["used"]), phone["source"]) == ("5", 2, "study")
+
+
+def test_a_partial_reading_has_no_metrics_and_joins_no_group(study, tmp_path):
+    ApiReader(study).begin().read({}, frames=3)
+    (row,) = exported(study, tmp_path, "readers.csv")
+    assert (row["status"], row["tn"], row["reason"]) == ("partial", "", "3 of 4 frames")
+    assert {(group["n"], group["sens"]) for group in read_csv(tmp_path / "groups.csv")} == {("0", "")}
+
+
+def test_exported_readings_import_into_the_same_scores(study, tmp_path):
+    ApiReader(study).begin(device="phone").read({"polyp-one": [(199.99999999, 180), (1 / 3, 2)]})
+    Reading.objects.update(reader="=1+1 Muñoz")
+    (before,) = exported(study, tmp_path, "readers.csv")
+    assert (tmp_path / "readers.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert (before["reader"], before["tp"]) == ("'=1+1 Muñoz", "1")
+    copy = make_study(tmp_path, slug="copy")
+    store_readings(copy, read_readings(copy, tmp_path / "readings.csv"), "readings.csv")
+    assert exported(copy, tmp_path, "readers.csv") == [before | {"source": "imported"}]
+
+
+def test_a_frame_is_scored_with_the_device_that_showed_it(study, tmp_path):
+    reader = ApiReader(study).begin(device="desktop")
+    polyp = study.frames.get(name="polyp-one").id
+    for position, frame in enumerate(reader.reading.order, 1):
+        reader.post(
+            "trial", trial_body(position, NEAR["polyp-one"] if frame == polyp else [], device="phone")
+        )
+    assert [(row["device"], row["tp"]) for row in exported(study, tmp_path, "readers.csv")] == [
+        ("desktop", "1")
+    ]
+
+
+def test_outdated_files_are_deleted(study):
+    old, new = refresh(study), refresh(study)
+    assert [default_storage.exists(result.files["groups.csv"]) for result in (old, new)] == [False, True]
+
+
+def test_colon65_gives_the_known_answers(installation, real_data, tmp_path):
+    simulated = real_data / "colon65-simulated"
+    assert "65 frames and 21 lesions" in installation.run(
+        "import_study", real_data / "colon65", "--slug", "c"
+    )
+    installation.run("import_readings", "c", simulated / "readings.csv")
+    installation.run("export", "c", tmp_path / "out")
+    for name, key in (("readers.csv", "reader"), ("groups.csv", "experience")):
+        ours = {row[key]: row for row in read_csv(tmp_path / "out" / name)}
+        expected = read_csv(simulated / "expected" / name)
+        assert len(ours) == len(expected)
+        for row in expected:
+            for column, value in row.items():
+                got = ours[row[key]][column]
+                assert got == value or float(got) == pytest.approx(float(value), abs=1e-6)

@@ -1,0 +1,42 @@
+"""The admin's numbers and downloads."""
+
+import pytest
+
+from survey.jobs.worker import drain
+from tests.support.protocol import ApiReader
+
+PAGES = ["", "readings/", "baseline/", "calibration/"]
+
+
+@pytest.mark.parametrize("page", [*PAGES, "download/readers.csv", "freshness/"])
+def test_only_staff_get_in(study, client, django_user_model, page):
+    client.force_login(django_user_model.objects.create_user("visitor"))
+    assert client.get(f"/admin/studies/small/{page}").url.startswith("/admin/login/")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_says_when_its_numbers_are_behind(study, admin_client, page):
+    def behind():
+        return b"being updated" in admin_client.get(f"/admin/studies/small/{page}").content
+
+    assert behind()
+    drain()
+    assert not behind()
+    ApiReader(study).begin().read({})
+    assert behind()
+
+
+def test_the_baseline_shows_the_group_s_means(study, admin_client):
+    ApiReader(study).begin().read({"polyp-one": [(160, 180)]})
+    drain()
+    assert b"33.33" in admin_client.get("/admin/studies/small/baseline/").content
+
+
+def test_a_download_waits_for_answers_stored_before_it_but_not_for_later_ones(study, admin_client):
+    drain()
+    name = ApiReader(study).begin().read({}).reading.reader
+    waiting = admin_client.get("/admin/studies/small/download/readers.csv").url
+    assert b"starts by itself" in admin_client.get(waiting).content
+    drain()
+    ApiReader(study).begin()
+    assert name.encode() in admin_client.get(waiting).getvalue()
