@@ -1,0 +1,75 @@
+"""A model's output, reduced to the points that are scored."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.errors import InputError
+
+DEFAULT_THRESHOLD = 0.5
+SWEEP_STEPS = 20
+
+Cut = tuple[float, NDArray[np.intp], NDArray[np.float64]]
+
+
+@dataclass(frozen=True)
+class Detections:
+    """n points: the index of each one's frame, and (n, 2) x, y in frame coordinates, on the frame.
+
+    `kind` is "masks", "soft maps", "boxes" or "points". `threshold` is the cut that was applied, if any.
+    `outside` counts the centroids that miss their own region. `sweep` holds (threshold, frame, xy) at
+    ascending thresholds, the declared one among them.
+    """
+
+    frame: NDArray[np.intp]
+    xy: NDArray[np.float64]
+    kind: str
+    threshold: float | None = None
+    outside: int | None = None
+    notes: list[str] = field(default_factory=list)
+    sweep: list[Cut] = field(default_factory=list)
+
+
+def cut_scores(found: Detections, scores: NDArray[np.float64], threshold: float, sweep: bool) -> Detections:
+    """Keep the points whose score is at least the threshold."""
+    notes = found.notes + _check_scores(scores, threshold)
+    steps = np.unique(scores)
+    if len(steps) > SWEEP_STEPS:
+        # By rank, since a detector's scores crowd near 0 and 1.
+        steps = np.quantile(steps, np.linspace(0, 1, SWEEP_STEPS), method="nearest")
+    cuts = {
+        step: (step, found.frame[scores >= step], found.xy[scores >= step])
+        for step in (sorted({threshold, *steps.tolist()}) if sweep else [threshold])
+    }
+    _, frame, xy = cuts[threshold]
+    if dropped := len(scores) - len(frame):
+        notes.append(f"Left out for a score under {threshold:g}: {dropped} of {len(scores)} {found.kind}.")
+    return Detections(frame, xy, found.kind, threshold, None, notes, list(cuts.values()) if sweep else [])
+
+
+def unused_threshold(threshold: float, reason: str) -> list[str]:
+    """A note for someone who chose a threshold that had nothing to cut."""
+    return [] if threshold == DEFAULT_THRESHOLD else [f"The threshold {threshold:g} was not used: {reason}."]
+
+
+def check_threshold(threshold: float) -> None:
+    if not math.isfinite(threshold):
+        raise InputError(f"The threshold is {threshold}. Give a number, such as 0.5.")
+
+
+def _check_scores(scores: NDArray[np.float64], threshold: float) -> list[str]:
+    low, high = scores.min(), scores.max()
+    span = f"The scores run from {low:g} to {high:g}"
+    if low >= 0 and high <= 1 + 1e-6:
+        if not 0 <= threshold <= 1:
+            raise InputError(f"{span}, but the threshold is {threshold:g}. Give one from 0 to 1.")
+        return []
+    if threshold == DEFAULT_THRESHOLD:
+        like, example = ("logits", 0) if low < 0 else ("percentages", 50)
+        raise InputError(
+            f"{span}, like {like}, but the threshold {threshold:g} is meant for scores from 0 to 1. "
+            f"Convert them, or give a threshold on their scale, such as {example}."
+        )
+    return [f"{span}, and the threshold {threshold:g} was taken to be on that scale."]

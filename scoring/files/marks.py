@@ -1,0 +1,122 @@
+"""Points and boxes from any file: checked against their frames, and turned into detections."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.centroids import Size
+from scoring.detections import Detections, cut_scores, unused_threshold
+from scoring.errors import InputError, refuse
+from scoring.points import on_frame
+
+SCORE_NAMES = ("score", "scores", "confidence", "conf", "probability", "prob")
+NORMALISED = 1.05  # A normalised box may overhang a little.
+OVERHANG = 0.02
+TELLING = 10  # With fewer marks, a pattern in them may be chance.
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A box as x, y, width, height; a point has no extent. `space` is the image size, if one was stated."""
+
+    place: str
+    frame: str
+    box: tuple[float, float, float, float]
+    score: float | None
+    space: tuple[float, float] | None = None
+
+
+@dataclass
+class Marks:
+    """What a file holds. `kind` is "boxes" or "points"."""
+
+    name: str
+    kind: str
+    marks: list[Mark] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def to_detections(read: Marks, frames: Mapping[str, Size], threshold: float, sweep: bool) -> Detections:
+    """Each mark's centre, in frame coordinates. One error lists every fault."""
+    marks, heading = read.marks, f"{read.name} cannot be used yet:"
+    scored = any(mark.score is not None for mark in marks)
+    refuse(heading, read.problems + [fault for mark in marks if (fault := _fault(mark, read.kind, scored))])
+    if not marks:
+        return Detections(np.empty(0, np.intp), np.empty((0, 2)), read.kind, notes=read.notes)
+    index = {frame: at for at, frame in enumerate(frames)}
+    frame = np.array([index[mark.frame] for mark in marks], np.intp)
+    boxes = np.array([mark.box for mark in marks])
+    sizes = np.array(list(frames.values()), float)[frame]
+    spaces = np.array([mark.space or frames[mark.frame] for mark in marks], float)
+    with np.errstate(over="ignore", invalid="ignore"):
+        notes = read.notes + _doubts(read, frame, boxes, spaces)
+        xy = boxes[:, :2] + boxes[:, 2:] / 2
+        xy = np.where(spaces == sizes, xy, xy * sizes / spaces)
+    # Detectors clip to the far edge itself, which belongs to the last pixel.
+    xy = np.where(xy == sizes, np.nextafter(sizes, 0), xy)
+    what = "the box's centre" if read.kind == "boxes" else "the point"
+    off = [
+        f'{mark.place}: {what} ({x:g}, {y:g}) is off the {width}×{height} frame "{mark.frame}". '
+        "Give the frame's own pixels, with x across and y down."
+        for mark, (x, y) in zip(marks, xy.tolist(), strict=True)
+        for width, height in [frames[mark.frame]]
+        if not on_frame((x, y), width, height)
+    ]
+    refuse(heading, off)
+    if scaled := int((spaces != sizes).any(1).sum()):
+        notes.append(f"Scaled from the stated image size to the frame's: {scaled} of the {read.kind}.")
+    if not scored:
+        notes += unused_threshold(threshold, f"the {read.kind} have no scores")
+        return Detections(frame, xy, read.kind, notes=notes)
+    scores = np.array([mark.score for mark in marks], float)
+    try:
+        return cut_scores(Detections(frame, xy, read.kind, notes=notes), scores, threshold, sweep)
+    except InputError as error:
+        raise InputError(f"{read.name}: {error}") from error
+
+
+def _fault(mark: Mark, kind: str, scored: bool) -> str:
+    width, height = mark.box[2:]
+    if kind == "boxes" and (width < 0 or height < 0 or width == height == 0):
+        return f"{mark.place}: the box is {width:g} wide and {height:g} high. Correct or remove it."
+    if scored and mark.score is None:
+        return f"{mark.place} has no score, though others have. Give it one or remove it."
+    return ""
+
+
+def _doubts(
+    read: Marks, frame: NDArray[np.intp], boxes: NDArray[np.float64], spaces: NDArray[np.float64]
+) -> list[str]:
+    """Refuse numbers that are surely on another convention, and note those that may be."""
+    if np.abs(boxes).max() <= NORMALISED:
+        raise InputError(
+            f"{read.name}: every coordinate lies between 0 and 1, so they look normalised. Multiply them by "
+            "the frame's width and height. A box's x and y are its top-left corner, not its centre."
+        )
+    near, extent = boxes[:, :2], boxes[:, 2:]
+    over = (near + extent > spaces * (1 + OVERHANG)).any(1)
+    many, notes = len(boxes) >= TELLING, []
+    if (extent == spaces).all() and near.any():
+        raise InputError(
+            f"{read.name}: every width and height is the frame's own, not a box's. "
+            "If these are points, remove the width and height."
+        )
+    if (extent > near).all() and (extent <= spaces).all():
+        corners = "the widths and heights look like the far corner's x and y"
+        if over.sum() > 1:
+            raise InputError(f"{read.name}: {corners}, and overrun the frame. Subtract x and y from them.")
+        if many:
+            notes.append(f"Check the boxes: {corners}.")
+    if over.any():
+        notes.append(
+            f"Running past the frame's edge: {over.sum()} of {len(boxes)} boxes, such as "
+            f"{read.marks[over.argmax()].place}. Check that x and y are the top-left corner."
+        )
+    if many and (near + extent <= 0.6 * spaces).all():
+        notes.append(f"All {read.kind} lie towards the top left. Check that they are in the frame's pixels.")
+    if repeats := len(boxes) - len(np.unique(np.column_stack([frame, boxes]), axis=0)):
+        notes.append(f"Repeated exactly: {repeats} of the {read.kind}. Each one that misses counts again.")
+    return notes

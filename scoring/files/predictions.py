@@ -1,0 +1,112 @@
+"""A model's predictions, in whichever form they come."""
+
+import zipfile
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from scoring.centroids import Size
+from scoring.detections import DEFAULT_THRESHOLD, Detections, check_threshold
+from scoring.errors import InputError
+from scoring.files.coco import choose_coco, read_coco
+from scoring.files.details import TABLE_EXTENSIONS
+from scoring.files.folders import list_files, open_folder
+from scoring.files.marks import to_detections
+from scoring.files.names import IMAGE_EXTENSIONS
+from scoring.files.predicted_masks import read_masks
+from scoring.files.predicted_tables import read_marks
+
+FORMS = "Give a folder or zip of masks (PNG, JPEG or TIFF), a COCO JSON file, or a table of points or boxes."
+WORKBOOK_ENTRIES = frozenset({"[Content_Types].xml", "mimetype"})
+
+
+def read_predictions(
+    path: Path,
+    frames: Mapping[str, Size],
+    threshold: float = DEFAULT_THRESHOLD,
+    name: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    sweep: bool = True,
+) -> Detections:
+    """Read masks, boxes or points for `frames`, which maps names to (width, height) in frame order.
+
+    `name` is how messages call the file. Only masks are slow enough to report `progress(done, total)`.
+    """
+    check_threshold(threshold)
+    name = name or path.resolve().name
+    if not frames:
+        raise InputError(f"There are no frames to score {name} on. Import the frames first.")
+    form = _form(path, name)
+    if form == "folder":
+        with open_folder(path, name) as folder:
+            found = _read_folder(folder, frames, threshold, name, progress, sweep)
+    elif form == "json":
+        # An upload is stored under another name, among files that have nothing to do with it.
+        beside = sorted(path.parent.glob("*.[jJ][sS][oO][nN]")) if Path(name).name == path.name else []
+        found = to_detections(read_coco(path, name, frames, beside), frames, threshold, sweep)
+    else:
+        found = to_detections(read_marks(path, name, frames), frames, threshold, sweep)
+    if not len(found.frame):
+        return replace(found, notes=[*found.notes, f"{name} gives no detection on any frame."])
+    return found
+
+
+def _form(path: Path, name: str) -> str:
+    """Content decides where it can, since uploads lose their extension."""
+    if path.is_dir():
+        return "folder"
+    try:
+        with path.open("rb") as file:
+            head = file.read(4096)
+    except OSError as error:
+        raise InputError(f"{name} cannot be read ({error.strerror}). Check its name and place.") from error
+    suffix = Path(name).suffix.lower()
+    if head.startswith(b"PK") and head[2:3] < b" ":
+        return "table" if suffix in TABLE_EXTENSIONS or _is_workbook(path) else "folder"
+    if suffix in IMAGE_EXTENSIONS:
+        raise InputError(f"{name} is one image. {FORMS}")
+    first = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+    if suffix == ".json" or (first in (b"[", b"{") and suffix not in TABLE_EXTENSIONS):
+        return "json"
+    return "folder" if suffix == ".zip" else "table"
+
+
+def _is_workbook(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return not WORKBOOK_ENTRIES.isdisjoint(archive.namelist())
+    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError):
+        return False  # Unpacking it will say what is wrong.
+
+
+def _read_folder(
+    folder: Path,
+    frames: Mapping[str, Size],
+    threshold: float,
+    name: str,
+    progress: Callable[[int, int], None] | None,
+    sweep: bool,
+) -> Detections:
+    files = [file.relative_to(folder) for file in list_files(folder)]
+    images, tables, documents = (
+        [file for file in files if file.suffix.lower() in extensions]
+        for extensions in (IMAGE_EXTENSIONS, TABLE_EXTENSIONS, {".json"})
+    )
+    if images:
+        found = read_masks(folder, images, name, frames, threshold, progress, sweep)
+        unread = [f"{file} was not read: the masks were." for file in (tables + documents)[:3]]
+        return replace(found, notes=found.notes + unread)
+    if documents and not tables:
+        file = choose_coco(folder, documents, name)
+        marks = read_coco(folder / file, str(file), frames, [folder / other for other in documents])
+        if len(documents) > 1:
+            marks.notes.append(f"The predictions were read from {file}.")
+    elif len(tables) == 1 and not documents:
+        marks = read_marks(folder / tables[0], str(tables[0]), frames)
+    elif tables:
+        listed = ", ".join(map(str, (tables + documents)[:5]))
+        raise InputError(f"{name} holds several files that could be the predictions: {listed}. Give one.")
+    else:
+        only = f", only files such as {files[0]}" if files else ""
+        raise InputError(f"{name} holds no predictions{only}. {FORMS}")
+    return to_detections(marks, frames, threshold, sweep)
