@@ -1,6 +1,7 @@
-"""Running the web server, the worker and the scheduler together."""
+"""Running the web server and the worker together."""
 
 import http.client
+import itertools
 import os
 import signal
 import socket
@@ -17,6 +18,8 @@ from django.db import connection
 
 from scoring.errors import InputError
 from survey import links
+from survey.celery import SWEEP_SECONDS
+from survey.jobs.queue import wake
 
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 START_SECONDS = 60
@@ -58,7 +61,6 @@ def _commands(host: str, port: int) -> dict[str, list[str]]:
             "--without-gossip",
             "--without-heartbeat",
         ],
-        "scheduler": [*celery, "beat", "--scheduler", "celery.beat.Scheduler"],
     }
 
 
@@ -81,7 +83,7 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
 
     def start(part: str) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            commands[part], env=environment, cwd=Path(__file__).parents[1], stdin=subprocess.DEVNULL
+            commands[part], env=environment, cwd=Path(__file__).parents[1], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
         )
 
     parts = {"web server": start("web server")}
@@ -89,7 +91,11 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
         _wait_for(EVERYWHERE.get(host, host), port, parts["web server"])
         parts |= {part: start(part) for part in commands if part not in parts}
         on_ready()
-        while not stop.wait(2):
+        for second in itertools.count():
+            if second % SWEEP_SECONDS == 0:
+                wake()
+            if stop.wait(1):
+                break
             for part, process in parts.items():
                 if process.poll() is not None:
                     print(
