@@ -71,7 +71,8 @@ def match_points(
     """Measure each point once. `labels_of(frame)` is asked for one label image at a time."""
     lesion = np.full(len(points.frame), -1, np.intp)
     distance = np.full(len(points.frame), np.inf)
-    by_frame = np.argsort(points.frame, kind="stable")
+    # NumPy sorts integers of up to 16 bits in linear time.
+    by_frame = np.argsort(points.frame.astype(np.min_scalar_type(len(frames.lesions))), kind="stable")
     bounds = np.searchsorted(points.frame[by_frame], np.arange(len(frames.lesions) + 1))
     first = frames.first_lesion
     for frame in np.flatnonzero(frames.lesions).tolist():

@@ -73,10 +73,17 @@ def nearest_lesion(
     outside = np.flatnonzero(nearest < 0)
     if not outside.size:
         return nearest, distance
-    for region in regionprops(labels):
+    # Lesions fill little of a frame, and a maximum finds their window far sooner than regionprops does.
+    rows = np.flatnonzero(labels.max(1))
+    if not rows.size:
+        return nearest, distance
+    band = labels[rows[0] : rows[-1] + 1]
+    columns = np.flatnonzero(band.max(0))
+    targets = pixels[outside] - (rows[0], columns[0])
+    for region in regionprops(band[:, columns[0] : columns[-1] + 1]):
         # From outside, the nearest pixel is always on the rim.
         rim = np.argwhere(region.image & ~ndimage.binary_erosion(region.image)) + region.bbox[:2]
-        gap = KDTree(rim).query(pixels[outside])[0]
+        gap = KDTree(rim, leafsize=64).query(targets)[0]
         closer = gap < distance[outside]
         nearest[outside[closer]] = region.label - 1
         distance[outside[closer]] = gap[closer]

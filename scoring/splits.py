@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 WORD = 64
 BLOCK = 8  # Readers per look-up table.
-BATCH = 8192  # Small enough for a batch's sums to stay in the processor's cache.
+# A batch is long enough to hide Python's overhead, and short enough to stay in the processor's cache.
+BATCH_TRIES = 2**16
+BATCH_BITS = 2**27
 
 
 def every_sum(values: NDArray[np.float64], size: int) -> NDArray[np.float64]:
@@ -35,8 +37,9 @@ def random_sums(
     """Column sums of `size` random rows of a (readers, columns) table, in batches of (resamples, columns)."""
     rng = Generator(SFC64(seed))
     tables = [_subset_sums(values[first : first + BLOCK]) for first in range(0, len(values), BLOCK)]
+    tries = min(BATCH_TRIES, BATCH_BITS // len(values) + 1, 8 * resamples)
     while resamples:
-        splits = random_splits(rng, len(values), size, BATCH)[:, :resamples]
+        splits = random_splits(rng, len(values), size, tries)[:, :resamples]
         sums = np.zeros((splits.shape[1], values.shape[1]))
         for block, table in enumerate(tables):
             word, shift = divmod(block * BLOCK, WORD)
@@ -48,12 +51,13 @@ def random_sums(
 def random_splits(rng: Generator, readers: int, size: int, tries: int) -> NDArray[np.uint64]:
     """Up to `tries` independent, uniform choices of `size` readers, as (words, choices) bit patterns.
 
-    Toss a coin for each reader, drop the patterns with too many, and top the rest up at random.
-    No step tells one reader from another, so every choice is as likely as any other.
+    Toss a coin for each reader, keep the patterns that have `size` or a few less, and top those up at
+    random. No step tells one reader from another, so every choice is as likely as any other.
     """
     splits = _toss(rng, readers, size, tries)
-    missing = size - np.bitwise_count(splits).sum(0, dtype=np.intp)
-    kept = np.flatnonzero(missing >= 0)
+    missing = size - np.bitwise_count(splits).sum(0, dtype=np.int32)
+    # The shorter the pattern, the sooner a new toss is cheaper than topping up.
+    kept = np.flatnonzero((missing >= 0) & (missing < 2 * len(splits)))
     splits, missing = splits.take(kept, 1), missing[kept]
     words, short = splits.reshape(-1), np.arange(len(kept))
     while (still := np.flatnonzero(missing > 0)).size:
@@ -67,17 +71,31 @@ def random_splits(rng: Generator, readers: int, size: int, tries: int) -> NDArra
 
 
 def _toss(rng: Generator, readers: int, size: int, tries: int) -> NDArray[np.uint64]:
-    """Patterns of independent bits, with somewhat fewer than `size` set. The odds affect only speed."""
-    digits = readers.bit_length() // 2 + 1
-    odds = int((size - math.sqrt(size) / 4) / readers * 2**digits)
+    """Patterns of independent bits, with about `size` of them set."""
     splits = np.zeros((math.ceil(readers / WORD), tries), np.uint64)
+    chance = _chance(readers, size, len(splits))
     for word in splits:
-        # Last binary digit first: OR with fair bits turns a chance q into (1 + q) / 2, and AND into q / 2.
-        for digit in reversed(f"{odds:0{digits}b}".rstrip("0")):
+        # Last digit first: OR with fair bits turns a chance q into (1 + q) / 2, and AND into q / 2.
+        for digit in reversed(chance):
             combine = np.bitwise_or if digit == "1" else np.bitwise_and
             combine(word, rng.bit_generator.random_raw(tries), out=word)
     splits[-1] >>= -readers % WORD
     return splits
+
+
+def _chance(readers: int, size: int, words: int) -> str:
+    """The coin's chance, as binary digits after the point. It affects only speed.
+
+    Each digit costs a toss, so take the fewest that bring the expected count near `size`. Long patterns
+    aim below it, as they are costly to throw away.
+    """
+    noise = math.isqrt(size)
+    highest = min(size - min(noise, words - 2), readers - 1)
+    lowest = highest - max(noise, words)
+    digits = 1
+    while (numerator := highest * 2**digits // readers) * readers < lowest * 2**digits:
+        digits += 1
+    return f"{numerator:0{digits}b}".rstrip("0")
 
 
 def _subset_sums(rows: NDArray[np.float64]) -> NDArray[np.float64]:
