@@ -74,7 +74,8 @@ def main() -> None:
     megabytes = peak_megabytes(lambda: [compare(a, b) for a, b in pairs])
     their_megabytes = peak_megabytes(lambda: [scipy_p(a, b, batch, 10 * batch) for a, b in pairs])
     pooled = (p + expected) / 2
-    errors = np.max(np.abs(p - expected) / np.sqrt(2 * (pooled * (1 - pooled) + 1 / RESAMPLES) / RESAMPLES))
+    variance = 2 * (pooled * (1 - pooled) + 1 / RESAMPLES) / RESAMPLES
+    errors = float(np.max(np.abs(p - expected) / np.sqrt(variance)))
     print(f"Groups of 25, 26 and 95 simulated readers, {p.shape[1]} metrics, {RESAMPLES:,} resamples")
     print(f"  Polypspot {ours:.2f} s, peak {megabytes:.0f} MB")
     print(f"  SciPy     {theirs:.1f} s, peak {their_megabytes:.0f} MB, at its best batch size of {batch}")

@@ -78,7 +78,7 @@ def match_points(
     for frame in np.flatnonzero(frames.lesions).tolist():
         own = by_frame[bounds[frame] : bounds[frame + 1]]
         if own.size:
-            nearest, distance[own] = nearest_lesion(labels_of(frame), points.xy[own])
+            nearest, distance[own] = nearest_lesion(labels_of(frame), points.xy.take(own, 0))
             lesion[own] = nearest + first[frame]
     return Matches(lesion, distance)
 
@@ -96,7 +96,8 @@ def count(
     """
     hit = (matches.lesion >= 0) & (matches.distance <= tolerance)
     found = np.zeros((len(shown), frames.lesions.sum()), bool)
-    found[points.reader[hit], matches.lesion[hit]] = True
+    right, wrong = np.flatnonzero(hit), np.flatnonzero(~hit)
+    found[points.reader[right], matches.lesion[right]] = True
 
     def tally(reader: NDArray[np.intp], frame: NDArray[np.intp]) -> NDArray[np.int32]:
         cells = np.bincount(reader * shown.shape[1] + frame, minlength=shown.size)
@@ -104,7 +105,7 @@ def count(
 
     finder, lesion = np.nonzero(found)
     tp = tally(finder, frames.frame_of_lesion[lesion])
-    fp = tally(points.reader[~hit], points.frame[~hit])
+    fp = tally(points.reader[wrong], points.frame[wrong])
     fn = (frames.lesions.astype(np.int32) - tp) * shown
     tn = (shown & (frames.lesions == 0) & (fp == 0)).astype(np.int32)
     return Counts(shown, found, hit, tp, tn, fp, fn)
