@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
+from scoring.files.masks import FEW_LEVELS, FLAT
 
 MAX_LABEL = 32
-FLAT = 0.6  # The share of a label's pixels that equal their neighbour; noise has less.
 SLACK = 1e-3  # Resizing leaves probabilities a hair outside 0..1.
 RIPPLE = 64  # JPEG keeps a hard mask's values this near to black or white.
 FAINT_JPEG = 8
@@ -20,7 +20,7 @@ class Map:
 
     name: str
     values: NDArray
-    lossy: bool = False
+    blur: float = 0  # How wide JPEG may have smeared a hard edge, in pixels; 0 if lossless.
 
     @property
     def depth(self) -> str:
@@ -59,9 +59,9 @@ class Survey:
     """The values seen so far in one model's maps."""
 
     peaks: dict[str, float] = field(default_factory=dict)
-    levels: set[tuple[str, float]] = field(default_factory=set)  # Of maps with one value above 0.
+    levels: set[tuple[str, float]] = field(default_factory=set)  # Above 0; collected while they are few.
     ones: list[str] = field(default_factory=list)
-    graded: bool = False
+    slopes: bool = False
     fractions: bool = False
     lossy: bool = False
     above_zero: int = 0
@@ -77,15 +77,15 @@ class Survey:
         if peak <= 0:
             return
         self.fractions = self.fractions or (one.depth == "float" and _has_fractions(values))
-        if one.lossy:
+        if one.blur:
             self.lossy = True
-            self.graded = self.graded or _has_slopes(values)
+            self.slopes = self.slopes or _has_slopes(values, one.blur)
             return
         positive = values > 0
-        if (positive & (values != peak)).any():
-            self.graded = True
-        else:
-            self.levels.add((one.depth, peak))
+        if len(self.levels) <= FEW_LEVELS:
+            self.levels.update(
+                (one.depth, level) for level in np.unique(values[positive])[: FEW_LEVELS + 1].tolist()
+            )
         if peak == 1 and one.depth != "float":
             self.ones.append(one.name)
         if peak <= MAX_LABEL:
@@ -104,9 +104,8 @@ class Survey:
         full = {depth: _full_scale(depth, top) for depth, top in self.peaks.items()}
         dim = all(top < full[depth] / 2 for depth, top in self.peaks.items())
         if not (self.lossy or self.fractions):
-            one_level = not self.graded and len(self.levels) == 1
             classes = peak <= MAX_LABEL and self.flat >= FLAT * self.above_zero
-            if (one_level and dim) or classes:
+            if (len(self.levels) == 1 and dim) or classes:
                 note = f"The masks reach only {peak:g}, so they were read as labels: all above 0 is marked."
                 return Scale(full, False, True, [note] if peak > 1 else [])
         notes = []
@@ -118,7 +117,13 @@ class Survey:
                 f"Maps of only 0 and 1 count as empty, because others reach {peak:g}: "
                 f"{len(self.ones)}, such as {self.ones[0]}."
             )
-        soft = self.graded or dim or any(level != full[depth] for depth, level in self.levels)
+        under = sorted(level for depth, level in self.levels if level < full[depth] / 2)
+        if under and len(self.levels) <= FEW_LEVELS and not (dim or self.ones or self.fractions):
+            notes.append(
+                f"The masks hold few values, and {under[0]:g} is under half of full scale. They were cut as "
+                "soft maps. If the values are classes, save every lesion as white."
+            )
+        soft = self.slopes or dim or any(level != full[depth] for depth, level in self.levels)
         return Scale(full, soft, False, notes)
 
 
@@ -132,12 +137,12 @@ def _has_fractions(values: NDArray) -> bool:
     return bool((values != np.rint(values)).any())
 
 
-def _has_slopes(values: NDArray) -> bool:
+def _has_slopes(values: NDArray, blur: float) -> bool:
     """Whether a JPEG has more middling values than its edges explain."""
     middling = np.count_nonzero((values >= RIPPLE) & (values < 256 - RIPPLE))
     bright = values >= 128
     edges = np.count_nonzero(np.diff(bright, axis=0)) + np.count_nonzero(np.diff(bright, axis=1))
-    return bool(middling > edges / 4)
+    return bool(middling > edges * blur)
 
 
 def _logits(fault: str) -> InputError:

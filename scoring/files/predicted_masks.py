@@ -22,6 +22,7 @@ SUFFIX = re.compile(
     re.IGNORECASE,
 )
 HUE_BINS, FEW_HUES = 32, 4
+GREY_BLUR, COLOUR_BLUR = 0.25, 2  # JPEG keeps colour at half the resolution.
 
 
 def read_masks(
@@ -44,7 +45,8 @@ def read_masks(
             problems.append(str(error))
         report(done // 2, len(masks))
     refuse(f"{name} cannot be used yet:", problems)
-    scale, doubts = survey.scale(), []
+    scale = survey.scale()
+    doubts: list[str] = []
 
     def maps() -> Iterator[Map]:
         for done, file in enumerate(masks, 1):
@@ -95,7 +97,11 @@ def _pair(files: Sequence[Path], name: str, frames: Mapping[str, Size]) -> tuple
 
 def _open(folder: Path, file: Path) -> Map:
     image = open_image(folder / file, str(file))
-    return Map(str(file), _values(image, str(file)), is_lossy(image))
+    values = _values(image, str(file))
+    if not is_lossy(image):
+        return Map(str(file), values)
+    grey = np.array_equal(values, np.asarray(image.convert("L")))
+    return Map(str(file), values, GREY_BLUR if grey else COLOUR_BLUR)
 
 
 def _values(image: Image.Image, name: str) -> NDArray:
@@ -133,4 +139,5 @@ def _is_picture(colour: Image.Image) -> bool:
     coloured = (saturation >= NOISE) & (value >= 2 * NOISE)
     hues = np.bincount(hue[coloured] // (256 // HUE_BINS))
     many_hues = np.count_nonzero(hues > max(0.02 * hues.sum(), 2)) > FEW_HUES
-    return bool(many_hues or (coloured & (value < 256 - NOISE)).mean() > 0.4)
+    no_black = value.min() >= NOISE and coloured.mean() > 0.5
+    return bool(many_hues or no_black or (coloured & (value < 256 - NOISE)).mean() > 0.4)
