@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test test-services lint lock
+.PHONY: setup demo test test-services lint bench lock
 
 setup: .venv/.runtime
 
@@ -37,6 +37,12 @@ lint: .venv/.dev node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run --silent lint
+
+# SOURCE names a folder of frames and masks; without it they are synthetic.
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks.permutation
+	$(BIN)/python -m benchmarks.scoring $(SOURCE)
+	$(BIN)/python -m benchmarks.export $(SOURCE)
 
 # Needs uv, which resolves for every Python from 3.11 at once.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"

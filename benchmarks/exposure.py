@@ -15,22 +15,12 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from survey.studies.synthetic import draw_frame
+from benchmarks.studies import synthetic_source
 from tests.support.browsers import DESKTOP, PHONE, Person, launch
 from tests.support.installation import Installation
 
 TRIALS = 12
 LIMIT_MS = 10_000
-
-
-def write_frames(folder: Path) -> Path:
-    for part in ("images", "masks"):
-        (folder / part).mkdir(parents=True)
-    for seed in range(TRIALS):
-        drawing = draw_frame(seed, 1, (1920, 1080))
-        drawing.image.save(folder / "images" / f"{seed}.jpg", quality=92)
-        Image.fromarray(drawing.marked).save(folder / "masks" / f"{seed}.png")
-    return folder
 
 
 def shows_mucosa(picture: str) -> bool:
@@ -64,7 +54,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         installation = Installation(Path(scratch))
         browser = launch(playwright)
-        with installation.serving("demo", write_frames(Path(scratch) / "frames")) as printed:
+        with installation.serving(
+            "demo", synthetic_source(Path(scratch) / "frames", [1] * TRIALS)
+        ) as printed:
             for name, device, link in (("desktop", DESKTOP, "Reader link"), ("phone", PHONE, "Another")):
                 page = browser.new_context(**device).new_page()
                 off = [ms - LIMIT_MS for ms in exposures(Person(page, printed[link], device is PHONE))]

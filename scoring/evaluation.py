@@ -1,7 +1,6 @@
 """Scoring a model by the readers' rule, with no database."""
 
 import logging
-import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +18,7 @@ from scoring.files.images import decode_labels, encode_labels
 from scoring.files.masks import marked_pixels
 from scoring.files.sources import read_source
 from scoring.lesions import find_lesions
-from scoring.metrics import COUNTS, METRICS, reader_metrics
+from scoring.metrics import named, reader_metrics
 from scoring.scales import Map, Survey, check_values
 
 BASELINE_METRICS = ("sens", "spec", "acc")
@@ -76,10 +75,7 @@ def count_detections(
 
 def model_metrics(frames: FrameSet, counts: Counts) -> dict[str, float | None]:
     """METRICS by name: counts as int, ratios in percent, and None where undefined."""
-    return {
-        metric: int(value) if metric in COUNTS else None if math.isnan(value) else value
-        for metric, value in zip(METRICS, reader_metrics(frames, counts)[0].tolist(), strict=True)
-    }
+    return named(reader_metrics(frames, counts)[0])
 
 
 def score_model(
@@ -112,10 +108,10 @@ def score_model(
     # A generator may hand out one buffer again and again.
     copy = True if iter(predictions) is predictions else None
     maps = [_as_map(mask, f"predictions[{index}]", copy) for index, mask in enumerate(predictions)]
-    named = [""] * len(sizes) if cases is None else [_case(case) for case in cases]
+    keys = [""] * len(sizes) if cases is None else [_case(case) for case in cases]
     if not sizes:
         raise InputError("There are no truths. Give one mask for each frame.")
-    for what, given in (("predictions", maps), ("cases", named)):
+    for what, given in (("predictions", maps), ("cases", keys)):
         if len(given) != len(sizes):
             raise InputError(f"There are {len(sizes)} truths but {len(given)} {what}. Give one per frame.")
     survey = Survey()
@@ -125,7 +121,7 @@ def score_model(
     for note in scale.notes:
         log.warning(note)
     found = detect(maps, sizes, scale, threshold, sweep=False)
-    frames = FrameSet.build(lesions, named)
+    frames = FrameSet.build(lesions, keys)
     _, _, counts = count_detections(frames, lambda at: decode_labels(packed[at]), found.frame, found.xy)
     return model_metrics(frames, counts)
 

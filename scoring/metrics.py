@@ -1,5 +1,7 @@
 """A reader's or model's counts, summed into the paper's metrics (its section 2.6)."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -50,3 +52,15 @@ def _cases(frames: FrameSet, marked: NDArray[np.bool_]) -> NDArray[np.intp]:
     cases = np.zeros(marked.shape, bool)
     cases[reader, frames.case[frame]] = True
     return cases.sum(1)
+
+
+def named(values: NDArray[np.float64]) -> dict[str, float | None]:
+    """A row of METRICS by name, with None where undefined and whole counts as int."""
+    return {
+        metric: None
+        if math.isnan(value)
+        else int(value)
+        if metric in COUNTS and value.is_integer()
+        else value
+        for metric, value in zip(METRICS, values.tolist(), strict=True)
+    }

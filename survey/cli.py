@@ -1,6 +1,7 @@
 """The entry point of every command: prepares the database and turns failures into messages."""
 
 import os
+import secrets
 import sys
 
 import django
@@ -19,6 +20,7 @@ WITHOUT_MIGRATING = {
     "-h",
     "--version",
     "check",
+    "evaluate",
     "migrate",
     "makemigrations",
     "showmigrations",
@@ -37,6 +39,9 @@ def migrate() -> None:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "survey.settings"
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command == "evaluate":
+        # It stores nothing, so it needs no data folder.
+        os.environ.setdefault("POLYPSPOT_SECRET", secrets.token_hex(32))
     try:
         django.setup()
         if command not in WITHOUT_MIGRATING and not {"--help", "-h"} & set(sys.argv):

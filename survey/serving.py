@@ -83,7 +83,11 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
 
     def start(part: str) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            commands[part], env=environment, cwd=Path(__file__).parents[1], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+            commands[part],
+            env=environment,
+            cwd=Path(__file__).parents[1],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
         )
 
     parts = {"web server": start("web server")}

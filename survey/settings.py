@@ -84,6 +84,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
 CELERY_BROKER_URL = env.str("REDIS_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
 
+# What does each kind of job. It gets the subject's id, and must be safe to run twice.
+JOBS = {
+    "analyse": "survey.results.publishing.refresh_job",
+    "model": "survey.results.ai_models.import_job",
+}
+
+# An upload holds a file open for each of its files, and systems allow about a thousand.
+DATA_UPLOAD_MAX_NUMBER_FILES = 800
 MEDIA_ROOT = DATA_DIR / "files"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [FRONTEND / "static"]

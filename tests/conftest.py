@@ -1,4 +1,5 @@
 import os
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,9 @@ def installation(tmp_path):
     from tests.support.installation import Installation
 
     return Installation(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def unhurried_worker(monkeypatch):
+    """Renewing a hold would wait on the lock of the test's own transaction."""
+    monkeypatch.setattr("survey.jobs.worker.HOLD", timedelta(hours=1))

@@ -2,13 +2,15 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from survey.jobs.models import Job
 from survey.jobs.queue import owed
@@ -18,9 +20,6 @@ log = logging.getLogger(__name__)
 HOLD = timedelta(seconds=20)
 MAX_ATTEMPTS = 5
 FIRST_RETRY = timedelta(seconds=5)
-
-# Apps register here when they load. A handler must be safe to run twice.
-HANDLERS: dict[str, Callable[[int], object]] = {}
 
 
 def drain() -> None:
@@ -49,7 +48,7 @@ def _run(job: Job, held: QuerySet[Job]) -> None:
         if job.attempts >= MAX_ATTEMPTS:
             raise RuntimeError("The worker stopped each time it tried this. It may be short of memory.")
         with _holding(held):
-            HANDLERS[job.kind](job.subject)
+            import_string(settings.JOBS[job.kind])(job.subject)
     except Exception as error:
         log.exception("Job %s for %s failed", job.kind, job.subject)
         held.update(

@@ -1,6 +1,7 @@
 """What the commands share."""
 
 from argparse import ArgumentParser
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -25,14 +26,16 @@ class PlainCommand(BaseCommand):
         )
     }
 
+    def note(self, notes: Iterable[str]) -> None:
+        for note in notes:
+            self.stderr.write(f"Note: {note}", self.style.WARNING)
+
     def caution(self, study: Study) -> None:
         for caution in cautions(study):
             self.stderr.write(f"Caution: {caution}", self.style.WARNING)
 
     def describe_import(self, study: Study) -> None:
-        for name, warnings in study.frames.values_list("name", "warnings"):
-            for warning in warnings:
-                self.stderr.write(f"Note: {name}: {warning}", self.style.WARNING)
+        self.note(warning for own in study.frames.values_list("warnings", flat=True) for warning in own)
         self.caution(study)
         self.stdout.write(f'Imported "{study.slug}": {summary(study)}.')
 

@@ -1,41 +1,90 @@
 """The scoring rules, applied to a study's facts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.calibration import DEVICES, Tolerances
 from scoring.counts import Counts, Matches, count, match_points
-from scoring.groups import outlier_reasons
+from scoring.groups import group_means, outlier_reasons
 from scoring.metrics import reader_metrics
+from survey.results.ai_models import Scored, score_models
+from survey.results.comparisons import Members, Pair, compare_levels
 from survey.results.facts import Facts
 from survey.results.models import Status
+from survey.results.spots import FalseSpot, false_spots
 from survey.studies.models import EXPERIENCE
-
-Members = dict[str, NDArray[np.bool_]]
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """`metrics` is (readings, METRICS), undefined for a partial reading.
+    """`metrics` is (readings, METRICS), undefined for a partial reading. `allowed` is (DEVICES, frames).
 
-    `groups` marks each group's readings, whatever their status.
+    `all_groups` and `all_devices` mark readings whatever their status; `groups` and `devices` mark the included.
     """
 
     facts: Facts
     tolerances: Tolerances
+    allowed: NDArray[np.float64]
     matches: Matches
     tolerance: NDArray[np.float64]
     counts: Counts
     metrics: NDArray[np.float64]
-    groups: Members
+    all_groups: Members
     status: NDArray[np.str_]
     reasons: list[str]
 
-    @property
+    @cached_property
     def included(self) -> NDArray[np.bool_]:
         return self.status == Status.INCLUDED
+
+    @cached_property
+    def all_devices(self) -> Members:
+        return {name: np.array([r.device == name for r in self.facts.readings], bool) for name in DEVICES}
+
+    @cached_property
+    def groups(self) -> Members:
+        return {name: members & self.included for name, members in self.all_groups.items()}
+
+    @cached_property
+    def devices(self) -> Members:
+        return {name: members & self.included for name, members in self.all_devices.items()}
+
+    @property
+    def factor(self) -> str:
+        """What the groups are groups of."""
+        return "Experience"
+
+    @property
+    def reference(self) -> str:
+        """The group that models are held to."""
+        return EXPERIENCE[-1]
+
+    def means(self, members: NDArray[np.bool_]) -> NDArray[np.float64]:
+        return group_means(self.metrics[members])
+
+    @cached_property
+    def models(self) -> list[Scored]:
+        return score_models(self.facts)
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        by_group = compare_levels("experience", self.groups, self.metrics)
+        return by_group + compare_levels("device", self.devices, self.metrics)
+
+    @cached_property
+    def spots(self) -> list[FalseSpot]:
+        false = ~self.counts.hit & self.included[self.facts.points.reader]
+        return false_spots(self.facts, false, int(self.included.sum()), self.models)
+
+    @cached_property
+    def point_counts(self) -> NDArray[np.int32]:
+        """The points left, as (readings, frames)."""
+        cells = np.zeros(self.facts.position.shape, np.int32)
+        np.add.at(cells, (self.facts.points.reader, self.facts.points.frame), 1)
+        return cells
 
 
 def analyse(facts: Facts) -> Analysis:
@@ -59,4 +108,4 @@ def analyse(facts: Facts) -> Analysis:
         for row, reason in zip(rows, outlier_reasons(metrics[rows]), strict=True):
             if reason:
                 status[row], reasons[row] = Status.OUTLIER.value, reason
-    return Analysis(facts, tolerances, matches, tolerance, counts, metrics, groups, status, reasons)
+    return Analysis(facts, tolerances, allowed, matches, tolerance, counts, metrics, groups, status, reasons)

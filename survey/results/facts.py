@@ -32,6 +32,7 @@ class Facts:
     device: NDArray[np.int8]
     points: Points
     runs: list[Run]
+    invited: int
 
     @property
     def shown(self) -> NDArray[np.bool_]:
@@ -83,6 +84,7 @@ def gather(study: Study) -> Facts:
         seconds=seconds,
         device=device,
         points=Points(reader[order], column[order], np.array(xy, float).reshape(-1, 2)[order]),
+        invited=study.invitations.count(),
         runs=[_run(run) for run in study.calibration_runs.order_by("id").iterator()],
     )
 

@@ -25,3 +25,13 @@ METRIC_LABELS = {
     "adr": Label("ADR", "Simulated detection rate", "cases with a lesion in which one was found, in %"),
     "image_spec": Label("Frame spec", "Specificity by frame", "TN / lesion-free frames, in %"),
 }
+
+PAGE_TITLES = {
+    "baseline": "Baseline",
+    "comparisons": "Comparisons",
+    "models": "Models",
+    "participation": "Participation",
+    "mistakes": "False positives",
+    "timing": "Time and clicks",
+    "calibration": "Calibration",
+}

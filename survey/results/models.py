@@ -1,9 +1,13 @@
-"""Derived from the readings. Any row here can be deleted and computed again."""
+"""Results and scores, which can be deleted and computed again, and the models and causes that feed them."""
 
 from django.db import models
+from django.utils import timezone
 
 from survey.readings.models import Reading
-from survey.studies.models import Study
+from survey.studies.models import Frame, Study
+
+# Among a result's files, the one that the gallery draws from.
+MARKS = "marks.npz"
 
 
 class Status(models.TextChoices):
@@ -27,3 +31,30 @@ class Score(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     reason = models.TextField(blank=True)
     metrics = models.JSONField()
+
+
+class AiModel(models.Model):
+    """A model's detections, as [frame id, x, y]. `sweep` holds [threshold, points] for other thresholds."""
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="ai_models")
+    name = models.CharField(max_length=100)
+    kind = models.CharField(max_length=20)
+    threshold = models.FloatField(null=True)
+    points = models.JSONField()
+    sweep = models.JSONField(default=list)
+    outside = models.PositiveIntegerField(null=True)
+    notes = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_model_per_name")]
+
+
+class Cause(models.Model):
+    """What a researcher says misled readers at a place. It is tied to the place, since spots move a little."""
+
+    frame = models.ForeignKey(Frame, models.CASCADE, related_name="causes")
+    x = models.FloatField()
+    y = models.FloatField()
+    name = models.CharField(max_length=60)

@@ -1,40 +1,46 @@
 """Computing a study's results and storing them for the admin."""
 
 import shutil
-from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import transaction
 
-from scoring.metrics import METRICS
+from scoring.metrics import named
 from survey.jobs.queue import owed
-from survey.results import sheets
 from survey.results.analysis import Analysis, analyse
 from survey.results.facts import gather
-from survey.results.models import Result, Score
-from survey.results.writers import write_csv
+from survey.results.gallery.marks import Marks
+from survey.results.models import MARKS, Result, Score
+from survey.results.report.assembly import write_all
 from survey.studies.models import ANALYSE, Study
 from survey.studies.storage import storing
+
+
+def refresh_job(study_id: int) -> None:
+    if study := Study.objects.filter(id=study_id).first():
+        refresh(study)
 
 
 def refresh(study: Study, copy_to: Path | None = None) -> Result:
     """Score every reading afresh: a new calibration run or outlier can change any of them."""
     settled = list(owed(ANALYSE, study.id).filter(held_until=None).values_list("id", flat=True)[:10_000])
     analysis = analyse(gather(study))
+    # Scores take a moment and the report much longer, so they do not wait for it.
+    _store_scores(analysis)
+    marks = Marks.of(analysis)
     with TemporaryDirectory() as scratch, storing("results") as store:
         folder = Path(scratch)
-        for name, sheet in sheets.SHEETS.items():
-            write_csv(folder / f"{name}.csv", sheet(analysis))
+        summary = write_all(analysis, marks, folder)
+        files = {MARKS: store(marks.dump(), ".npz")}
+        for path in sorted(folder.iterdir()):
+            with path.open("rb") as file:
+                files[path.name] = store(file, path.suffix)
         if copy_to:
             for path in folder.iterdir():
                 shutil.copyfile(path, copy_to / path.name)
-        files = {path.name: store(path.read_bytes(), path.suffix) for path in sorted(folder.iterdir())}
-        result = Result(
-            study=study, computed_at=analysis.facts.read_at, summary=_summary(analysis), files=files
-        )
+        result = Result(study=study, computed_at=analysis.facts.read_at, summary=summary, files=files)
         outdated = _replace(result, analysis)
     owed(ANALYSE, study.id).filter(id__in=settled, held_until=None).delete()
     for name in outdated.values():
@@ -42,32 +48,32 @@ def refresh(study: Study, copy_to: Path | None = None) -> Result:
     return result
 
 
-def _summary(analysis: Analysis) -> dict[str, Any]:
-    return {
-        "statuses": Counter(analysis.status.tolist()),
-        "groups": sheets.records(sheets.groups(analysis)),
-        "calibration": sheets.records(sheets.calibration(analysis)),
-    }
+@transaction.atomic
+def _store_scores(analysis: Analysis) -> bool:
+    """Store the scores, unless a later analysis has finished already."""
+    study = Study.objects.select_for_update(no_key=True).get(id=analysis.facts.study.id)
+    if Result.objects.filter(study=study, computed_at__gt=analysis.facts.read_at).exists():
+        return False
+    fields = ["status", "reason", "metrics"]
+    Score.objects.bulk_create(
+        _changed_scores(analysis), 500, update_conflicts=True, update_fields=fields, unique_fields=["reading"]
+    )
+    return True
 
 
+@transaction.atomic
 def _replace(result: Result, analysis: Analysis) -> dict[str, str]:
-    """Store the result unless a newer one is there. Returns the files that are no longer needed."""
-    with transaction.atomic():
-        Study.objects.select_for_update(no_key=True).get(id=result.study_id)
-        old = Result.objects.filter(study=result.study_id).defer("summary").first()
-        if old and old.computed_at > result.computed_at:
-            return result.files
-        result.pk = old.pk if old else None
-        result.save()
-        scores = _changed_scores(analysis)
-        fields = ["status", "reason", "metrics"]
-        Score.objects.bulk_create(
-            scores, 500, update_conflicts=True, update_fields=fields, unique_fields=["reading"]
-        )
+    """Store the result with its scores. Returns the files that are no longer needed."""
+    if not _store_scores(analysis):
+        return result.files
+    old = Result.objects.filter(study=result.study_id).defer("summary").first()
+    result.pk = old.pk if old else None
+    result.save()
     return old.files if old else {}
 
 
 def _changed_scores(analysis: Analysis) -> list[Score]:
+    present = set(analysis.facts.study.readings.values_list("id", flat=True))
     stored = Score.objects.filter(reading__study=analysis.facts.study)
     known = {
         reading: tuple(rest)
@@ -75,10 +81,10 @@ def _changed_scores(analysis: Analysis) -> list[Score]:
     }
     scores = []
     for row, reading in enumerate(analysis.facts.readings):
-        metrics = dict(zip(METRICS, sheets.own_metrics(analysis.metrics[row]), strict=True))
+        metrics = named(analysis.metrics[row])
         score = Score(
             reading=reading, status=str(analysis.status[row]), reason=analysis.reasons[row], metrics=metrics
         )
-        if known.get(reading.id) != (score.status, score.reason, score.metrics):
+        if reading.id in present and known.get(reading.id) != (score.status, score.reason, score.metrics):
             scores.append(score)
     return scores

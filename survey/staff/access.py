@@ -18,7 +18,7 @@ from survey.studies.models import ANALYSE, Study
 
 View = Callable[..., HttpResponseBase]
 
-TABS = {"home": "Overview", "readings": "Readings", "baseline": "Baseline", "calibration": "Calibration"}
+TABS = {"home": "Overview", "readings": "Readers", "results": "Results"}
 
 
 def staff_view(view: View) -> View:

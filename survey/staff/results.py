@@ -1,28 +1,60 @@
 """Showing and downloading what the worker computed. No request here scores anything."""
 
 import time
+from typing import Any
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 
-from scoring.metrics import METRICS
 from survey import links
 from survey.jobs.queue import owed
-from survey.results.labels import METRIC_LABELS
+from survey.results.exports.dictionary import EXPORTS
+from survey.results.labels import METRIC_LABELS, PAGE_TITLES
 from survey.results.models import Result
 from survey.staff.access import study_page, study_view
 from survey.studies.models import ANALYSE, Study
 
+SECTIONS = {**PAGE_TITLES, "gallery": "Frames", "downloads": "Downloads"}
+DOWNLOADS = {
+    "report.html": "The whole report in one file, ready to print",
+    "results.xlsx": "Every table of the report in one workbook",
+    "dictionary.csv": "What each column means",
+}
+
+
+def results_page(
+    request: HttpRequest, study: Study, section: str, template: str, **context: Any
+) -> HttpResponse:
+    return study_page(
+        request, study, f"results/{template}", "results", section=section, sections=SECTIONS, **context
+    )
+
 
 @study_view
-def baseline(request: HttpRequest, study: Study) -> HttpResponse:
-    return study_page(request, study, "baseline", metrics={name: METRIC_LABELS[name] for name in METRICS})
+def report_page(request: HttpRequest, study: Study, section: str = "baseline") -> HttpResponse:
+    link = links.absolute(study.calibration_path, request)
+    return results_page(request, study, section, "page", metrics=METRIC_LABELS.values(), link=link)
 
 
 @study_view
-def calibration(request: HttpRequest, study: Study) -> HttpResponse:
-    return study_page(request, study, "calibration", link=links.absolute(study.calibration_path, request))
+def downloads(request: HttpRequest, study: Study) -> HttpResponse:
+    tables = {
+        f"{name}.csv": f"One row for each {export.row_is.removeprefix('a ')}"
+        for name, export in EXPORTS.items()
+    }
+    return results_page(request, study, "downloads", "downloads", files=DOWNLOADS | tables)
+
+
+@study_view
+def figure(request: HttpRequest, study: Study, name: str) -> HttpResponseBase:
+    """A figure as it stands, for showing on a page."""
+    files = get_object_or_404(Result.objects.defer("summary"), study=study).files
+    if f"{name}.svg" not in files:
+        raise Http404
+    response = FileResponse(default_storage.open(files[f"{name}.svg"]), content_type="image/svg+xml")
+    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    return response
 
 
 def _current(study: Study, since: str) -> Result | None:

@@ -2,7 +2,7 @@ from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from survey.staff import readings, results, studies
+from survey.staff import ai_models, gallery, readings, results, studies, uploads
 
 app_name = "staff"
 
@@ -12,8 +12,22 @@ of_a_study = [
     path("close/", studies.close_study, name="close"),
     path("links/new/", studies.new_link, name="new_link"),
     path("readings/", readings.readings, name="readings"),
-    path("baseline/", results.baseline, name="baseline"),
-    path("calibration/", results.calibration, name="calibration"),
+    path("results/", results.report_page, name="results"),
+    *(
+        path(f"results/{section}/", results.report_page, {"section": section}, name=section)
+        for section in ("baseline", "comparisons", "participation", "timing", "calibration")
+    ),
+    path("results/models/", ai_models.models, name="models"),
+    path("results/models/<int:model>/remove/", ai_models.remove, name="remove_model"),
+    path("results/mistakes/", gallery.mistakes, name="mistakes"),
+    path("results/gallery/", gallery.gallery, name="gallery"),
+    path("results/gallery/legend.png", gallery.key, name="legend"),
+    path("results/gallery/<int:frame>/", gallery.one_frame, name="overlay_page"),
+    path("results/gallery/<int:frame>.<kind>", gallery.picture, name="overlay"),
+    path("results/gallery/<int:frame>/spot.jpg", gallery.spot, name="spot"),
+    path("results/downloads/", results.downloads, name="downloads"),
+    path("results/figures/<slug:name>.svg", results.figure, name="figure"),
+    path("uploads/<int:upload>/", uploads.status, name="upload"),
     path("freshness/", results.freshness, name="freshness"),
     path("download/<name>", results.download, name="download"),
 ]

@@ -70,3 +70,17 @@ class Frame(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Upload(models.Model):
+    """Files on their way to a worker. `files` maps the user's paths to stored files."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
+    kind = models.CharField(max_length=30)
+    files = models.JSONField()
+    options = models.JSONField(default=dict)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+    finished = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)

@@ -3,11 +3,12 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import IO
 
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 
-Store = Callable[[bytes, str], str]
+Store = Callable[[bytes | IO[bytes], str], str]
 
 
 @contextmanager
@@ -15,10 +16,9 @@ def storing(folder: str) -> Iterator[Store]:
     """Give a function that stores bytes under a new name. If the block fails, the files go again."""
     names: list[str] = []
 
-    def store(content: bytes, extension: str) -> str:
-        names.append(
-            default_storage.save(f"{folder}/{secrets.token_hex(16)}{extension}", ContentFile(content))
-        )
+    def store(content: bytes | IO[bytes], extension: str) -> str:
+        file = ContentFile(content) if isinstance(content, bytes) else File(content)
+        names.append(default_storage.save(f"{folder}/{secrets.token_hex(16)}{extension}", file))
         return names[-1]
 
     try:

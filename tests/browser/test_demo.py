@@ -16,6 +16,7 @@ def test_the_demo_has_labelled_results_at_once(installation, new_page):
         page.get_by_role("button", name="Sign in").click()
         page.get_by_role("link", name="Demo:").click()
         expect(page.get_by_text("Synthetic frames, simulated readers", exact=True)).to_be_visible()
+        page.get_by_role("link", name="Downloads").click()
         with page.expect_download() as download:
             page.get_by_role("link", name="readers.csv").click()
         rows = read_csv(download.value.path())

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from scoring.files.sources import read_source
+from survey.readings.importing import Answer, Outside, store_readings
 from survey.studies.importing import import_study
 from survey.studies.lifecycle import open_study
 
@@ -46,3 +47,20 @@ def make_study(folder, plan=PLAN, size=(640, 360), slug="small", opened=True, **
 def read_csv(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def add_readers(study, readers):
+    """`readers` holds (name, experience, device, {frame name: points})."""
+    frames = list(study.frames.all())
+    readings = [
+        Outside(
+            name,
+            experience,
+            {
+                frame.id: Answer(frame, position, device, 4.0, clicks.get(frame.name, []))
+                for position, frame in enumerate(frames, 1)
+            },
+        )
+        for name, experience, device, clicks in readers
+    ]
+    store_readings(study, readings, "test")

@@ -13,11 +13,20 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
+for (const form of document.forms) {
+  if ("submitOnChange" in form.dataset) form.addEventListener("change", () => form.submit());
+  form.addEventListener("submit", (event) => {
+    if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
+  });
+}
+
 /** Show newer results when the worker has them, but never pull a page from under its user. @param {HTMLElement} notice */
 async function watch(notice) {
   const reply = await fetch(notice.dataset.freshness ?? "")
     .then((response) => response.json())
     .catch(() => null);
+  if (reply?.total)
+    Object.assign(notice.querySelector("progress") ?? {}, { value: reply.done / reply.total });
   if (!reply?.ready) return void setTimeout(watch, POLL_MS, notice);
   const link = Object.assign(document.createElement("a"), { href: "", textContent: "Load again" });
   notice.replaceChildren("The update is done. ", link);

@@ -17,5 +17,6 @@ class Command(StudyCommand):
     def run(self, study: Study, options: dict[str, Any]) -> None:
         folder = options["folder"]
         folder.mkdir(parents=True, exist_ok=True)
-        result = refresh(study, copy_to=folder)
-        self.stdout.write(f"Wrote {', '.join(result.files)} to {folder}.")
+        self.stderr.write("Scoring, testing and drawing…", str)
+        refresh(study, copy_to=folder)
+        self.stdout.write(f"Wrote the results to {folder}. Start with report.html or results.xlsx.")

@@ -12,9 +12,10 @@ from survey.jobs.queue import owe
 
 
 @pytest.fixture
-def runs(db, monkeypatch):
+def runs(db, monkeypatch, settings):
+    monkeypatch.setattr(worker, "import_string", lambda handler: handler)
     runs = []
-    monkeypatch.setitem(worker.HANDLERS, "note", runs.append)
+    settings.JOBS = {"note": runs.append, "fail": lambda subject: 1 / 0}
     return runs
 
 
@@ -26,13 +27,13 @@ def test_many_changes_cost_one_run_per_subject(runs):
     assert not Job.objects.exists()
 
 
-def test_a_change_during_the_run_gets_a_run_of_its_own(runs, monkeypatch):
+def test_a_change_during_the_run_gets_a_run_of_its_own(runs, settings):
     def handler(subject):
         runs.append(subject)
         if len(runs) == 1:
             owe("note", subject)
 
-    monkeypatch.setitem(worker.HANDLERS, "note", handler)
+    settings.JOBS["note"] = handler
     owe("note", 1)
     worker.drain()
     assert runs == [1, 1]
@@ -49,7 +50,6 @@ def test_a_held_subject_waits_until_its_worker_is_overdue(runs):
 
 
 def test_failing_work_is_tried_again_then_set_aside_and_blocks_nothing(runs, monkeypatch):
-    monkeypatch.setitem(worker.HANDLERS, "fail", lambda subject: 1 / 0)
     monkeypatch.setattr(worker, "FIRST_RETRY", timedelta(0))
     owe("fail", 1)
     owe("note", 1)

@@ -1,6 +1,5 @@
 """From stored trials to exported files."""
 
-import pytest
 from django.core.files.storage import default_storage
 
 from survey.jobs.worker import drain
@@ -26,7 +25,7 @@ def test_the_worker_scores_a_reading_and_no_request_does(study):
     assert not Score.objects.exists()
     drain()
     assert [Score.objects.get().metrics[name] for name in ("tp", "tn", "fp", "fn")] == [2, 1, 1, 1]
-    assert [group["n"] for group in Result.objects.get().summary["groups"]] == [0, 0, 1]
+    assert Result.objects.get().summary["flow"]["included"] == 1
 
 
 def test_tolerance_follows_the_device_and_then_the_study_s_own_runs(study, tmp_path, client):
@@ -76,20 +75,3 @@ def test_a_frame_is_scored_with_the_device_that_showed_it(study, tmp_path):
 def test_outdated_files_are_deleted(study):
     old, new = refresh(study), refresh(study)
     assert [default_storage.exists(result.files["groups.csv"]) for result in (old, new)] == [False, True]
-
-
-def test_colon65_gives_the_known_answers(installation, real_data, tmp_path):
-    simulated = real_data / "colon65-simulated"
-    assert "65 frames and 21 lesions" in installation.run(
-        "import_study", real_data / "colon65", "--slug", "c"
-    )
-    installation.run("import_readings", "c", simulated / "readings.csv")
-    installation.run("export", "c", tmp_path / "out")
-    for name, key in (("readers.csv", "reader"), ("groups.csv", "experience")):
-        ours = {row[key]: row for row in read_csv(tmp_path / "out" / name)}
-        expected = read_csv(simulated / "expected" / name)
-        assert len(ours) == len(expected)
-        for row in expected:
-            for column, value in row.items():
-                got = ours[row[key]][column]
-                assert got == value or float(got) == pytest.approx(float(value), abs=1e-6)

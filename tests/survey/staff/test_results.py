@@ -5,7 +5,7 @@ import pytest
 from survey.jobs.worker import drain
 from tests.support.protocol import ApiReader
 
-PAGES = ["", "readings/", "baseline/", "calibration/"]
+PAGES = ["", "readings/", "results/", "results/calibration/"]
 
 
 @pytest.mark.parametrize("page", [*PAGES, "download/readers.csv", "freshness/"])
@@ -29,7 +29,7 @@ def test_a_page_says_when_its_numbers_are_behind(study, admin_client, page):
 def test_the_baseline_shows_the_group_s_means(study, admin_client):
     ApiReader(study).begin().read({"polyp-one": [(160, 180)]})
     drain()
-    assert b"33.33" in admin_client.get("/admin/studies/small/baseline/").content
+    assert b"33.33" in admin_client.get("/admin/studies/small/results/").content
 
 
 def test_a_download_waits_for_answers_stored_before_it_but_not_for_later_ones(study, admin_client):

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from scoring.detections import DEFAULT_THRESHOLD
+from survey.management.base import StudyCommand
+from survey.progress import showing_progress
+from survey.results.ai_models import read_model, store_model
+from survey.studies.models import Study
+
+
+class Command(StudyCommand):
+    help = "Add a model's masks, boxes or points to a study."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("predictions", type=Path, help="a folder or zip of masks, COCO JSON, or a table")
+        parser.add_argument("--name", required=True, help="the model's name in the results")
+        parser.add_argument(
+            "--threshold", type=float, default=DEFAULT_THRESHOLD, help="the lowest score kept"
+        )
+
+    def run(self, study: Study, options: dict[str, Any]) -> None:
+        with showing_progress("Reading predictions") as progress:
+            model = read_model(study, options["predictions"], options["name"], options["threshold"], progress)
+        store_model(model)
+        self.note(model.notes)
+        self.stdout.write(f'Added "{model.name}": {len(model.points)} detections from {model.kind}.')

@@ -1,0 +1,98 @@
+"""Storing a model's predictions, and scoring them by the readers' rule."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from numpy.typing import NDArray
+
+from scoring.counts import Counts, Matches, Points
+from scoring.errors import InputError
+from scoring.evaluation import count_detections
+from scoring.files.predictions import read_predictions
+from scoring.metrics import reader_metrics
+from survey.progress import Progress
+from survey.results.facts import Facts
+from survey.results.models import AiModel
+from survey.studies import uploads
+from survey.studies.models import Study, Upload
+
+MODEL_UPLOAD = "model"
+
+
+def check_name(study: Study, name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= 100 or not name.isprintable():
+        raise InputError("A model needs a name of 1 to 100 characters, on one line.")
+    if study.ai_models.filter(name=name).exists():
+        raise InputError(
+            f'The study has a model "{name}" already. Choose another name, or remove it in the admin.'
+        )
+    return name
+
+
+def read_model(study: Study, path: Path, name: str, threshold: float, progress: Progress) -> AiModel:
+    name = check_name(study, name)
+    frames = list(study.frames.all())
+    sizes = {frame.name: (frame.width, frame.height) for frame in frames}
+    found = read_predictions(path, sizes, threshold, progress=progress)
+
+    def listed(frame: NDArray[np.intp], xy: NDArray[np.float64]) -> list[list[float]]:
+        return [[frames[index].id, x, y] for index, (x, y) in zip(frame.tolist(), xy.tolist(), strict=True)]
+
+    return AiModel(
+        study=study,
+        name=name,
+        kind=found.kind,
+        threshold=found.threshold,
+        points=listed(found.frame, found.xy),
+        sweep=[[threshold, listed(frame, xy)] for threshold, frame, xy in found.sweep],
+        outside=found.outside,
+        notes=found.notes,
+    )
+
+
+@transaction.atomic
+def store_model(model: AiModel) -> None:
+    model.save()
+    model.study.results_changed()
+
+
+def import_job(upload_id: int) -> None:
+    uploads.process(upload_id, _import_upload)
+
+
+def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
+    model = read_model(upload.study, path, upload.options["name"], upload.options["threshold"], progress)
+    with transaction.atomic():
+        store_model(model)
+        uploads.finish(upload)
+
+
+@dataclass(frozen=True)
+class Scored:
+    model: AiModel
+    points: Points
+    matches: Matches
+    counts: Counts
+    metrics: NDArray[np.float64]
+
+
+def as_arrays(facts: Facts, listed: list[list[Any]]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """Stored points as frame indices and coordinates. Those on frames since left out are dropped."""
+    column_of = {frame.id: column for column, frame in enumerate(facts.frames)}
+    kept = [(column_of[frame], x, y) for frame, x, y in listed if frame in column_of]
+    table = np.array(kept, float).reshape(-1, 3)
+    return table[:, 0].astype(np.intp), table[:, 1:]
+
+
+def score_models(facts: Facts) -> list[Scored]:
+    scored = []
+    for model in facts.study.ai_models.all():
+        points, matches, counts = count_detections(
+            facts.frame_set, facts.labels, *as_arrays(facts, model.points)
+        )
+        scored.append(Scored(model, points, matches, counts, reader_metrics(facts.frame_set, counts)[0]))
+    return scored

@@ -1,0 +1,127 @@
+"""Which files are exported, and what each column means."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from survey.results.analysis import Analysis
+from survey.results.exports import raw, sheets
+from survey.results.exports.sheets import Rows
+from survey.results.labels import METRIC_LABELS
+
+
+class Export(NamedTuple):
+    """`own` explains the columns that mean something else here than in MEANINGS."""
+
+    rows: Callable[[Analysis], Rows]
+    row_is: str
+    own: dict[str, str] = {}
+    in_workbook: bool = True
+
+
+_MEANS = {name: f"Mean {name.upper()} per included reader" for name in ("tp", "tn", "fp", "fn")}
+
+EXPORTS = {
+    "groups": Export(sheets.groups, "a group, with the means of its included readers"),
+    "readers": Export(sheets.readers, "a reading"),
+    "comparisons": Export(sheets.comparisons, "a pair of groups and a metric"),
+    "models": Export(sheets.models, "a model"),
+    "calibration": Export(
+        sheets.calibration,
+        "a device and frame size",
+        {"source": "Where the error used comes from: study or paper"},
+    ),
+    # Not frames.csv, which an export into the source's folder would overwrite.
+    "per_frame": Export(
+        sheets.frames,
+        "a frame",
+        _MEANS | {"points": "Mean points per included reader", "seconds": "Mean seconds per included reader"},
+    ),
+    "lesions": Export(sheets.lesions, "a lesion", {"lesion": "The lesion's number in its frame"}),
+    "spots": Export(sheets.spots, "a place that many readers marked wrongly"),
+    "readings": Export(raw.readings, "a point, or a frame without one", in_workbook=False),
+    "trials": Export(raw.trials, "a frame shown to a reader", in_workbook=False),
+    "points": Export(raw.points, "a scored point of a reader or model", in_workbook=False),
+    "clicks": Export(raw.clicks, "a click or take-back, replaced ones too", in_workbook=False),
+    "calibration_clicks": Export(raw.calibration_clicks, "a calibration click", in_workbook=False),
+    "browsers": Export(raw.browsers, "a browser in which a reading was taken", in_workbook=False),
+}
+
+MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LABELS.items()} | {
+    "a": "The first group",
+    "action": "click, or undo for a take-back",
+    "area": "Area in pixels",
+    "at_seconds": "Visible time at which it happened",
+    "away_seconds": "Time spent in interruptions",
+    "b": "The second group",
+    "browser": "The browser's user agent",
+    "case": "The patient or video",
+    "cause": "The researcher's judgement",
+    "detections": "Points that the model's output gave",
+    "device": "The device that the reader declared",
+    "difference": "Mean of a minus mean of b",
+    "distance": "Pixels to the nearest lesion; 0 inside",
+    "dx": "Offset from the cross in frame pixels, positive to the right",
+    "dy": "Offset from the cross in frame pixels, positive downwards",
+    "ended": "next, timeout, or unknown if imported",
+    "error": "Pixels to the nearest cross",
+    "exact": "Whether every split was enumerated",
+    "experience": "The group",
+    "factor": "experience (the groups) or device",
+    "found": "Included readers who found it",
+    "frame": "The frame's name",
+    "height": "Frame height in pixels",
+    "hit": "Whether the point is within the tolerance of a lesion",
+    "interruptions": "Each of: hidden, reopened, stalled, idle",
+    "kind": "masks, soft maps, boxes or points",
+    "lesion": "The number of the nearest lesion in its frame",
+    "lesions": "Lesions in the frame",
+    "measured": "Mean click error in this study, in frame pixels",
+    "metric": "The metric compared",
+    "modality": "The imaging modality",
+    "model": "The model's name",
+    "models": "Models with a false point there",
+    "n": "Included readers",
+    "number": "The frame's number in the report",
+    "outcome": "hit (averaged), slip or repeat",
+    "outside": "Centroids that fell outside their own region",
+    "p": "Two-sided permutation p",
+    "p_holm": "p after Holm's adjustment over the factor's pairs on this metric",
+    "p_shift": "p for a mean offset other than 0; needs five runs",
+    "pixel_ratio": "Device pixels per CSS pixel",
+    "pointer": "The kind of pointer",
+    "points": "False points there",
+    "position": "The frame's place in the reader's order, from 1",
+    "rate": "Share of included readers who found it, in %",
+    "reaches_baseline": "Whether sens, spec and acc all reach the reference group's means",
+    "reader": "The reader's name",
+    "readers": "Included readers with a false point there",
+    "reason": "Why the reading is not included",
+    "run": "The calibration run's number",
+    "runs": "Completed calibration runs",
+    "screen_height": "In CSS pixels",
+    "screen_width": "In CSS pixels",
+    "seconds": "Time for which the frame was visible",
+    "shown_height": "The frame's height on screen, in CSS pixels",
+    "shown_width": "The frame's width on screen, in CSS pixels",
+    "simulated": "How many of the readers are simulated",
+    "slips": "Clicks too far from any cross to count",
+    "source": "live, imported or simulated",
+    "status": "included, outlier, partial or excluded",
+    "step": "Its place among the trial's actions, from 1",
+    "threshold": "The lowest score kept",
+    "tolerance": "Pixels by which the point may miss",
+    "used": "The error used as tolerance, in frame pixels",
+    "verdict": "non_inferior, inferior or inconclusive",
+    "viewport_height": "In CSS pixels",
+    "viewport_width": "In CSS pixels",
+    "width": "Frame width in pixels",
+    "x": "Frame pixels from the left edge",
+    "y": "Frame pixels from the top edge",
+}
+
+
+def dictionary(analysis: Analysis) -> Rows:
+    yield ("file", "row", "column", "meaning")
+    for name, export in EXPORTS.items():
+        for column in next(export.rows(analysis)):
+            yield (f"{name}.csv", export.row_is, column, export.own.get(column) or MEANINGS[column])

@@ -1,0 +1,119 @@
+"""The long tables: one row per trial, point or click."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from scoring.calibration import DEVICES
+from survey.readings.models import Sitting, Trial
+from survey.results.analysis import Analysis
+from survey.results.exports.sheets import Rows
+from survey.results.exports.writers import Exact
+from survey.results.facts import Facts
+
+
+def _points_by_frame(facts: Facts) -> Iterator[dict[int, list[int]]]:
+    """For each reading in turn, the indices of its points on each frame."""
+    bounds = np.searchsorted(facts.points.reader, np.arange(len(facts.readings) + 1)).tolist()
+    for start, stop in pairwise(bounds):
+        points = defaultdict(list)
+        for index, column in enumerate(facts.points.frame[start:stop].tolist(), start):
+            points[column].append(index)
+        yield points
+
+
+def readings(analysis: Analysis) -> Rows:
+    facts = analysis.facts
+    yield ("reader", "experience", "device", "frame", "position", "seconds", "x", "y", "source")
+    for row, (reading, points) in enumerate(zip(facts.readings, _points_by_frame(facts), strict=True)):
+        position, device, seconds = (
+            cells[row].tolist() for cells in (facts.position, facts.device, facts.seconds)
+        )
+        for column in np.argsort(position)[position.count(0) :].tolist():
+            trial = (DEVICES[device[column]], facts.frames[column].name, position[column], seconds[column])
+            places: list[tuple] = [
+                tuple(map(Exact, facts.points.xy[index])) for index in points.get(column, [])
+            ]
+            for place in places or [(None, None)]:
+                yield (reading.reader, reading.experience, *trial, *place, reading.source)
+
+
+def points(analysis: Analysis) -> Rows:
+    """Every point that was scored, and why it counted as it did."""
+    facts, first = analysis.facts, analysis.facts.frame_set.first_lesion
+    yield ("reader", "model", "frame", "x", "y", "lesion", "distance", "tolerance", "hit")
+    sources: list[tuple] = [(None, facts.points, analysis.matches, analysis.counts.hit, analysis.tolerance)]
+    sources += [(one.model.name, one.points, one.matches, one.counts.hit, 0.0) for one in analysis.models]
+    for model, own, matches, hit, tolerance in sources:
+        lesion = np.where(matches.lesion < 0, 0, matches.lesion - first[own.frame] + 1)
+        columns = (
+            own.reader,
+            own.frame,
+            *own.xy.T,
+            lesion,
+            matches.distance,
+            np.broadcast_to(tolerance, hit.shape),
+            hit,
+        )
+        for reader, column, x, y, number, distance, *outcome in zip(
+            *(c.tolist() for c in columns), strict=True
+        ):
+            who = (None if model else facts.readings[reader].reader, model)
+            nearest = (number, distance) if number else (None, None)
+            yield (*who, facts.frames[column].name, Exact(x), Exact(y), *nearest, *outcome)
+
+
+def _stored_trials(facts: Facts, *columns: str) -> Iterator[tuple]:
+    """Trials as (row, column, ...), but none that arrived after the facts were read."""
+    row_of = {reading.id: row for row, reading in enumerate(facts.readings)}
+    column_of = {frame.id: column for column, frame in enumerate(facts.frames)}
+    trials = Trial.objects.filter(reading__study=facts.study).order_by("reading", "position")
+    for reading, frame, *values in trials.values_list("reading", "frame", *columns).iterator(5000):
+        if reading in row_of and frame in column_of and facts.position[row_of[reading], column_of[frame]]:
+            yield (row_of[reading], column_of[frame], *values)
+
+
+def trials(analysis: Analysis) -> Rows:
+    facts, counts = analysis.facts, analysis.counts
+    stored = ("position", "ended", "shown_width", "shown_height")
+    yield ("reader", "frame", *stored, "seconds", "tp", "tn", "fp", "fn", "interruptions", "away_seconds")
+    current = -1
+    for row, column, *values, pauses in _stored_trials(facts, *stored, "interruptions"):
+        if row != current:
+            current = row
+            cells = (facts.seconds, counts.tp, counts.tn, counts.fp, counts.fn)
+            scored = list(zip(*(values[row].tolist() for values in cells), strict=True))
+        away = sum(pause["away_ms"] for pause in pauses) / 1000
+        kinds = " ".join(pause["kind"] for pause in pauses)
+        yield (facts.readings[row].reader, facts.frames[column].name, *values, *scored[column], kinds, away)
+
+
+def clicks(analysis: Analysis) -> Rows:
+    facts = analysis.facts
+    yield ("reader", "frame", "position", "step", "action", "at_seconds", "x", "y", "pointer")
+    for row, column, position, events in _stored_trials(facts, "position", "events"):
+        for step, event in enumerate(events, 1):
+            place = (Exact(event["x"]), Exact(event["y"])) if event["type"] == "click" else (None, None)
+            when = event["t"] / 1000 if "t" in event else None
+            trial = (facts.readings[row].reader, facts.frames[column].name, position)
+            yield (*trial, step, event["type"], when, *place, event.get("pointer"))
+
+
+def calibration_clicks(analysis: Analysis) -> Rows:
+    yield ("run", "device", "width", "height", "dx", "dy", "error", "outcome")
+    for number, run in enumerate(analysis.facts.runs, 1):
+        for aim in run.aims:
+            yield (number, run.device, *aim.size, float(aim.dx), float(aim.dy), aim.error, aim.outcome)
+
+
+def browsers(analysis: Analysis) -> Rows:
+    sizes = ("screen_width", "screen_height", "viewport_width", "viewport_height")
+    yield ("reader", "device", *sizes, "pixel_ratio", "pointer", "browser")
+    names = {reading.id: reading.reader for reading in analysis.facts.readings}
+    sittings = Sitting.objects.filter(reading__study=analysis.facts.study).order_by("reading", "id")
+    for reading, device, used in sittings.values_list("reading", "device", "equipment").iterator():
+        if reading in names:
+            size = map(round, (*used["screen"], *used["viewport"]))
+            yield (names[reading], device, *size, used["pixel_ratio"], used["pointer"], used["browser"])

@@ -1,0 +1,95 @@
+"""The tables of results. Each yields its header and rows once, for every format."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from scoring.evaluation import reaches_baseline
+from scoring.groups import group_means
+from scoring.metrics import METRICS, named, percent
+from scoring.shift import measure_shift
+from survey.results.ai_models import Scored
+from survey.results.analysis import Analysis
+from survey.results.exports.writers import Exact
+
+Rows = Iterator[Sequence[Any]]
+
+
+def readers(analysis: Analysis) -> Rows:
+    yield ("reader", "experience", "device", "status", *METRICS, "reason", "source")
+    for row, reading in enumerate(analysis.facts.readings):
+        who = (reading.reader, reading.experience, reading.device, str(analysis.status[row]))
+        yield (*who, *named(analysis.metrics[row]).values(), analysis.reasons[row], reading.source)
+
+
+def groups(analysis: Analysis) -> Rows:
+    yield ("experience", "n", *METRICS, "simulated")
+    simulated = np.array([reading.source == "simulated" for reading in analysis.facts.readings], bool)
+    for name, members in analysis.groups.items():
+        yield (name, int(members.sum()), *analysis.means(members).tolist(), int((members & simulated).sum()))
+
+
+def comparisons(analysis: Analysis) -> Rows:
+    yield ("factor", "a", "b", "metric", "difference", "p", "p_holm", "exact")
+    for pair in analysis.pairs:
+        columns = (pair.difference, pair.p, pair.p_holm, pair.exact)
+        for metric, difference, p, p_holm, exact in zip(METRICS, *(c.tolist() for c in columns), strict=True):
+            yield (pair.factor, pair.a, pair.b, metric, difference, Exact(p), Exact(p_holm), exact)
+
+
+def reaches(analysis: Analysis, scored: Scored) -> bool | None:
+    baseline = analysis.means(analysis.groups[analysis.reference])
+    return reaches_baseline(named(scored.metrics), named(baseline))
+
+
+def models(analysis: Analysis) -> Rows:
+    yield ("model", *METRICS, "reaches_baseline", "verdict", "kind", "threshold", "detections", "outside")
+    for scored in analysis.models:
+        model = scored.model
+        about = (model.kind, model.threshold, len(scored.points.frame), model.outside)
+        yield (model.name, *named(scored.metrics).values(), reaches(analysis, scored), None, *about)
+
+
+def calibration(analysis: Analysis) -> Rows:
+    yield ("device", "width", "height", "runs", "slips", "measured", "used", "source", "dx", "dy", "p_shift")
+    for error in analysis.tolerances.errors.values():
+        runs = [run for run in analysis.facts.runs if run.device == error.device]
+        slips = sum(aim.outcome == "slip" and aim.size == error.size for run in runs for aim in run.aims)
+        shift = measure_shift(runs, error.size)
+        measured = (error.runs, slips, error.measured, error.used, error.source)
+        yield (error.device, *error.size, *measured, shift.dx, shift.dy, Exact(shift.p))
+
+
+def frames(analysis: Analysis) -> Rows:
+    yield ("frame", "number", "case", "modality", "lesions", "n", "tp", "tn", "fp", "fn", "points", "seconds")
+    counts, rows = analysis.counts, analysis.included
+    cells = (counts.tp, counts.tn, counts.fp, counts.fn, analysis.point_counts, analysis.facts.seconds)
+    means = np.column_stack([group_means(values[rows].astype(float)) for values in cells]).tolist()
+    for column, frame in enumerate(analysis.facts.frames):
+        about = (frame.name, column + 1, frame.case, frame.modality, len(frame.lesions))
+        yield (*about, int(rows.sum()), *means[column])
+
+
+def lesions(analysis: Analysis) -> Rows:
+    yield ("frame", "lesion", "area", "x", "y", "n", "found", "rate")
+    found, readers = (
+        iter(analysis.counts.found[analysis.included].sum(0).tolist()),
+        int(analysis.included.sum()),
+    )
+    for frame in analysis.facts.frames:
+        for number, (lesion, finders) in enumerate(zip(frame.lesions, found, strict=False), 1):
+            where = (lesion["area"], lesion["x"], lesion["y"])
+            yield (frame.name, number, *where, readers, finders, float(percent(finders, readers)))
+
+
+def spots(analysis: Analysis) -> Rows:
+    yield ("frame", "x", "y", "readers", "points", "cause", "models")
+    for one in analysis.spots:
+        spot, name = one.spot, analysis.facts.frames[one.column].name
+        yield (name, spot.x, spot.y, spot.readers, spot.points, one.cause, "; ".join(one.models))
+
+
+def records(rows: Rows) -> list[dict[str, Any]]:
+    columns = next(rows)
+    return [dict(zip(columns, row, strict=True)) for row in rows]

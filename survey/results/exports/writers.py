@@ -1,0 +1,49 @@
+"""Rows as files that spreadsheets and scripts both read rightly."""
+
+import csv
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+AS_WRITTEN = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
+
+
+class Exact(float):
+    """A number written in full. Rounding could move a point to the next pixel, or a p to zero."""
+
+
+def _cell(value: Any) -> Any:
+    kind = type(value)
+    if kind is str:
+        return f"'{value}" if value.startswith(FORMULA_STARTS) else value
+    if kind is float or kind is Exact:
+        return None if math.isnan(value) else f"{value:.6f}" if kind is float else value
+    return str(value).lower() if kind is bool else value
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+    # Without the byte-order mark, Excel mangles accents.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(map(_cell, row) for row in rows)
+
+
+def write_workbook(path: Path, sheets: Mapping[str, Iterable[Sequence[Any]]], width: int = 14) -> None:
+    """The first row of each sheet is bold."""
+    with xlsxwriter.Workbook(path, AS_WRITTEN) as book:
+        bold = book.add_format({"bold": True})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name[:31])
+            sheet.set_column(0, 0, 2 * width)
+            sheet.set_column(1, 40, width)
+            sheet.freeze_panes(1, 0)
+            for line, row in enumerate(rows):
+                for column, value in enumerate(row):
+                    # write() would still take text in braces for an array formula.
+                    if isinstance(value, str):
+                        sheet.write_string(line, column, value, None if line else bold)
+                    elif value is not None and not math.isnan(value):
+                        sheet.write(line, column, value)

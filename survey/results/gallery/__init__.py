@@ -1,0 +1,1 @@
+"""Frames with what readers and models made of them."""

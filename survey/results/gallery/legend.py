@@ -1,0 +1,48 @@
+"""The key to the overlays."""
+
+import numpy as np
+from PIL import Image
+
+from survey.results.gallery.marks import Selection
+from survey.results.gallery.overlay import dashes, heat_colours, symbol
+from survey.results.gallery.scene import Label, Line, Scene, text_width
+
+TICKS = (1, 10, 25, 50, 100)
+
+
+def with_legend(scene: Scene, selection: Selection, caption: str) -> Scene:
+    """The scene with its key below, so that a downloaded picture explains itself."""
+    width, top = scene.picture.size
+    size = width / 62
+    x, y = size, top + 1.3 * size
+    lines, labels = [], [Label(x, y, caption, size)]
+    y += 1.8 * size
+    for index, name in enumerate(["Lesion", "Widest tolerance", *selection.marks.models.tolist()]):
+        room = 4.5 * size + text_width(name, size)
+        if x + room > width and x > size:
+            x, y = size, y + 1.8 * size
+        stroke = np.column_stack(
+            [np.arange(x, x + 2.4 * size), np.full(len(np.arange(x, x + 2.4 * size)), y)]
+        )
+        keys = [[Line(stroke, size / 8)], dashes(stroke, size / 8)]
+        lines += keys[index] if index < 2 else [symbol(index - 2, x + 1.6 * size, y, 0.7 * size)]
+        labels.append(Label(x + 2.9 * size, y, name, size))
+        x += room
+    y += 1.9 * size
+    picture = Image.new("RGB", (width, round(y + 2.6 * size)), "#111")
+    picture.paste(scene.picture)
+    title = "Points nearby, per 100 readers"
+    left, length = round(2 * size + text_width(title, size)), round(22 * size)
+    bar = Image.fromarray(heat_colours(np.linspace(0, 1, length)[None] ** 2)[..., :3]).resize(
+        (length, round(size))
+    )
+    picture.paste(bar, (left, round(y - size / 2)))
+    labels.append(Label(size, y, title, size))
+    for tick in TICKS:
+        centre = left + length * np.sqrt(tick / 100) - text_width(str(tick), 0.85 * size) / 2
+        labels.append(Label(centre, y + 1.3 * size, str(tick), 0.85 * size))
+    return Scene(picture, scene.lines + lines, scene.labels + labels)
+
+
+def legend(selection: Selection, width: int = 1240) -> Scene:
+    return with_legend(Scene(Image.new("RGB", (width, 0))), selection, selection.label)

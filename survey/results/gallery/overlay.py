@@ -1,0 +1,107 @@
+"""A frame with its lesion outlines, tolerance band, the readers' heat map and the models' points."""
+
+import io
+import math
+
+import numpy as np
+from matplotlib import colormaps
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+from skimage.measure import find_contours
+
+from scoring.files.images import decode_labels
+from scoring.hotspots import RADIUS_SHARE
+from survey.results.gallery.marks import Selection
+from survey.results.gallery.scene import Label, Line, Scene
+from survey.studies import storage
+from survey.studies.models import Frame
+
+HEAT_RADIUS_SHARE = 0.025
+HEAT_COLUMNS = 160
+# Corners, the inner radius of a star, and the fill. The shape alone tells models apart.
+SYMBOLS = [(3, None), (4, None), (5, 0.45), (16, None), (4, 0.35), (6, 0.55)]
+FILLS = ("white", "#56B4E9", "#E69F00")
+
+
+def outlined(frame: Frame, width: int, tolerance: float = 0) -> Scene:
+    """The frame at a width, with its lesions outlined and numbered."""
+    size = (width, max(1, round(frame.height * width / frame.width)))
+    picture = Image.open(io.BytesIO(storage.read(frame.image.name)))
+    picture.draft("RGB", size)
+    scene = Scene(picture.resize(size, Image.Resampling.BICUBIC))
+    if not frame.lesions:
+        return scene
+    scale, stroke = width / frame.width, max(1, width / 480)
+    marked = decode_labels(storage.read(frame.labels.name)) > 0
+    # Padded, so that an outline closes along the frame's edge.
+    cover = np.pad(
+        np.asarray(Image.fromarray(marked.view(np.uint8) * 255).resize(size, Image.Resampling.BOX)), 1
+    )
+    scene.lines += [Line(path, stroke) for path in _contours(cover, 127)]
+    if tolerance and (cover > 127).any():
+        for path in _contours(ndimage.distance_transform_edt(cover <= 127), tolerance * scale + 0.5):
+            scene.lines += dashes(path, stroke)
+    if len(frame.lesions) > 1:
+        for number, lesion in enumerate(frame.lesions, 1):
+            x, y = lesion["x"] * scale, (lesion["y"] - np.sqrt(lesion["area"]) * 0.75 - tolerance) * scale
+            scene.labels.append(Label(x, max(y - 8 * stroke, 10 * stroke), str(number), 14 * stroke))
+    return scene
+
+
+def _contours(values: NDArray, level: float) -> list[NDArray[np.float64]]:
+    return [path[:, ::-1] - 0.5 for path in find_contours(values, level)]
+
+
+def dashes(path: NDArray[np.float64], stroke: float) -> list[Line]:
+    length = round(5 * stroke)
+    return [Line(path[start : start + length], stroke * 0.6) for start in range(0, len(path) - 1, 2 * length)]
+
+
+def symbol(model: int, x: float, y: float, radius: float) -> Line:
+    corners, inner = SYMBOLS[model % len(SYMBOLS)]
+    radii = np.tile([1, inner], corners + 1)[:-1] if inner else np.ones(corners + 1)
+    angles = np.linspace(0, 2 * np.pi, len(radii))
+    outline = np.column_stack([np.sin(angles), -np.cos(angles)]) * radii[:, None] * radius + (x, y)
+    return Line(outline, radius / 7, FILLS[model // len(SYMBOLS) % len(FILLS)])
+
+
+def heat_colours(share: NDArray[np.floating]) -> NDArray[np.uint8]:
+    """RGBA for points per reader. The square root keeps a few stray points visible beside a crowd."""
+    level = np.sqrt(share.clip(0, 1))
+    colours = colormaps["viridis"](level, bytes=True)
+    colours[..., 3] = np.interp(level, [0.02, 0.12, 0.4], [0, 110, 175])
+    return colours
+
+
+def _heat(frame: Frame, xy: NDArray[np.float32], readers: int) -> Image.Image:
+    rows = max(1, round(HEAT_COLUMNS * frame.height / frame.width))
+    counts = np.histogram2d(xy[:, 1], xy[:, 0], (rows, HEAT_COLUMNS), ((0, frame.height), (0, frame.width)))[
+        0
+    ]
+    reach = round(HEAT_RADIUS_SHARE * HEAT_COLUMNS)
+    disc = np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]) <= reach
+    near = ndimage.gaussian_filter(ndimage.convolve(counts, disc, mode="constant"), 1)
+    return Image.fromarray(heat_colours(near / readers))
+
+
+def overlay(frame: Frame, column: int, selection: Selection, width: int) -> Scene:
+    scene = outlined(frame, width, selection.tolerance(column))
+    if len(xy := selection.points(column)):
+        heat = _heat(frame, xy, selection.readers).resize(scene.picture.size, Image.Resampling.BILINEAR)
+        scene.picture.paste(heat, mask=heat)
+    scale, points = width / frame.width, selection.marks.model_points
+    for model, _, x, y in points[points[:, 1] == column].tolist():
+        scene.lines.append(symbol(int(model), x * scale, y * scale, max(7, width / 90)))
+    return scene
+
+
+def close_up(frame: Frame, x: float, y: float, width: int = 480) -> Scene:
+    """The surroundings of a spot, with nothing over them but its circle."""
+    radius = RADIUS_SHARE * frame.width
+    left, top, scale = round(x - 4 * radius), round(y - 3 * radius), width / (8 * radius)
+    whole = Image.open(io.BytesIO(storage.read(frame.image.name)))
+    picture = whole.crop((left, top, left + math.ceil(8 * radius), top + math.ceil(6 * radius)))
+    angles = np.linspace(0, 2 * np.pi, 60)
+    circle = (np.column_stack([np.cos(angles), np.sin(angles)]) * radius + (x - left, y - top)) * scale
+    return Scene(picture.resize((width, width * 3 // 4), Image.Resampling.BICUBIC), [Line(circle, 2)])

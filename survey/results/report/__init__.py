@@ -1,0 +1,1 @@
+"""The report: the same tables and figures in the admin and in report.html."""

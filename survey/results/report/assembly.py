@@ -1,0 +1,132 @@
+"""Putting the report's pages together, and writing every file of a result."""
+
+import warnings
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from scoring.calibration import DEVICES, HD
+from survey.results.analysis import Analysis
+from survey.results.exports.dictionary import EXPORTS, dictionary
+from survey.results.exports.writers import write_csv, write_workbook
+from survey.results.gallery.legend import legend
+from survey.results.gallery.marks import Marks, Selection
+from survey.results.gallery.overlay import overlay
+from survey.results.gallery.scene import data_url
+from survey.results.labels import METRIC_LABELS, PAGE_TITLES
+from survey.results.report import conditions, mistakes, participation, performance, significance, style
+from survey.results.report.blocks import Block, Figure, Table
+
+PAGES = {
+    "participation": participation.blocks,
+    "baseline": performance.blocks,
+    "comparisons": significance.blocks,
+    "models": performance.model_blocks,
+    "mistakes": mistakes.blocks,
+    "timing": conditions.timing_blocks,
+    "calibration": conditions.calibration_blocks,
+}
+STYLES = ("base.css", "staff/tables.css", "staff/gallery.css", "staff/report.css")
+PICTURE_WIDTH = 480
+
+
+def write_all(analysis: Analysis, marks: Marks, folder: Path) -> dict[str, Any]:
+    """Fill the folder, and return what the admin's pages show."""
+    with matplotlib.rc_context(style.SETTINGS), warnings.catch_warnings():
+        # A name in a script that the font lacks is still right in the tables.
+        warnings.filterwarnings("ignore", "Glyph")
+        pages = {name: build(analysis) for name, build in PAGES.items()}
+        blocks = [block for page in pages.values() for block in page]
+        stamp = "Synthetic frames, simulated readers" if analysis.facts.study.synthetic else ""
+        for block in blocks:
+            if isinstance(block, Figure) and block.drawing:
+                style.save(block.drawing, folder / block.key, stamp)
+    summary: dict[str, Any] = {
+        "basis": _basis(analysis),
+        "flow": participation.flow(analysis),
+        "pages": {name: [block.for_page() for block in page] for name, page in pages.items()},
+        "spots": [
+            {
+                "frame": analysis.facts.frames[one.column].id,
+                "column": one.column,
+                "models": one.models,
+                **asdict(one.spot),
+            }
+            for one in analysis.spots
+        ],
+    }
+    _write_tables(analysis, blocks, summary["basis"], folder)
+    _write_report(analysis, marks, summary, folder)
+    return summary
+
+
+def _basis(analysis: Analysis) -> str:
+    """The rules and readers that every page rests on."""
+    n, frames, study = participation.flow(analysis), analysis.facts.frame_set, analysis.facts.study
+    own = [device for device in DEVICES if analysis.tolerances.errors[device, HD].source == "study"]
+    source = "this study's calibration" if own else "Table 1 of the ClinExpPICCOLO paper"
+    if 0 < len(own) < len(DEVICES):
+        source += f" for {', '.join(own)}, and otherwise from the ClinExpPICCOLO paper"
+    simulated = sum(reading.source == "simulated" for reading in analysis.facts.readings)
+    left_out = ", ".join(f"{name} {n[name]}" for name in ("partial", "outlier", "excluded"))
+    demo = f"The frames are synthetic, and {simulated} of the {n['started']} readings simulated. "
+    clear = (frames.lesions == 0).sum()
+    return (demo if study.synthetic else "") + (
+        f"Readers analysed: {n['included']} (left out: {left_out}). "
+        f"Frames: {len(frames.lesions)}, of which {clear} lesion-free; lesions: {frames.lesions.sum()}. "
+        f"{analysis.factor} is the number of procedures performed. "
+        f"Limits per frame: {study.seconds} s and {study.max_points} points. "
+        f"A point finds its nearest lesion if it is within the device's click error, taken from {source}."
+    )
+
+
+def _write_tables(analysis: Analysis, blocks: list[Block], basis: str, folder: Path) -> None:
+    for name, export in EXPORTS.items():
+        write_csv(folder / f"{name}.csv", export.rows(analysis))
+    write_csv(folder / "dictionary.csv", dictionary(analysis))
+    computed = f"Computed {analysis.facts.read_at:%Y-%m-%d %H:%M:%S} UTC"
+    write_workbook(
+        folder / "results.xlsx",
+        {
+            "About": [
+                [analysis.facts.study.title],
+                *([sentence] for sentence in basis.split(". ")),
+                [computed],
+            ],
+            **{
+                block.key: block.for_workbook() for block in blocks if isinstance(block, Table) and block.rows
+            },
+            **{name: export.rows(analysis) for name, export in EXPORTS.items() if export.in_workbook},
+            "dictionary": dictionary(analysis),
+        },
+    )
+
+
+def _write_report(analysis: Analysis, marks: Marks, summary: dict[str, Any], folder: Path) -> None:
+    everyone = Selection(marks)
+    cards = [
+        (
+            frame,
+            outcome,
+            data_url(overlay(frame, outcome.column, everyone, PICTURE_WIDTH).jpeg(), "image/jpeg"),
+        )
+        for frame, outcome in zip(analysis.facts.frames, everyone.outcomes(), strict=True)
+    ]
+    context = {
+        "study": analysis.facts.study,
+        "computed_at": analysis.facts.read_at,
+        "summary": summary,
+        "titles": PAGE_TITLES,
+        "metrics": METRIC_LABELS.values(),
+        "embedded": {
+            path.stem: data_url(path.read_bytes(), "image/svg+xml") for path in folder.glob("*.svg")
+        },
+        "cards": cards,
+        "legend": data_url(legend(everyone).png(), "image/png"),
+        "styles": "\n".join((settings.FRONTEND / "static" / name).read_text("utf-8") for name in STYLES),
+    }
+    (folder / "report.html").write_text(render_to_string("report/report.html", context), "utf-8")

@@ -1,0 +1,83 @@
+"""What a page of the report is made of."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from matplotlib.figure import Figure as Drawing
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A value with its own wording, a smaller line below it, or emphasis."""
+
+    value: Any
+    text: str | None = None
+    below: str = ""
+    strong: bool = False
+
+
+def worded(value: Any, decimals: int = 2) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return "–"
+    if isinstance(value, float):
+        return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
+    return str(value)
+
+
+def worded_p(p: float) -> str:
+    # A third decimal must not round a p across 0.05.
+    return "<0.001" if p < 0.001 else worded(p, 4 if 0.0495 <= p < 0.05 else 3)
+
+
+@dataclass(frozen=True)
+class Table:
+    """`key` names its sheet in the workbook. The first `labels` columns hold text."""
+
+    key: str
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    note: str = ""
+    labels: int = 1
+    empty: str = "Nothing to show yet."
+
+    def _cells(self) -> list[list[Cell]]:
+        return [[cell if isinstance(cell, Cell) else Cell(cell) for cell in row] for row in self.rows]
+
+    def for_page(self) -> dict[str, Any]:
+        rows = [
+            [(worded(c.value) if c.text is None else c.text, c.below, c.strong) for c in row]
+            for row in self._cells()
+        ]
+        shape = {
+            "header": list(self.header),
+            "rows": rows,
+            "labels": self.labels,
+            "wide": len(self.header) > 10,
+        }
+        return {"kind": "table", "title": self.title, "note": self.note, "empty": self.empty, **shape}
+
+    def for_workbook(self) -> Iterator[Sequence[Any]]:
+        yield self.header
+        yield from ([cell.value for cell in row] for row in self._cells())
+        yield from ([], [self.title], [self.note])
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`key` names its files. Without a drawing, the page says what is missing."""
+
+    key: str
+    title: str
+    drawing: Drawing | None = field(repr=False)
+    note: str = ""
+    empty: str = "This figure appears once a reading is complete."
+
+    def for_page(self) -> dict[str, Any]:
+        file = self.key if self.drawing else None
+        return {"kind": "figure", "title": self.title, "note": self.note, "empty": self.empty, "file": file}
+
+
+Block = Table | Figure

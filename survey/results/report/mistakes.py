@@ -1,0 +1,43 @@
+"""What readers mistook for lesions."""
+
+from collections import defaultdict
+
+from survey.results.analysis import Analysis
+from survey.results.report.blocks import Block, Table
+from survey.results.spots import USUAL_CAUSES
+
+UNNAMED = "No cause given yet"
+
+
+def blocks(analysis: Analysis) -> list[Block]:
+    by_cause = defaultdict(list)
+    for one in analysis.spots:
+        by_cause[one.cause or UNNAMED].append(one)
+    order = [*USUAL_CAUSES, *sorted(by_cause.keys() - {*USUAL_CAUSES, UNNAMED}), UNNAMED]
+    listed = [(cause, by_cause[cause]) for cause in order if cause in by_cause]
+    if len(listed) > 1:
+        listed.append(("All", analysis.spots))
+    rows = [
+        (
+            cause,
+            len(spots),
+            len({one.column for one in spots}),
+            sum(one.spot.points for one in spots),
+            sum(bool(one.models) for one in spots) if analysis.models else None,
+        )
+        for cause, spots in listed
+    ]
+    header = (
+        "Cause",
+        "Spots that misled readers",
+        "Frames",
+        "Readers' false points",
+        "Spots that also misled a model",
+    )
+    note = (
+        "A spot is a circle with a radius of 4% of the frame's width that at least a tenth of the readers, and at "
+        f"least three, marked wrongly. The readers made {analysis.counts.fp[analysis.included].sum()} false points "
+        "in all. Causes are the researcher's judgement."
+    )
+    empty = "No place has been marked wrongly by a tenth of the readers, and by at least three."
+    return [Table("Table 4", "Table 4. Causes of false positives", header, rows, note, empty=empty)]

@@ -1,0 +1,93 @@
+"""Who took part: the flow, the demographics and the counts by group and device."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.metrics import percent
+from survey.results.analysis import Analysis
+from survey.results.models import Status
+from survey.results.report.blocks import Block, Cell, Table, worded
+
+
+def blocks(analysis: Analysis) -> list[Block]:
+    return [_flow(analysis), _demographics(analysis), _by_device(analysis)]
+
+
+def flow(analysis: Analysis) -> dict[str, int]:
+    readings, statuses = analysis.facts.readings, Counter(analysis.status.tolist())
+    live = sum(reading.source == "live" for reading in readings)
+    return {
+        "invited": analysis.facts.invited,
+        "live": live,
+        "outside": len(readings) - live,
+        "started": len(readings),
+        "complete": statuses[Status.INCLUDED] + statuses[Status.OUTLIER],
+        **{status: statuses[status] for status in Status.values},
+    }
+
+
+def _flow(analysis: Analysis) -> Table:
+    n = flow(analysis)
+    outside = "simulated" if analysis.facts.study.synthetic else "collected elsewhere and imported"
+    started = (
+        f"{n['live']} from a link, {n['outside']} {outside}"
+        if n["outside"]
+        else "Consented and answered the questions"
+    )
+    rows = [
+        ("Invited", "Personal links made here", n["invited"] or None),
+        ("Started", started, n["started"]),
+        ("− Partial", "Did not see every frame", n["partial"]),
+        ("Complete", "Saw every frame", n["complete"]),
+        ("− Outliers", "TP, TN, FP or FN more than 1.5 IQR beyond their group's quartiles", n["outlier"]),
+        ("Analysed", "In every table and figure", Cell(n["included"], strong=True)),
+    ]
+    return Table("Flow", "Flow of readers", ("Stage", "Meaning", "Readers"), rows, labels=2)
+
+
+def _mean_and_sd(values: NDArray[np.float64]) -> list[Cell]:
+    known = values[~np.isnan(values)]
+    pair = (float(known.mean()) if len(known) else None, float(known.std(ddof=1)) if len(known) > 1 else None)
+    below = f"n = {len(known)}" if 0 < len(known) < len(values) else ""
+    return [Cell(pair[0], worded(pair[0], 0), below), Cell(pair[1], worded(pair[1], 0))]
+
+
+def _demographics(analysis: Analysis) -> Table:
+    complete = np.isin(analysis.status, [Status.INCLUDED, Status.OUTLIER])
+    spans = [
+        (r.completed_at - r.started_at).total_seconds() if r.completed_at and r.started_at else np.nan
+        for r in analysis.facts.readings
+    ]
+    times = {
+        "Time on frames (s)": analysis.facts.seconds.sum(1),
+        "Start to finish (s)": np.array(spans, float),
+    }
+    note = "Complete readings, outliers included. Time on frames is the sum of the frames' visible times."
+    if np.isnan(times["Start to finish (s)"][complete]).all():
+        del times["Start to finish (s)"]
+    else:
+        note += " Start to finish also holds the practice, calibration and any break."
+    levels = [(analysis.factor, name, members) for name, members in analysis.all_groups.items()]
+    levels += [("Device", name.title(), members) for name, members in analysis.all_devices.items()]
+    rows = []
+    for item, name, members in [*levels, ("All", "", complete)]:
+        chosen = members & complete
+        share = float(percent(chosen.sum(), complete.sum()))
+        durations = [cell for values in times.values() for cell in _mean_and_sd(values[chosen])]
+        rows.append((item, name, int(chosen.sum()), Cell(share, worded(share, 1)), *durations))
+    header = ("Item", "Value", "Readers", "%", *(part for name in times for part in (f"{name}, mean", "SD")))
+    return Table("Table 2", "Table 2. Demographics and completion time", header, rows, note, labels=2)
+
+
+def _by_device(analysis: Analysis) -> Table:
+    columns = {name.title(): members for name, members in analysis.devices.items()} | {
+        "All": analysis.included
+    }
+    rows = [
+        (name, *(int((members & column).sum()) for column in columns.values()))
+        for name, members in [*analysis.groups.items(), ("All", analysis.included)]
+    ]
+    title = f"Table 6. Readers by {analysis.factor.lower()} and device"
+    return Table("Table 6", title, (analysis.factor, *columns), rows, "Outliers are left out.")

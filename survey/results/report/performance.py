@@ -1,0 +1,150 @@
+"""How well readers and models did."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.groups import group_means
+from scoring.metrics import METRICS, named, reader_metrics
+from survey.results.analysis import Analysis
+from survey.results.exports.sheets import reaches
+from survey.results.labels import METRIC_LABELS
+from survey.results.report import figures
+from survey.results.report.blocks import Block, Cell, Figure, Table, worded
+
+HEADER = tuple(METRIC_LABELS[name].short for name in METRICS)
+MEANS = (
+    "Means over readers, with the standard deviation below. TP to FN are counts, and the rest percentages."
+)
+
+
+def blocks(analysis: Analysis) -> list[Block]:
+    factor, anyone = analysis.factor.lower(), analysis.included.any()
+    return [
+        _by_group(analysis),
+        Figure(
+            "figure-2-distributions",
+            f"Figure 2. Distribution of TP, TN, FP and FN by {factor}",
+            figures.distributions(analysis) if anyone else None,
+            "Bars give the share of a group's readers with each count, on one scale within a panel. "
+            "Diamonds mark the means.",
+        ),
+        _by_device(analysis),
+        Figure(
+            "figure-5-confusion",
+            f"Figure 5. Confusion matrices by {factor} and device",
+            figures.confusion(analysis) if anyone else None,
+            "Mean counts per reader. The shade is a cell's share of its row: TP and FN above, FP and TN below.",
+        ),
+        _adr(analysis),
+        *_by_modality(analysis),
+    ]
+
+
+def _summarised(values: NDArray[np.float64]) -> list[Any]:
+    """The number of readers, then each metric's mean over its deviation."""
+    means = group_means(values)
+    known = (~np.isnan(values)).sum(0)
+    spread = np.sqrt(np.nansum((values - means) ** 2, 0) / np.maximum(known - 1, 1))
+    cells = zip(means.tolist(), spread.tolist(), known.tolist(), strict=True)
+    return [len(values), *(Cell(mean, below=worded(sd) if n > 1 else "") for mean, sd, n in cells)]
+
+
+def _model_row(metrics: NDArray[np.float64]) -> Sequence[Any]:
+    return [Cell(None, ""), *named(metrics).values()]
+
+
+def _by_group(analysis: Analysis) -> Table:
+    rows = [[name, *_summarised(analysis.metrics[members])] for name, members in analysis.groups.items()]
+    rows += [[f"Model: {one.model.name}", *_model_row(one.metrics)] for one in analysis.models]
+    if len(analysis.models) > 1:
+        rows.append(["All models", *_summarised(np.array([one.metrics for one in analysis.models]))])
+    title = f"Table 3. Metrics by {analysis.factor.lower()}" + (
+        ", with the models" if analysis.models else ""
+    )
+    return Table("Table 3", title, (analysis.factor, "n", *HEADER), rows, MEANS)
+
+
+def _by_device(analysis: Analysis) -> Table:
+    rows = [
+        [name.title(), *_summarised(analysis.metrics[members])] for name, members in analysis.devices.items()
+    ]
+    note = f"{MEANS} Readers chose their own device, so devices may also differ in who used them (Table 6)."
+    return Table("Table 5", "Table 5. Metrics by device", ("Device", "n", *HEADER), rows, note)
+
+
+def _adr(analysis: Analysis) -> Table:
+    columns = {name.title(): members for name, members in analysis.devices.items()} | {
+        "All": analysis.included
+    }
+
+    def cell(members: NDArray[np.bool_]) -> Cell:
+        return Cell(float(analysis.means(members)[METRICS.index("adr")]), below=f"n = {members.sum()}")
+
+    rows = [
+        (name, *(cell(members & column) for column in columns.values()))
+        for name, members in [*analysis.groups.items(), ("All", analysis.included)]
+    ]
+    frames = analysis.facts.frame_set
+    cases = len(set(frames.case[frames.lesions > 0]))
+    note = f"Of the {cases} cases with a lesion, the percentage in which the reader found one; means over readers."
+    return Table(
+        "Table 7", "Table 7. Simulated adenoma detection rate (ADR)", (analysis.factor, *columns), rows, note
+    )
+
+
+def _by_modality(analysis: Analysis) -> list[Table]:
+    frames = analysis.facts.frame_set
+    modality = np.array([frame.modality or "Not given" for frame in analysis.facts.frames])
+    if set(modality) <= {"Not given"}:
+        return []
+    rows, sizes = [], []
+    for name in sorted(set(modality.tolist())):
+        only = modality == name
+        metrics = reader_metrics(frames, analysis.counts, only)
+        rows += [[name, group, *_summarised(metrics[members])] for group, members in analysis.groups.items()]
+        for one in analysis.models:
+            rows.append(
+                [name, f"Model: {one.model.name}", *_model_row(reader_metrics(frames, one.counts, only)[0])]
+            )
+        sizes.append(f"{name}: {only.sum()} frames, {frames.lesions[only].sum()} lesions.")
+    header = ("Modality", analysis.factor, "n", *HEADER)
+    return [Table("Modality", "Metrics by modality", header, rows, " ".join([MEANS, *sizes]), labels=2)]
+
+
+def model_blocks(analysis: Analysis) -> list[Block]:
+    judged = [METRICS.index(name) for name in ("sens", "spec", "acc")]
+    members = analysis.groups[analysis.reference]
+    blank = Cell(None, "")
+    rows: list[Sequence[Any]] = []
+    for one in analysis.models:
+        answer = {True: "Yes", False: "No", None: "Cannot tell"}[reaches(analysis, one)]
+        model = one.model
+        output = model.kind if model.threshold is None else f"{model.kind}, cut at {model.threshold:g}"
+        values = one.metrics[judged].tolist()
+        rows.append(
+            (model.name, output, *values, Cell(answer, strong=True), len(one.points.frame), model.outside)
+        )
+    if rows:
+        readers = (f"Readers: {analysis.reference}", f"mean of {members.sum()}")
+        rows.append((*readers, *analysis.means(members)[judged].tolist(), blank, blank, blank))
+    header = (
+        "Model",
+        "Output",
+        "Sens",
+        "Spec",
+        "Acc",
+        "Reaches the baseline",
+        "Points",
+        "Outside own region",
+    )
+    note = (
+        "A model reaches the baseline when its sensitivity, specificity and accuracy are all at least the "
+        "readers' means. Models get no tolerance. Each predicted region gives one point, its centroid, "
+        "which for a curved region can fall outside it."
+    )
+    return [
+        Table("Model check", "Models against the baseline", header, rows, note, 2, "No model has been added.")
+    ]

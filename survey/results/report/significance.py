@@ -1,0 +1,38 @@
+"""The permutation tests."""
+
+import numpy as np
+
+from scoring.metrics import METRICS
+from scoring.permutation import RESAMPLES, SEED
+from survey.results.analysis import Analysis
+from survey.results.comparisons import Pair
+from survey.results.labels import METRIC_LABELS
+from survey.results.report.blocks import Block, Cell, Table, worded_p
+
+NOTE = (
+    "Each cell gives the difference of means and, below it, p with the Holm-adjusted p in brackets. Bold marks "
+    f"an adjusted p under 0.05. Tests are two-sided, with {RESAMPLES:,} resamples (seed {SEED}), or exact where there "
+    "are no more splits than that. Holm's adjustment is over the pairs in one row; the rows are not independent."
+)
+
+
+def blocks(analysis: Analysis) -> list[Block]:
+    return [_table(analysis, "experience", analysis.factor.lower()), _table(analysis, "device", "device")]
+
+
+def _cell(pair: Pair, metric: int) -> Cell:
+    p, adjusted = float(pair.p[metric]), float(pair.p_holm[metric])
+    below = "" if np.isnan(p) else f"{worded_p(p)} ({worded_p(adjusted)})"
+    return Cell(float(pair.difference[metric]), below=below, strong=adjusted < 0.05)
+
+
+def _table(analysis: Analysis, factor: str, label: str) -> Table:
+    pairs = [pair for pair in analysis.pairs if pair.factor == factor]
+    header = ("Metric", *(f"{pair.a} minus {pair.b}" for pair in pairs))
+    rows = [
+        (METRIC_LABELS[name].name, *(_cell(pair, index) for pair in pairs))
+        for index, name in enumerate(METRICS)
+        if pairs
+    ]
+    empty = "Tests appear once two groups have a complete reading."
+    return Table(f"Differences by {factor}", f"Differences by {label}", header, rows, NOTE, empty=empty)

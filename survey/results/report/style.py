@@ -1,0 +1,69 @@
+"""One look for every figure: a journal's two-column width, and colours that colour-blind readers can tell apart."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+WIDTH_INCHES = 7.2
+DPI = 300
+# From Okabe and Ito's palette. A marker goes with each, for print in grey.
+COLOURS = ("#E69F00", "#56B4E9", "#0b3d6b", "#009E73", "#CC79A7", "#D55E00", "#0072B2", "#000000")
+DEVICE_COLOURS = ("#0072B2", "#009E73", "#CC79A7", "#D55E00")
+MARKERS = "os^Dv<>P"
+SETTINGS: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "legend.frameon": False,
+    "lines.linewidth": 0.9,
+    "lines.markersize": 2.5,
+    "figure.constrained_layout.hspace": 0.06,
+    "figure.constrained_layout.wspace": 0.04,
+    "svg.hashsalt": "polypspot",
+    # Groups and models are named by users, and a dollar sign must not start a formula.
+    "text.parse_math": False,
+}
+
+
+def sheet(height: float) -> Figure:
+    return Figure((WIDTH_INCHES, height), layout="constrained")
+
+
+def series(
+    levels: dict[str, NDArray[np.bool_]], devices: bool = False
+) -> list[tuple[NDArray[np.bool_], dict[str, Any]]]:
+    """Each level that has readers, with the style that it keeps in every figure."""
+    colours = DEVICE_COLOURS if devices else COLOURS
+    return [
+        (
+            members,
+            {
+                "color": colours[index % len(colours)],
+                "marker": MARKERS[index % len(MARKERS)],
+                "label": f"{short(name.title() if devices else name)} (n = {members.sum()})",
+            },
+        )
+        for index, (name, members) in enumerate(levels.items())
+        if members.any()
+    ]
+
+
+def short(name: str) -> str:
+    return name if len(name) <= 22 else f"{name[:21]}…"
+
+
+def save(figure: Figure, stem: Path, stamp: str = "") -> None:
+    """Write SVG and PNG. `stamp` labels the figure wherever it goes."""
+    if stamp:
+        figure.supxlabel(stamp, x=0.995, ha="right", size=7, color="#6b4700")
+    figure.savefig(stem.with_suffix(".png"), dpi=DPI, pil_kwargs={"compress_level": 3})
+    # The first drawing settled the layout, which is most of the work.
+    figure.set_layout_engine("none")
+    figure.savefig(stem.with_suffix(".svg"), dpi=DPI, metadata={"Date": None, "Creator": None})

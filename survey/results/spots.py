@@ -1,0 +1,69 @@
+"""The study's false-positive spots, with the causes that the researcher gave them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from django.db import transaction
+from numpy.typing import NDArray
+
+from scoring.hotspots import RADIUS_SHARE, Spot, find_spots
+from survey.results.ai_models import Scored
+from survey.results.facts import Facts
+from survey.results.models import Cause
+from survey.studies.models import Frame
+
+USUAL_CAUSES = ("Fold", "Normal mucosa", "Stool", "Bubble", "Reflection")
+
+
+@dataclass(frozen=True)
+class FalseSpot:
+    """`models` names the models with a false point in the spot."""
+
+    column: int
+    spot: Spot
+    cause: str
+    models: list[str]
+
+
+def cause_at(causes: Iterable[Cause], x: float, y: float, width: int) -> Cause | None:
+    """The nearest cause, if it is close enough to be this spot's."""
+    near = [(math.hypot(cause.x - x, cause.y - y), cause) for cause in causes]
+    gap, nearest = min(near, key=lambda pair: pair[0], default=(math.inf, None))
+    return nearest if gap <= RADIUS_SHARE * width / 2 else None
+
+
+@transaction.atomic
+def set_cause(frame: Frame, x: float, y: float, name: str) -> None:
+    """An empty name takes the cause away."""
+    while old := cause_at(frame.causes.all(), x, y, frame.width):
+        old.delete()
+    if name := " ".join(name.split()):
+        used = Cause.objects.filter(frame__study=frame.study_id).values_list("name", flat=True)
+        known = {other.casefold(): other for other in (*used, *USUAL_CAUSES)}
+        frame.causes.create(x=x, y=y, name=known.get(name.casefold(), name))
+    frame.study.results_changed()
+
+
+def false_spots(
+    facts: Facts, false: NDArray[np.bool_], readers: int, models: list[Scored]
+) -> list[FalseSpot]:
+    """`false` marks the points to cluster. The spots come most marked first."""
+    causes = defaultdict(list)
+    for cause in Cause.objects.filter(frame__study=facts.study):
+        causes[cause.frame_id].append(cause)
+    on, xy, reader = facts.points.frame[false], facts.points.xy[false], facts.points.reader[false]
+    found = []
+    for column, frame in enumerate(facts.frames):
+        for spot in find_spots(xy[on == column], reader[on == column], readers, frame.width):
+            given = cause_at(causes[frame.id], spot.x, spot.y, frame.width)
+            fooled = [one.model.name for one in models if _marks(one, column, spot, frame.width)]
+            found.append(FalseSpot(column, spot, given.name if given else "", fooled))
+    return sorted(found, key=lambda one: -one.spot.readers)
+
+
+def _marks(scored: Scored, column: int, spot: Spot, width: int) -> bool:
+    xy = scored.points.xy[(scored.points.frame == column) & ~scored.counts.hit]
+    return bool((np.hypot(*(xy - (spot.x, spot.y)).T) <= RADIUS_SHARE * width).any())

@@ -1,0 +1,59 @@
+"""Adding and removing models."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from scoring.detections import DEFAULT_THRESHOLD, check_threshold
+from scoring.errors import InputError
+from survey.results.ai_models import MODEL_UPLOAD, check_name
+from survey.staff.access import study_view
+from survey.staff.results import results_page
+from survey.staff.uploads import latest_upload, posted_files
+from survey.studies import uploads
+from survey.studies.models import Study
+
+
+class ModelForm(forms.Form):
+    name = forms.CharField(max_length=100, label="Model's name")
+    threshold = forms.FloatField(
+        initial=DEFAULT_THRESHOLD,
+        help_text="For soft maps and scored boxes. Fix it before you see the result, or the comparison is not fair.",
+    )
+
+
+@study_view
+def models(request: HttpRequest, study: Study) -> HttpResponse:
+    form = ModelForm(request.POST or None, label_suffix="")
+    if form.is_valid():
+        try:
+            check_threshold(form.cleaned_data["threshold"])
+            check_name(study, form.cleaned_data["name"])
+            uploads.receive(study, MODEL_UPLOAD, posted_files(request), **form.cleaned_data)
+            return redirect("staff:models", study.slug)
+        except InputError as error:
+            form.add_error(None, str(error))
+    listed = study.ai_models.defer("points", "sweep")
+    return results_page(
+        request,
+        study,
+        "models",
+        "models",
+        form=form,
+        models=listed,
+        upload=latest_upload(study, MODEL_UPLOAD),
+    )
+
+
+@study_view
+@require_POST
+def remove(request: HttpRequest, study: Study, model: int) -> HttpResponse:
+    found = get_object_or_404(study.ai_models, id=model)
+    with transaction.atomic():
+        found.delete()
+        study.results_changed()
+    messages.success(request, f"{found.name} is removed.")
+    return redirect("staff:models", study.slug)

@@ -1,0 +1,150 @@
+"""Browsing the frames with their marks, and naming what misled readers."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+
+from scoring.calibration import DEVICES
+from survey.results.gallery.legend import legend, with_legend
+from survey.results.gallery.marks import FrameOutcome, Marks, Selection
+from survey.results.gallery.overlay import close_up, overlay
+from survey.results.models import MARKS, Cause, Result
+from survey.results.spots import USUAL_CAUSES, cause_at, set_cause
+from survey.staff.access import study_view
+from survey.staff.results import results_page
+from survey.studies import storage
+from survey.studies.models import Frame, Study
+
+PAGE = 72
+ORDERS: dict[str, tuple[str, Callable[[FrameOutcome], float]]] = {
+    "": ("Frame number", lambda outcome: outcome.column),
+    "missed": ("Most missed first", lambda outcome: -outcome.missed if outcome.rates else 1),
+    "false": ("Most false positives first", lambda outcome: -(outcome.false or 0)),
+}
+CARD_WIDTH, PAGE_WIDTH, FIGURE_WIDTH = 640, 1440, 2160
+
+
+class SpotForm(forms.Form):
+    frame = forms.IntegerField(min_value=0, max_value=2**62)
+    x = forms.FloatField(min_value=0, max_value=1e5)
+    y = forms.FloatField(min_value=0, max_value=1e5)
+    cause = forms.CharField(max_length=60, required=False)
+
+
+def _selection(request: HttpRequest, study: Study) -> Selection | None:
+    result = Result.objects.filter(study=study).defer("summary").first()
+    if not result:
+        return None
+    marks = Marks.load(storage.read(result.files[MARKS]))
+    return Selection(marks, request.GET.get("group", ""), request.GET.get("device", ""))
+
+
+def _located(request: HttpRequest, study: Study, frame: int) -> tuple[Frame, int, Selection]:
+    found, selection = get_object_or_404(study.frames, id=frame), _selection(request, study)
+    if not selection or frame not in selection.marks.frame_ids:
+        raise Http404
+    return found, selection.marks.frame_ids.tolist().index(frame), selection
+
+
+def _ordered(request: HttpRequest, study: Study, selection: Selection) -> list[tuple[Frame, FrameOutcome]]:
+    frames, ids = study.frames.in_bulk(), selection.marks.frame_ids.tolist()
+    outcomes = sorted(selection.outcomes(), key=ORDERS.get(request.GET.get("order", ""), ORDERS[""])[1])
+    return [(frames[ids[outcome.column]], outcome) for outcome in outcomes if ids[outcome.column] in frames]
+
+
+@study_view
+def gallery(request: HttpRequest, study: Study) -> HttpResponse:
+    context: dict[str, Any] = {}
+    if selection := _selection(request, study):
+        filters = {
+            "group": ("Group", {"": "All", **{name: name for name in selection.marks.groups.tolist()}}),
+            "device": ("Device", {"": "All", **{name: name.title() for name in DEVICES}}),
+            "order": ("Order", {name: label for name, (label, _) in ORDERS.items()}),
+        }
+        page = Paginator(_ordered(request, study, selection), PAGE).get_page(request.GET.get("page"))
+        context = {"filters": filters, "page": page, "selection": selection}
+    return results_page(request, study, "gallery", "gallery", **context)
+
+
+@study_view
+def one_frame(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
+    found, _, selection = _located(request, study, frame)
+    cards = _ordered(request, study, selection)
+    place = [card[0] for card in cards].index(found)
+    neighbours = {"before": cards[place - 1][0], "after": cards[(place + 1) % len(cards)][0]}
+    return results_page(
+        request, study, "gallery", "frame", frame=found, outcome=cards[place][1], **neighbours
+    )
+
+
+@study_view
+def picture(request: HttpRequest, study: Study, frame: int, kind: str) -> HttpResponse:
+    found, column, selection = _located(request, study, frame)
+    if kind == "jpg":
+        return HttpResponse(overlay(found, column, selection, CARD_WIDTH).jpeg(), "image/jpeg")
+    caption = f"Frame {column + 1}: {selection.label}" + (
+        " (synthetic, simulated)" if study.synthetic else ""
+    )
+    scene = overlay(found, column, selection, PAGE_WIDTH if kind == "large.jpg" else FIGURE_WIDTH)
+    scene = with_legend(scene, selection, caption)
+    if kind == "large.jpg":
+        return HttpResponse(scene.jpeg(), "image/jpeg")
+    if kind not in ("svg", "png"):
+        raise Http404
+    response = (
+        HttpResponse(scene.svg(), "image/svg+xml")
+        if kind == "svg"
+        else HttpResponse(scene.png(), "image/png")
+    )
+    response["Content-Disposition"] = content_disposition_header(True, f"frame-{column + 1}.{kind}") or ""
+    return response
+
+
+@study_view
+def key(request: HttpRequest, study: Study) -> HttpResponse:
+    if not (selection := _selection(request, study)):
+        raise Http404
+    return HttpResponse(legend(selection).png(), "image/png")
+
+
+@study_view
+def spot(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
+    form = SpotForm({**request.GET.dict(), "frame": frame})
+    if not form.is_valid():
+        raise Http404
+    scene = close_up(
+        get_object_or_404(study.frames, id=frame), form.cleaned_data["x"], form.cleaned_data["y"]
+    )
+    return HttpResponse(scene.jpeg(), "image/jpeg")
+
+
+@study_view
+def mistakes(request: HttpRequest, study: Study) -> HttpResponse:
+    if request.method == "POST":
+        form = SpotForm(request.POST)
+        if form.is_valid():
+            given = form.cleaned_data
+            set_cause(
+                get_object_or_404(study.frames, id=given["frame"]), given["x"], given["y"], given["cause"]
+            )
+            return HttpResponse(status=204)
+        return HttpResponse(status=400)
+    causes = defaultdict(list)
+    for cause in Cause.objects.filter(frame__study=study):
+        causes[cause.frame_id].append(cause)
+    widths = dict(study.frames.values_list("id", "width"))
+    result = Result.objects.filter(study=study).first()
+    spots = [
+        (one, cause_at(causes[one["frame"]], one["x"], one["y"], widths[one["frame"]]))
+        for one in (result.summary["spots"] if result else [])
+        if one["frame"] in widths
+    ]
+    names = dict.fromkeys([*USUAL_CAUSES, *(cause.name for own in causes.values() for cause in own)])
+    page = Paginator(spots, PAGE).get_page(request.GET.get("page"))
+    return results_page(request, study, "mistakes", "mistakes", page=page, causes=names)

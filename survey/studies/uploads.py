@@ -1,0 +1,79 @@
+"""Handing uploaded files to a worker."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from scoring.errors import InputError
+from survey.jobs.queue import owe
+from survey.progress import Progress
+from survey.studies.models import Study, Upload
+from survey.studies.storage import storing
+
+
+def receive(study: Study, kind: str, files: Mapping[str, IO[bytes]], **options: Any) -> Upload:
+    for name in files:
+        path = PurePosixPath(name)
+        if path.is_absolute() or ".." in path.parts or not path.parts or not name.isprintable():
+            raise InputError(f'"{name}" cannot be the name of a file. Rename it.')
+    with storing("uploads") as store:
+        stored = {name: store(file, "") for name, file in files.items()}
+        with transaction.atomic():
+            upload = Upload.objects.create(study=study, kind=kind, files=stored, options=options)
+            owe(kind, upload.id)
+    return upload
+
+
+@contextmanager
+def on_disk(files: Mapping[str, str]) -> Iterator[Path]:
+    """The one uploaded file, or a folder of them, under the names that the user knows."""
+    with TemporaryDirectory(prefix="polypspot-") as scratch:
+        folder = Path(scratch) / "The upload"
+        for name, stored in files.items():
+            with default_storage.open(stored) as source:
+                try:
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    target = (folder / name).open("wb")
+                except OSError as error:
+                    raise InputError(f'"{name}" cannot be used ({error.strerror}). Rename it.') from None
+                with target:
+                    shutil.copyfileobj(source, target)
+        yield folder / next(iter(files)) if len(files) == 1 else folder
+
+
+def process(upload_id: int, work: Callable[[Upload, Path, Progress], None]) -> None:
+    """Run `work`, which must call `finish` in the transaction that stores its outcome."""
+    upload = Upload.objects.filter(id=upload_id).select_related("study").first()
+    if not upload:
+        return
+    if not upload.finished:
+        try:
+            with on_disk(upload.files) as path:
+                work(upload, path, _reporter(upload))
+        except InputError as error:
+            finish(upload, str(error))
+    for stored in upload.files.values():
+        default_storage.delete(stored)
+
+
+def finish(upload: Upload, error: str = "") -> None:
+    Upload.objects.filter(id=upload.id).update(finished=True, error=error)
+
+
+def _reporter(upload: Upload) -> Progress:
+    last = 0.0
+
+    def report(done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > 0.5:
+            last = time.monotonic()
+            Upload.objects.filter(id=upload.id).update(done=done, total=total)
+
+    return report

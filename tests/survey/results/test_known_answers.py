@@ -1,0 +1,46 @@
+"""Public datasets whose right answers were worked out independently."""
+
+import json
+import math
+
+import pytest
+
+from tests.support.studies import read_csv
+
+
+def assert_same_rows(ours, expected, key):
+    ours = {row[key]: row for row in read_csv(ours)}
+    assert len(ours) == len(read_csv(expected))
+    for row in read_csv(expected):
+        for column, value in row.items():
+            got = ours[row[key]][column]
+            assert got == value or float(got) == pytest.approx(float(value), abs=1e-6)
+
+
+def test_colon65(installation, real_data, tmp_path):
+    expected, out = real_data / "colon65-simulated" / "expected", tmp_path / "out"
+    assert "65 frames and 21 lesions" in installation.run(
+        "import_study", real_data / "colon65", "--slug", "c"
+    )
+    installation.run("import_readings", "c", expected.parent / "readings.csv")
+    installation.run("import_model", "c", real_data / "colon65" / "masks", "--name", "the masks")
+    installation.run("export", "c", out)
+    assert_same_rows(out / "readers.csv", expected / "readers.csv", "reader")
+    assert_same_rows(out / "groups.csv", expected / "groups.csv", "experience")
+    ours = {(row["a"], row["b"], row["metric"]): row for row in read_csv(out / "comparisons.csv")}
+    assert len(ours) == (3 + 6) * 14
+    for row in read_csv(expected / "comparisons.csv"):
+        got, p = ours[row["a"], row["b"], row["metric"]], float(row["p"])
+        assert float(got["difference"]) == pytest.approx(float(row["difference"]), abs=2e-6)
+        assert float(got["p"]) == pytest.approx(p, abs=4 * math.sqrt(2 * p * (1 - p) / 1e6) + 3e-6)
+    assert [(row["tp"], row["fp"], row["reaches_baseline"]) for row in read_csv(out / "models.csv")] == [
+        ("21", "0", "true")
+    ]
+
+
+def test_pranet_on_kvasir_without_a_database(installation, real_data, tmp_path):
+    row = json.loads(
+        installation.run("evaluate", real_data / "kvasir100", real_data / "kvasir100-pranet", "--json")
+    )
+    assert (row["tp"], row["fp"], row["fn"], row["spec"]) == (106, 13, 14, None)
+    assert not (tmp_path / "data").exists()
