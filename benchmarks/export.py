@@ -62,7 +62,7 @@ def main() -> None:
     for what, (more_seconds, more_megabytes) in cost.items():
         time, memory = more_seconds / seconds, more_megabytes / megabytes
         print(
-            f"  Ten times the {what}: {time:.1f} times the time, {memory:.1f} times the memory ({more_megabytes:.0f} MB)"
+            f"  Ten times the {what}: {time:.1f} × the time, {memory:.1f} × the memory ({more_megabytes:.0f} MB)"
         )
         targets[f"at most tenfold and 1 GB for the {what}"] = (
             max(time, memory) <= 10 and more_megabytes < 1000

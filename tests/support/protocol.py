@@ -4,6 +4,7 @@ from django.test import Client
 
 from scoring.calibration import CARDS
 from scoring.points import live_points
+from survey.readings.importing import Answer, Outside, store_readings
 from survey.readings.inviting import invite
 from survey.readings.models import Reading
 from survey.studies.models import Frame, new_token
@@ -77,3 +78,20 @@ class ApiReader:
             points = clicks.get(Frame.objects.get(id=frame).name, [])
             assert self.post("trial", trial_body(position, points, device=self.device)).status_code == 200
         return self
+
+
+def add_readers(study, readers):
+    """`readers` holds (name, experience, device, {frame name: points})."""
+    frames = list(study.frames.all())
+    readings = [
+        Outside(
+            name,
+            experience,
+            {
+                frame.id: Answer(frame, position, device, 4.0, clicks.get(frame.name, []))
+                for position, frame in enumerate(frames, 1)
+            },
+        )
+        for name, experience, device, clicks in readers
+    ]
+    store_readings(study, readings, "test")

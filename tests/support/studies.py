@@ -6,9 +6,6 @@ import numpy as np
 from PIL import Image
 
 from scoring.files.sources import read_source
-from survey.readings.importing import Answer, Outside, store_readings
-from survey.studies.importing import import_study
-from survey.studies.lifecycle import open_study
 
 # Lesions as left, top, right, bottom, in fractions of the frame.
 LEFT, RIGHT = (0.2, 0.4, 0.3, 0.6), (0.7, 0.4, 0.8, 0.6)
@@ -35,6 +32,10 @@ def write_source(folder, plan=PLAN, size=(640, 360)):
 
 
 def make_study(folder, plan=PLAN, size=(640, 360), slug="small", opened=True, **settings):
+    # Here, so that the benchmarks can use this module without Django.
+    from survey.studies.importing import import_study
+    from survey.studies.lifecycle import open_study
+
     study = import_study(read_source(write_source(folder / slug, plan, size)), slug)
     for name, value in settings.items():
         setattr(study, name, value)
@@ -47,20 +48,3 @@ def make_study(folder, plan=PLAN, size=(640, 360), slug="small", opened=True, **
 def read_csv(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def add_readers(study, readers):
-    """`readers` holds (name, experience, device, {frame name: points})."""
-    frames = list(study.frames.all())
-    readings = [
-        Outside(
-            name,
-            experience,
-            {
-                frame.id: Answer(frame, position, device, 4.0, clicks.get(frame.name, []))
-                for position, frame in enumerate(frames, 1)
-            },
-        )
-        for name, experience, device, clicks in readers
-    ]
-    store_readings(study, readings, "test")

@@ -13,8 +13,8 @@ from survey.results.facts import gather
 from survey.results.publishing import refresh
 from survey.results.spots import set_cause
 from survey.studies.models import Frame
-from tests.support.protocol import ApiReader
-from tests.support.studies import LEFT, add_readers, make_study, read_csv
+from tests.support.protocol import ApiReader, add_readers
+from tests.support.studies import LEFT, make_study, read_csv
 
 ALL = {"polyp-one": [(160, 180)], "polyp-two": [(160, 180), (480, 180)]}
 FOOLED = {"polyp-one": [(160, 180)], "clear-a": [(300, 100)]}

@@ -9,7 +9,7 @@ from PIL import Image
 
 from survey.jobs.worker import drain
 from survey.results.models import Result
-from tests.support.studies import add_readers
+from tests.support.protocol import add_readers
 
 RESULTS = "/admin/studies/small/results/"
 
