@@ -3,7 +3,7 @@
 import logging
 import re
 
-LINK = re.compile(r"(/[rco]/)[\w-]+")
+LINK = re.compile(r"(/[rcou]/)[\w-]+")
 
 
 class WithoutTokens(logging.Formatter):

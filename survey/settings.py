@@ -28,9 +28,13 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PUBLIC_URL.startswith("http
 INSTALLED_APPS = [
     "survey",
     "survey.jobs",
+    "survey.teams",
     "survey.studies",
     "survey.readings",
     "survey.results",
+    "survey.recruiting",
+    "survey.api",
+    "drf_spectacular",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -87,8 +91,15 @@ CELERY_BROKER_URL = env.str("REDIS_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
 # What does each kind of job. It gets the subject's id, and must be safe to run twice.
 JOBS = {
     "analyse": "survey.results.publishing.refresh_job",
+    "blank": "survey.studies.blanking.blank_job",
+    "frames": "survey.studies.importing.import_job",
+    "mail": "survey.recruiting.mailing.mail_job",
+    "readings": "survey.qualtrics.jobs.import_job",
     "model": "survey.results.ai_models.import_job",
 }
+
+# What every sweep does first.
+CHORES = ["survey.readings.closing.close_due_studies"]
 
 # An upload holds a file open for each of its files, and systems allow about a thousand.
 DATA_UPLOAD_MAX_NUMBER_FILES = 800
@@ -107,6 +118,13 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
 
+# Without EMAIL_URL nothing is mailed, and the admin offers the links as a download.
+CAN_MAIL = bool(env.str("EMAIL_URL", ""))
+if CAN_MAIL:
+    vars().update(env.email_url("EMAIL_URL"))
+    DEFAULT_FROM_EMAIL = env.str("POLYPSPOT_MAIL_FROM")
+EMAIL_TIMEOUT = 30
+
 TIME_ZONE = env.str("POLYPSPOT_TIME_ZONE", "UTC")
 LANGUAGE_CODE = "en"
 
@@ -115,6 +133,13 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Polypspot",
+    "VERSION": "1",
+    "SERVE_URLCONF": "survey.api.urls",
+    "COMPONENT_SPLIT_REQUEST": True,
 }
 
 LOGGING = {

@@ -9,6 +9,8 @@ admin.site.site_url = "/admin/"
 urlpatterns = [
     path("", TemplateView.as_view(template_name="home.html")),
     path("", include("survey.readings.urls")),
+    path("", include("survey.recruiting.urls")),
+    path("", include("survey.api.urls")),
     path("admin/system/", admin.site.urls),
     path("admin/", include("survey.staff.urls")),
 ]

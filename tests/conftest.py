@@ -1,6 +1,7 @@
 import os
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -36,3 +37,22 @@ def installation(tmp_path):
 def unhurried_worker(monkeypatch):
     """Renewing a hold would wait on the lock of the test's own transaction."""
     monkeypatch.setattr("survey.jobs.worker.HOLD", timedelta(hours=1))
+
+
+@pytest.fixture
+def people(study, django_user_model):
+    """A signed-in client for each role in the study's team, and for the owner of another team."""
+    from django.test import Client
+
+    from survey.teams.models import Role, Team
+
+    study.team = Team.objects.create(name="Ours")
+    study.save()
+    clients = {}
+    for name in ("owner", "editor", "analyst", "outsider"):
+        user = django_user_model.objects.create_user(name, password="password", is_staff=True)
+        team = Team.objects.create(name="Theirs") if name == "outsider" else study.team
+        team.memberships.create(user=user, role=Role.OWNER if name == "outsider" else Role[name.upper()])
+        clients[name] = Client()
+        clients[name].force_login(user)
+    return SimpleNamespace(**clients)

@@ -6,10 +6,10 @@ from scoring.calibration import CARDS, DEVICES, HD, PAPER_ERRORS
 from scoring.points import Point
 from survey.readings.importing import Answer, Outside
 from survey.readings.models import CalibrationRun
-from survey.studies.models import EXPERIENCE, Frame, Study, new_token
+from survey.studies.models import Frame, Study, new_token
 
 # Per group: readers, the chance of seeing a lesion, and the chance of clicking a decoy.
-GROUPS = dict(zip(EXPERIENCE, [(14, 0.70, 0.16), (16, 0.80, 0.11), (30, 0.89, 0.08)], strict=True))
+GROUPS = {"<200": (14, 0.70, 0.16), "200-1000": (16, 0.80, 0.11), ">1000": (30, 0.89, 0.08)}
 DEVICE_SHARES = (0.3, 0.27, 0.08, 0.35)
 QUITTING = 0.08
 # The mean distance of a round Gaussian from its centre, in standard deviations.

@@ -2,6 +2,7 @@ import sqlite3
 from contextlib import closing
 
 from django.conf import settings
+from django.utils.module_loading import import_string
 
 from survey.celery import SWEEP, app
 from survey.jobs.worker import drain
@@ -9,6 +10,8 @@ from survey.jobs.worker import drain
 
 @app.task(name=SWEEP)
 def sweep() -> None:
+    for chore in settings.CHORES:
+        import_string(chore)()
     drain()
     if settings.CELERY_BROKER_URL.startswith("sqla+"):
         # This transport hides a delivered message but never deletes it.

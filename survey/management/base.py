@@ -2,10 +2,12 @@
 
 from argparse import ArgumentParser
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from survey.studies import audit
 from survey.studies.lifecycle import cautions, find_study, summary
 from survey.studies.models import Study
 
@@ -26,6 +28,9 @@ class PlainCommand(BaseCommand):
         )
     }
 
+    def logged(self, study: Study, action: str) -> AbstractContextManager[None]:
+        return audit.logged(study, audit.COMMAND_LINE, action)
+
     def note(self, notes: Iterable[str]) -> None:
         for note in notes:
             self.stderr.write(f"Note: {note}", self.style.WARNING)
@@ -35,6 +40,7 @@ class PlainCommand(BaseCommand):
             self.stderr.write(f"Caution: {caution}", self.style.WARNING)
 
     def describe_import(self, study: Study) -> None:
+        audit.record(study, audit.COMMAND_LINE, "Imported the frames")
         self.note(warning for own in study.frames.values_list("warnings", flat=True) for warning in own)
         self.caution(study)
         self.stdout.write(f'Imported "{study.slug}": {summary(study)}.')

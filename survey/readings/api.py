@@ -13,10 +13,10 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from survey.readings import recording, serializers
-from survey.readings.models import Invitation, Reading
-from survey.readings.progress import progress
-from survey.readings.texts import study_texts
-from survey.studies.models import Frame, Study
+from survey.readings.answers import valid_answers
+from survey.readings.models import Channel, Invitation, Reading
+from survey.readings.progress import progress, storage_key
+from survey.studies.models import Frame, Question, Study
 
 Data = dict[str, Any]
 
@@ -38,9 +38,8 @@ def endpoint(view: Callable[[Request, str], Data]) -> Callable[..., Response]:
 
 
 def find_reading(token: str) -> Reading:
-    return get_object_or_404(
-        Reading.objects.select_related("study").defer("consent"), invitation__token=token
-    )
+    readings = Reading.objects.select_related("study").defer("consent", "unfinished", "study__texts")
+    return get_object_or_404(readings, invitation__token=token, invitation__revoked=False)
 
 
 def _valid(kind: type[Serializer], request: Request, reading: Reading | None = None) -> Data:
@@ -54,14 +53,34 @@ def _valid(kind: type[Serializer], request: Request, reading: Reading | None = N
     return serializer.validated_data
 
 
+def _valid_start(request: Request, study: Study) -> Data:
+    data = _valid(serializers.StartIn, request)
+    return data | {"answers": valid_answers(study, Question.Stage.BEFORE, data["answers"])}
+
+
 @endpoint
 def start(request: Request, token: str) -> Data:
-    invitation = get_object_or_404(Invitation.objects.select_related("study"), token=token)
-    data = _valid(serializers.StartIn, request)
-    texts = study_texts(invitation.study)
-    consent = f"{texts['information']}\n\n{texts['consent']}"
-    reading = recording.start_reading(invitation, consent, data["experience"], data["sitting"])
+    invitation = get_object_or_404(Invitation, token=token, revoked=False, withdrawn_at=None)
+    reading = recording.start_reading(invitation, _valid_start(request, invitation.study))
     return {"receipt": "start", **progress(reading)}
+
+
+@endpoint
+def start_open(request: Request, token: str) -> Data:
+    channel = get_object_or_404(Channel, token=token, revoked=False)
+    invitation = recording.start_from_channel(channel, _valid_start(request, channel.study))
+    return {
+        "receipt": "start",
+        "link": invitation.get_absolute_url(),
+        "storageKey": storage_key(invitation.token),
+    }
+
+
+@endpoint
+def answers(request: Request, token: str) -> Data:
+    reading = find_reading(token)
+    recording.record_answers(reading, valid_answers(reading.study, Question.Stage.AFTER, request.data))
+    return {"receipt": "answers"}
 
 
 @endpoint

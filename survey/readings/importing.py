@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.db import transaction
 
 from scoring.errors import refuse
 from scoring.points import Point, live_points
-from survey.readings.models import Reading, Trial
+from survey.readings.models import NO_GROUP, Reading, Trial
 from survey.studies.models import Frame, Study
 
 
@@ -24,11 +25,13 @@ class Answer:
 
 @dataclass
 class Outside:
-    """One outside reading, with its answers by frame id."""
+    """One outside reading, with its answers by frame id. `experience` is its group."""
 
     reader: str
     experience: str
     answers: dict[int, Answer] = field(default_factory=dict)
+    started_at: datetime | None = None
+    completed_at: datetime | None = None
 
 
 @dataclass
@@ -72,7 +75,9 @@ def store_readings(
                 study=study,
                 reader=outside.reader,
                 source=source,
-                experience=outside.experience,
+                answers={} if outside.experience == NO_GROUP else {study.group_by: outside.experience},
+                started_at=outside.started_at,
+                completed_at=outside.completed_at,
                 device=answers[0].device,
             )
             had = stored[reading.id] if reading.id else {}
@@ -120,9 +125,9 @@ def _contradicts(study: Study, reading: Reading, had: Stored, outside: Outside) 
         if frame in had:
             if had[frame] != (answer.position, answer.device, _points(study, answer)):
                 return True
-        elif answer.position in taken or reading.source == Reading.Source.LIVE:
+        elif answer.position in taken or reading.invitation_id:
             return True
-    return reading.experience != outside.experience
+    return reading.group(study) != outside.experience
 
 
 def _points(study: Study, answer: Answer) -> list[list[float]]:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from scoring.calibration import DEVICES
 from survey.studies.models import Frame, Study, new_token
 
+NO_GROUP = "Not given"
 DEVICE_CHOICES = [(device, device.title()) for device in DEVICES]
 
 
@@ -14,15 +15,36 @@ def new_reader_name() -> str:
     return f"R-{secrets.token_hex(5).upper()}"
 
 
+class Channel(models.Model):
+    """An open link. Each reader who starts from it gets a personal one."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="channels")
+    name = models.CharField(max_length=100)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    revoked = models.BooleanField(default=False)
+
+    def get_absolute_url(self) -> str:
+        return reverse("reader:open", args=[self.token])
+
+
 class Invitation(models.Model):
-    """A personal link."""
+    """A personal link. A pilot link works in a draft too, and its reading never counts."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    channel = models.ForeignKey(Channel, models.RESTRICT, null=True, related_name="invitations")
     token = models.CharField(max_length=32, unique=True, default=new_token)
+    pilot = models.BooleanField(default=False)
+    revoked = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    withdrawn_at = models.DateTimeField(null=True)
 
     def get_absolute_url(self) -> str:
         return reverse("reader:page", args=[self.token])
+
+
+class ReadingQuerySet(models.QuerySet["Reading"]):
+    def counted(self) -> "ReadingQuerySet":
+        return self.exclude(source=Reading.Source.PILOT)
 
 
 class Reading(models.Model):
@@ -30,6 +52,7 @@ class Reading(models.Model):
 
     class Source(models.TextChoices):
         LIVE = "live"
+        PILOT = "pilot"
         IMPORTED = "imported"
         SIMULATED = "simulated"
 
@@ -37,7 +60,8 @@ class Reading(models.Model):
     invitation = models.OneToOneField(Invitation, models.PROTECT, null=True, related_name="reading")
     reader = models.CharField(max_length=200, default=new_reader_name)
     source = models.CharField(max_length=10, choices=Source, default=Source.LIVE)
-    experience = models.CharField(max_length=200)
+    answers = models.JSONField(default=dict)
+    language = models.CharField(max_length=10, blank=True)
     device = models.CharField(max_length=10, choices=DEVICE_CHOICES)
     consent = models.TextField(blank=True)
     order = models.JSONField(default=list)
@@ -47,12 +71,20 @@ class Reading(models.Model):
     unfinished = models.JSONField(null=True)
     started_at = models.DateTimeField(null=True)
     completed_at = models.DateTimeField(null=True)
+    answered_after = models.BooleanField(default=False)
+    # The researcher's reason for leaving the reading out of the results.
+    exclusion = models.CharField(max_length=300, blank=True)
+
+    objects = ReadingQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "reader"], name="one_reading_per_reader")]
 
     def __str__(self) -> str:
         return self.reader
+
+    def group(self, study: Study) -> str:
+        return self.answers.get(study.group_by, NO_GROUP)
 
 
 class Sitting(models.Model):
@@ -113,3 +145,8 @@ class CalibrationRun(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_run_per_key")]
+
+
+def is_frozen(study: Study) -> bool:
+    """What readers see cannot change once any of them may have seen it."""
+    return bool(study.opened_at) or study.readings.counted().exists()

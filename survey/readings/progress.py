@@ -6,21 +6,26 @@ from typing import Any
 
 from scoring.calibration import CARDS, SLIP_SHARE
 from survey.readings.models import Reading
-from survey.readings.pictures import card_png
-from survey.studies.models import Study
+from survey.readings.pictures import card_png, practice_jpeg
+from survey.studies.models import Frame, Study
 
 # Frames fetched ahead of the last stored trial: enough to read through a gap in the Wi-Fi.
 LOOKAHEAD = 32
 
 
+def storage_key(token: str) -> str:
+    """Local storage outlives the visit on a shared computer, so it must not hold the link itself."""
+    return hashlib.sha256(token.encode()).hexdigest()[:16]
+
+
 def protocol(study: Study, token: str) -> dict[str, Any]:
+    shapes = [width / height for width, height in study.frames.values_list("width", "height")]
     return {
-        # Local storage outlives the visit on a shared computer, so it must not hold the link itself.
-        "storageKey": hashlib.sha256(token.encode()).hexdigest()[:16],
+        "storageKey": storage_key(token),
         "seconds": study.seconds,
         "maxPoints": study.max_points,
         "lookahead": LOOKAHEAD,
-        "aspect": median(width / height for width, height in study.frames.values_list("width", "height")),
+        "aspect": median(shapes or [16 / 9]),
         "cards": [
             {"crosses": card.crosses, "reach": SLIP_SHARE * card.size[0], "bytes": len(card_png(index))}
             for index, card in enumerate(CARDS)
@@ -29,11 +34,15 @@ def protocol(study: Study, token: str) -> dict[str, Any]:
 
 
 def progress(reading: Reading) -> dict[str, Any]:
-    lengths = dict(reading.study.frames.values_list("id", "image_bytes"))
+    frames = list(reading.study.all_frames.values_list("id", "image_bytes", "role"))
+    lengths = {frame: length for frame, length, _ in frames}
+    practice = [length for _, length, role in frames if role == Frame.Role.PRACTICE]
     return {
         "calibrated": reading.calibrated,
         "stored": reading.stored,
+        "answeredAfter": reading.answered_after,
         "unfinished": reading.unfinished,
         # Browsers draw a truncated JPEG without complaint; its length gives it away.
+        "practiceBytes": practice or [len(practice_jpeg())],
         "frameBytes": [lengths[frame] for frame in reading.order],
     }

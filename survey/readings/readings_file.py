@@ -12,7 +12,8 @@ from scoring.files.names import FrameNames
 from scoring.files.tables import Row, read_table
 from scoring.points import on_frame
 from survey.readings.importing import Answer, Outside
-from survey.studies.models import EXPERIENCE, Frame, Study
+from survey.readings.models import NO_GROUP
+from survey.studies.models import Frame, Study
 
 COLUMNS = ("reader", "experience", "device", "frame", "position", "seconds", "x", "y")
 MAX_POSITION = 1_000_000
@@ -32,11 +33,12 @@ def read_readings(study: Study, path: Path, name: str | None = None) -> list[Out
         raise InputError(f"{name} has no readings below its header.")
     frames = {frame.name: frame for frame in study.frames.all()}
     names = FrameNames(frames)
+    groups = [*study.grouping.values, NO_GROUP]
     readings: dict[str, Outside] = {}
     problems: dict[str, str] = {}
     for row in table.rows:
         try:
-            _add(row, _frame(row, frames, names), readings)
+            _add(row, _frame(row, frames, names), groups, readings)
         except InputError as error:
             # One wrong name fills many rows; its first is enough.
             problems.setdefault(str(error).removeprefix(row.place), str(error))
@@ -63,7 +65,7 @@ def _choice(row: Row, column: str, choices: Iterable[str]) -> str:
     raise _wrong(row, f'{column} is "{row.text(column)}". Use one of: {", ".join(choices)}.')
 
 
-def _add(row: Row, frame: Frame, readings: dict[str, Outside]) -> None:
+def _add(row: Row, frame: Frame, groups: list[str], readings: dict[str, Outside]) -> None:
     reader, position, seconds = row.text("reader"), row.integer("position"), row.number("seconds")
     if not 0 < len(reader) <= 200 or not reader.isprintable():
         raise _wrong(row, "the reader needs a name of 1 to 200 characters, on one line.")
@@ -71,7 +73,7 @@ def _add(row: Row, frame: Frame, readings: dict[str, Outside]) -> None:
         raise _wrong(row, "position must be the frame's place in the reader's order, counted from 1.")
     if seconds is not None and seconds < 0:
         raise _wrong(row, "seconds cannot be negative.")
-    experience, device = _choice(row, "experience", EXPERIENCE), _choice(row, "device", DEVICES)
+    experience, device = _choice(row, "experience", groups), _choice(row, "device", DEVICES)
     reading = readings.setdefault(reader, Outside(reader, experience))
     if reading.experience != experience:
         raise _wrong(row, f'"{reader}" has experience {experience} here, but {reading.experience} above.')

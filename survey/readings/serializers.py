@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from scoring.calibration import CARDS, DEVICES, judge
 from scoring.points import live_points, on_frame
-from survey.studies.models import EXPERIENCE
+from survey.studies.models import LANGUAGES
 
 Data = dict[str, Any]
 
@@ -19,8 +19,8 @@ POINTERS = ["mouse", "touch", "pen"]
 
 
 class Amount(serializers.FloatField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=0, max_value=1e13, **options)
+    def __init__(self, min_value: float = 0, **options: Any) -> None:
+        super().__init__(min_value=min_value, max_value=1e13, **options)
 
     def to_internal_value(self, data: Any) -> float:
         value = super().to_internal_value(data)
@@ -58,7 +58,8 @@ class SittingIn(serializers.Serializer):
 
 class StartIn(serializers.Serializer):
     consent = serializers.ChoiceField([True])
-    experience = serializers.ChoiceField(EXPERIENCE)
+    language = serializers.ChoiceField(list(LANGUAGES))
+    answers = serializers.DictField()
     sitting = SittingIn()
 
 

@@ -1,20 +1,24 @@
 from django.urls import path
 
-from survey.readings import api, views
+from survey.readings import api, images, pages
 
 app_name = "reader"
 
 urlpatterns = [
-    path("r/<slug:token>/", views.page, name="page"),
-    path("r/<slug:token>/practice", views.practice),
-    path("r/<slug:token>/frames/<int:position>", views.frame),
+    path("r/<slug:token>/", pages.page, name="page"),
+    path("r/<slug:token>/practice/<int:index>", images.practice),
+    path("r/<slug:token>/frames/<int:position>", images.frame),
     path("r/<slug:token>/start", api.start),
     path("r/<slug:token>/resume", api.resume),
     path("r/<slug:token>/sitting", api.sitting),
     path("r/<slug:token>/calibration", api.calibration),
     path("r/<slug:token>/unfinished", api.unfinished),
     path("r/<slug:token>/trial", api.trial),
-    path("c/<slug:token>/", views.calibration_page, name="calibration"),
+    path("r/<slug:token>/answers", api.answers),
+    path("r/<slug:token>/withdraw", pages.withdraw),
+    path("o/<slug:token>/", pages.open_page, name="open"),
+    path("o/<slug:token>/start", api.start_open),
+    path("c/<slug:token>/", pages.calibration_page, name="calibration"),
     path("c/<slug:token>/calibration", api.calibration_alone),
-    path("cards/<int:index>", views.card),
+    path("cards/<int:index>", images.card),
 ]

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from scoring.calibration import DEVICES, Tolerances
 from scoring.counts import Counts, Matches, count, match_points
+from scoring.flags import flag_reading
 from scoring.groups import group_means, outlier_reasons
 from scoring.metrics import reader_metrics
+from survey.readings.models import NO_GROUP
 from survey.results.ai_models import Scored, score_models
 from survey.results.comparisons import Members, Pair, compare_levels
 from survey.results.facts import Facts
 from survey.results.models import Status
 from survey.results.spots import FalseSpot, false_spots
-from survey.studies.models import EXPERIENCE
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,12 @@ class Analysis:
     @property
     def factor(self) -> str:
         """What the groups are groups of."""
-        return "Experience"
+        return self.facts.grouping.name
 
     @property
     def reference(self) -> str:
         """The group that models are held to."""
-        return EXPERIENCE[-1]
+        return self.facts.study.reference_group
 
     def means(self, members: NDArray[np.bool_]) -> NDArray[np.float64]:
         return group_means(self.metrics[members])
@@ -78,6 +79,21 @@ class Analysis:
     def spots(self) -> list[FalseSpot]:
         false = ~self.counts.hit & self.included[self.facts.points.reader]
         return false_spots(self.facts, false, int(self.included.sum()), self.models)
+
+    @cached_property
+    def flags(self) -> list[str]:
+        facts = self.facts
+        return [
+            ", ".join(
+                flag_reading(
+                    facts.seconds[row, seen],
+                    int(self.point_counts[row].sum()),
+                    int(facts.interrupted[row]),
+                    len(seen),
+                )
+            )
+            for row, seen in enumerate(facts.shown)
+        ]
 
     @cached_property
     def point_counts(self) -> NDArray[np.int32]:
@@ -102,10 +118,16 @@ def analyse(facts: Facts) -> Analysis:
     reasons = [
         "" if seen == shown.shape[1] else f"{seen} of {shown.shape[1]} frames" for seen in shown.sum(1)
     ]
-    groups = {name: np.array([r.experience == name for r in facts.readings], bool) for name in EXPERIENCE}
+    for row, reading in enumerate(facts.readings):
+        if reading.exclusion:
+            status[row], reasons[row] = Status.EXCLUDED.value, reading.exclusion
+    own = np.array([reading.group(facts.study) for reading in facts.readings], str)
+    groups = {
+        name: own == name for name in [*facts.grouping.values, *([NO_GROUP] * (NO_GROUP in own.tolist()))]
+    }
     for members in groups.values():
-        rows = np.flatnonzero(members & complete)
-        for row, reason in zip(rows, outlier_reasons(metrics[rows]), strict=True):
+        rows = np.flatnonzero(members & (status == Status.INCLUDED))
+        for row, reason in zip(rows.tolist(), outlier_reasons(metrics[rows]), strict=True):
             if reason:
                 status[row], reasons[row] = Status.OUTLIER.value, reason
     return Analysis(facts, tolerances, allowed, matches, tolerance, counts, metrics, groups, status, reasons)

@@ -15,7 +15,7 @@ from scoring.counts import FrameSet, Points
 from scoring.files.images import decode_labels
 from survey.readings.models import CalibrationRun, Reading, Trial
 from survey.studies import storage
-from survey.studies.models import Frame, Study
+from survey.studies.models import Frame, Question, Study
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,10 @@ class Facts:
     device: NDArray[np.int8]
     points: Points
     runs: list[Run]
+    interrupted: NDArray[np.intp]
+    grouping: Question
     invited: int
+    withdrawn: int
 
     @property
     def shown(self) -> NDArray[np.bool_]:
@@ -44,12 +47,17 @@ class Facts:
 
 def gather(study: Study) -> Facts:
     read_at = timezone.now()
+    study.refresh_from_db()
     frames = list(study.frames.all())
-    readings = list(study.readings.defer("consent", "order", "unfinished").order_by("id"))
+    readings = list(study.readings.counted().defer("consent", "order", "unfinished").order_by("id"))
     row_of = {reading.id: row for row, reading in enumerate(readings)}
     column_of = {frame.id: column for column, frame in enumerate(frames)}
     shape = (len(readings), len(frames))
     position, seconds, device = np.zeros(shape, np.int32), np.full(shape, np.nan), np.zeros(shape, np.int8)
+    interrupted = np.zeros(len(readings), np.intp)
+    runs = study.calibration_runs.exclude(reading__source=Reading.Source.PILOT).exclude(
+        reading__exclusion__gt=""
+    )
     owners: list[tuple[int, int]] = []
     xy: list[list[float]] = []
     trials = Trial.objects.filter(reading__study=study).values_list(
@@ -60,12 +68,15 @@ def gather(study: Study) -> Facts:
         "visible_ms",
         "device",
         Cast("points", TextField()),
+        Cast("interruptions", TextField()),
     )
-    for reading, frame, place, visible_ms, used, points in trials.iterator(5000):
+    for reading, frame, place, visible_ms, used, points, pauses in trials.iterator(5000):
         if reading not in row_of:
-            continue  # Begun since the readings were listed; the next analysis has it.
+            continue  # A pilot, or begun since the readings were listed; the next analysis has it.
         cell = row_of[reading], column_of[frame]
         position[cell], device[cell] = place, DEVICES.index(used)
+        if pauses != "[]":
+            interrupted[cell[0]] += 1
         if visible_ms is not None:
             seconds[cell] = visible_ms / 1000
         if points != "[]":
@@ -84,8 +95,11 @@ def gather(study: Study) -> Facts:
         seconds=seconds,
         device=device,
         points=Points(reader[order], column[order], np.array(xy, float).reshape(-1, 2)[order]),
-        invited=study.invitations.count(),
-        runs=[_run(run) for run in study.calibration_runs.order_by("id").iterator()],
+        interrupted=interrupted,
+        grouping=study.grouping,
+        invited=study.invitations.filter(pilot=False, channel=None).count(),
+        withdrawn=study.invitations.filter(pilot=False).exclude(withdrawn_at=None).count(),
+        runs=[_run(run) for run in runs.order_by("id").iterator()],
     )
 
 

@@ -30,13 +30,14 @@ class Score(models.Model):
     reading = models.OneToOneField(Reading, models.CASCADE, primary_key=True, related_name="score")
     status = models.CharField(max_length=10, choices=Status)
     reason = models.TextField(blank=True)
+    flags = models.TextField(blank=True)
     metrics = models.JSONField()
 
 
 class AiModel(models.Model):
     """A model's detections, as [frame id, x, y]. `sweep` holds [threshold, points] for other thresholds."""
 
-    study = models.ForeignKey(Study, models.PROTECT, related_name="ai_models")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="ai_models")
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=20)
     threshold = models.FloatField(null=True)

@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -13,7 +12,7 @@ from survey.results.ai_models import MODEL_UPLOAD, check_name
 from survey.staff.access import study_view
 from survey.staff.results import results_page
 from survey.staff.uploads import latest_upload, posted_files
-from survey.studies import uploads
+from survey.studies import audit, uploads
 from survey.studies.models import Study
 
 
@@ -33,6 +32,7 @@ def models(request: HttpRequest, study: Study) -> HttpResponse:
             check_threshold(form.cleaned_data["threshold"])
             check_name(study, form.cleaned_data["name"])
             uploads.receive(study, MODEL_UPLOAD, posted_files(request), **form.cleaned_data)
+            audit.record(study, request.user, f"Uploaded the model {form.cleaned_data['name']}")
             return redirect("staff:models", study.slug)
         except InputError as error:
             form.add_error(None, str(error))
@@ -52,7 +52,7 @@ def models(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, study: Study, model: int) -> HttpResponse:
     found = get_object_or_404(study.ai_models, id=model)
-    with transaction.atomic():
+    with audit.logged(study, request.user, f"Removed the model {found.name}"):
         found.delete()
         study.results_changed()
     messages.success(request, f"{found.name} is removed.")

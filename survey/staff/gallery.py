@@ -18,7 +18,7 @@ from survey.results.models import MARKS, Cause, Result
 from survey.results.spots import USUAL_CAUSES, cause_at, set_cause
 from survey.staff.access import study_view
 from survey.staff.results import results_page
-from survey.studies import storage
+from survey.studies import audit, storage
 from survey.studies.models import Frame, Study
 
 PAGE = 72
@@ -102,6 +102,7 @@ def picture(request: HttpRequest, study: Study, frame: int, kind: str) -> HttpRe
         if kind == "svg"
         else HttpResponse(scene.png(), "image/png")
     )
+    audit.record(study, request.user, f"Downloaded the figure of {found}")
     response["Content-Disposition"] = content_disposition_header(True, f"frame-{column + 1}.{kind}") or ""
     return response
 
@@ -130,9 +131,11 @@ def mistakes(request: HttpRequest, study: Study) -> HttpResponse:
         form = SpotForm(request.POST)
         if form.is_valid():
             given = form.cleaned_data
-            set_cause(
-                get_object_or_404(study.frames, id=given["frame"]), given["x"], given["y"], given["cause"]
-            )
+            frame = get_object_or_404(study.frames, id=given["frame"])
+            with audit.logged(
+                study, request.user, f"Named a spot on {frame}: {given['cause'] or 'no cause'}"
+            ):
+                set_cause(frame, given["x"], given["y"], given["cause"])
             return HttpResponse(status=204)
         return HttpResponse(status=400)
     causes = defaultdict(list)

@@ -13,6 +13,7 @@ from survey.results.exports.dictionary import EXPORTS
 from survey.results.labels import METRIC_LABELS, PAGE_TITLES
 from survey.results.models import Result
 from survey.staff.access import study_page, study_view
+from survey.studies import audit
 from survey.studies.models import ANALYSE, Study
 
 SECTIONS = {**PAGE_TITLES, "gallery": "Frames", "downloads": "Downloads"}
@@ -86,5 +87,6 @@ def download(request: HttpRequest, study: Study, name: str) -> HttpResponseBase:
         return study_page(request, study, "waiting", name=name, since=since)
     if name not in result.files:
         raise Http404
+    audit.record(study, request.user, f"Downloaded {name}")
     prefix = "synthetic-" if study.synthetic else ""
     return FileResponse(default_storage.open(result.files[name]), as_attachment=True, filename=prefix + name)

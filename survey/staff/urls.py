@@ -28,6 +28,8 @@ of_a_study = [
     path("results/downloads/", results.downloads, name="downloads"),
     path("results/figures/<slug:name>.svg", results.figure, name="figure"),
     path("uploads/<int:upload>/", uploads.status, name="upload"),
+    path("invite/", include("survey.staff.recruiting.urls")),
+    path("import/", include("survey.staff.importing.urls")),
     path("freshness/", results.freshness, name="freshness"),
     path("download/<name>", results.download, name="download"),
 ]
@@ -40,5 +42,6 @@ urlpatterns = [
         name="login",
     ),
     path("logout/", LogoutView.as_view(), name="logout"),
+    path("", include("survey.staff.people.urls")),
     path("studies/<slug:slug>/", include(of_a_study)),
 ]

@@ -3,22 +3,39 @@
 import re
 from collections.abc import Iterable
 from dataclasses import asdict
+from pathlib import Path
 
 from django.db import transaction
 
 from scoring.errors import InputError
 from scoring.files.images import encode_labels
-from scoring.files.sources import SourceFrame
+from scoring.files.sources import SourceFrame, read_source
 from scoring.lesions import Truth
-from survey.studies.models import Frame, Study
+from survey.progress import Progress
+from survey.studies import uploads
+from survey.studies.models import Frame, Study, Upload
 from survey.studies.storage import Store, storing
+from survey.studies.texts import experience_question
+from survey.teams.models import Team
 
 SLUG = re.compile(r"[A-Za-z0-9][\w-]{0,59}", re.ASCII)
 DEFAULT_TITLE = "Polyp localisation study"
+FRAMES_UPLOAD = "frames"
+
+
+@transaction.atomic
+def create_study(study: Study) -> Study:
+    study.save()
+    experience_question(study).save()
+    return study
 
 
 def import_study(
-    source: Iterable[SourceFrame], slug: str, title: str = DEFAULT_TITLE, synthetic: bool = False
+    source: Iterable[SourceFrame],
+    slug: str,
+    title: str = DEFAULT_TITLE,
+    synthetic: bool = False,
+    team: Team | None = None,
 ) -> Study:
     """Store all of the frames as a draft study, or nothing."""
     if not SLUG.fullmatch(slug):
@@ -27,15 +44,32 @@ def import_study(
         raise InputError("The title needs 1 to 200 characters.")
     if Study.objects.filter(slug=slug).exists():
         raise InputError(f'There is a study "{slug}" already. Choose another slug.')
-    study = Study(slug=slug, title=title.strip(), synthetic=synthetic)
+    study = Study(slug=slug, title=title.strip(), synthetic=synthetic, team=team)
     with storing("frames") as store:
         # Reading takes long, and a transaction around it would keep readers' trials waiting.
         frames = [_frame(study, frame, store) for frame in source]
         with transaction.atomic():
-            study.save()
-            Frame.objects.bulk_create(frames)
-            study.results_changed()
+            _add_frames(create_study(study), frames)
     return study
+
+
+def import_job(upload_id: int) -> None:
+    uploads.process(upload_id, _import_upload)
+
+
+def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
+    with storing("frames") as store:
+        frames = [_frame(upload.study, frame, store) for frame in read_source(path, progress=progress)]
+        with transaction.atomic():
+            if upload.study.all_frames.exists():
+                raise InputError("The study has its frames already.")
+            _add_frames(upload.study, frames)
+            uploads.finish(upload)
+
+
+def _add_frames(study: Study, frames: list[Frame]) -> None:
+    Frame.objects.bulk_create(frames, 200)
+    study.results_changed()
 
 
 def _frame(study: Study, source: SourceFrame, store: Store) -> Frame:

@@ -2,11 +2,15 @@
 
 from itertools import count
 
+from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
 from scoring.errors import InputError
-from survey.studies.models import Study
+from survey.jobs.queue import owe
+from survey.studies.blanking import BLANK
+from survey.studies.models import LANGUAGES, Frame, Study
+from survey.studies.texts import offered_languages
 
 
 def find_study(slug: str) -> Study:
@@ -21,36 +25,62 @@ def summary(study: Study) -> str:
     lesions = [len(found) for found in study.frames.values_list("lesions", flat=True)]
     with_lesion = sum(map(bool, lesions))
     return (
-        f"{_counted(len(lesions), 'frame')} and {_counted(sum(lesions), 'lesion')} "
+        f"{counted(len(lesions), 'frame')} and {counted(sum(lesions), 'lesion')} "
         f"({with_lesion} with a lesion, {len(lesions) - with_lesion} without)"
     )
 
 
-def _counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def cautions(study: Study) -> list[str]:
     """What a researcher should know about the design before readers start."""
-    frames = list(study.frames.values_list("name", "lesions"))
+    frames = list(study.frames.all())
+    if not frames:
+        return []
     found = [
-        f"{name} has {len(lesions)} lesions, but readers have {_counted(study.max_points, 'point')}: "
+        f"{frame} has {len(frame.lesions)} lesions, but readers have {counted(study.max_points, 'point')}: "
         "nobody can find them all."
-        for name, lesions in frames
-        if len(lesions) > study.max_points
+        for frame in frames
+        if len(frame.lesions) > study.max_points
     ]
-    if all(lesions for _, lesions in frames):
+    found += [
+        f"A blanked area covers the centre of a lesion in {frame}."
+        for frame in frames
+        if _hides_lesion(frame)
+    ]
+    if all(frame.lesions for frame in frames):
         found.append("Every frame has a lesion, so specificity cannot be measured.")
-    if not any(lesions for _, lesions in frames):
+    if not any(frame.lesions for frame in frames):
         found.append("No frame has a lesion, so sensitivity cannot be measured.")
+    for language in set(study.languages) - set(offered_languages(study)):
+        name = LANGUAGES[language]
+        found.append(
+            f"{name} is not offered to readers: you changed the information or consent, but not in {name}."
+        )
     return found
 
 
+def _hides_lesion(frame: Frame) -> bool:
+    return any(
+        left <= lesion["x"] / frame.width <= right and top <= lesion["y"] / frame.height <= bottom
+        for lesion in frame.lesions
+        for left, top, right, bottom in frame.blanks
+    )
+
+
+@transaction.atomic
 def open_study(study: Study) -> None:
-    study.state = Study.State.OPEN
-    study.opened_at = study.opened_at or timezone.now()
-    study.closed_at = None
-    study.save(update_fields=["state", "opened_at", "closed_at"])
+    if not study.frames.exists():
+        raise InputError("The study has no frames to show. Add some first.")
+    now = timezone.now()
+    study.state, study.opened_at, study.closed_at = Study.State.OPEN, study.opened_at or now, None
+    if study.closes_at and study.closes_at <= now:
+        study.closes_at = None
+    study.save(update_fields=["state", "opened_at", "closed_at", "closes_at"])
+    if study.all_frames.exclude(blanks=[]).exists():
+        owe(BLANK, study.id)
 
 
 def close_study(study: Study) -> None:

@@ -1,13 +1,16 @@
 import secrets
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from survey.jobs.queue import owe
+from survey.teams.models import Team
+from survey.teams.roles import teams_of
 
-EXPERIENCE = ("<200", "200-1000", ">1000")
 ANALYSE = "analyse"
+LANGUAGES = {"en": "English", "es": "Español"}
 
 
 def new_token() -> str:
@@ -15,28 +18,62 @@ def new_token() -> str:
     return secrets.token_hex(16)
 
 
+def all_languages() -> list[str]:
+    return list(LANGUAGES)
+
+
+class StudyQuerySet(models.QuerySet["Study"]):
+    def visible_to(self, user: Any) -> "StudyQuerySet":
+        return self.all() if user.is_superuser else self.filter(team__in=teams_of(user))
+
+
 class Study(models.Model):
+    """`texts` holds, per language, the texts that differ from the default. `group_by` is a question's key."""
+
     class State(models.TextChoices):
         DRAFT = "draft"
         OPEN = "open"
         CLOSED = "closed"
 
+    team = models.ForeignKey(Team, models.PROTECT, null=True, blank=True, related_name="studies")
     slug = models.SlugField(max_length=60, unique=True)
     title = models.CharField(max_length=200)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     synthetic = models.BooleanField(default=False)
     seconds = models.PositiveSmallIntegerField("seconds per frame", default=10)
     max_points = models.PositiveSmallIntegerField("points per frame", default=3)
+    languages = models.JSONField(default=all_languages)
+    texts = models.JSONField(default=dict)
+    group_by = models.CharField(max_length=40, default="experience")
+    reference_group = models.CharField(max_length=200, default=">1000")
+    closes_at = models.DateTimeField(null=True, blank=True)
+    quotas = models.JSONField(default=dict)
     calibration_token = models.CharField(max_length=32, unique=True, default=new_token)
     created_at = models.DateTimeField(default=timezone.now)
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
+
+    objects = StudyQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "studies"
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def frames(self) -> "models.QuerySet[Frame]":
+        """The frames that are read and scored."""
+        return self.all_frames.filter(role=Frame.Role.STUDY)
+
+    @property
+    def grouping(self) -> "Question":
+        return self.questions.get(key=self.group_by)
+
+    @property
+    def is_open(self) -> bool:
+        """The closing time holds to the second, whether or not a worker has noticed it."""
+        return self.state == self.State.OPEN and not (self.closes_at and self.closes_at <= timezone.now())
 
     @property
     def calibration_path(self) -> str:
@@ -48,14 +85,27 @@ class Study(models.Model):
 
 
 class Frame(models.Model):
-    """`image` is what readers get; `labels` numbers the lesions, and is empty where there is none."""
+    """`image` is what readers get; `labels` numbers the lesions, and is empty where there is none.
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="frames")
+    `blanks` are the rectangles to hide, as shares of the frame, and `blanked` those that `image` has
+    lost already. `unblanked` allows a change of mind until the study opens.
+    """
+
+    class Role(models.TextChoices):
+        STUDY = "study", "In the study"
+        PRACTICE = "practice", "Practice"
+        OUT = "out", "Left out"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="all_frames")
     name = models.CharField(max_length=255)
+    role = models.CharField(max_length=10, choices=Role, default=Role.STUDY)
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     image = models.FileField(max_length=200)
     image_bytes = models.PositiveIntegerField()
+    blanks = models.JSONField(default=list)
+    blanked = models.JSONField(default=list)
+    unblanked = models.FileField(max_length=200, blank=True)
     labels = models.FileField(max_length=200, blank=True)
     lesions = models.JSONField(default=list)
     specks = models.JSONField(default=list)
@@ -72,6 +122,41 @@ class Frame(models.Model):
         return self.name
 
 
+class Question(models.Model):
+    """`prompt` maps languages to words. A choice has a `value`, for files, and a `label` per language."""
+
+    class Kind(models.TextChoices):
+        SINGLE = "single", "Single choice"
+        MULTIPLE = "multiple", "Multiple choice"
+        NUMBER = "number", "Number"
+        TEXT = "text", "Text"
+
+    class Stage(models.TextChoices):
+        BEFORE = "before", "Before the frames"
+        AFTER = "after", "After the frames"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="questions")
+    key = models.SlugField(max_length=40)
+    name = models.CharField(max_length=40)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.SINGLE)
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.BEFORE)
+    required = models.BooleanField(default=True)
+    place = models.PositiveIntegerField(default=0)
+    prompt = models.JSONField()
+    choices = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["place", "id"]
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_question_per_key")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def values(self) -> list[str]:
+        return [choice["value"] for choice in self.choices]
+
+
 class Upload(models.Model):
     """Files on their way to a worker. `files` maps the user's paths to stored files."""
 
@@ -84,3 +169,17 @@ class Upload(models.Model):
     error = models.TextField(blank=True)
     finished = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class AuditEntry(models.Model):
+    """Who did what. The actor is kept by name, so that the entry outlives the account."""
+
+    study = models.ForeignKey(Study, models.SET_NULL, null=True, related_name="audit")
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, related_name="audit")
+    actor = models.CharField(max_length=150)
+    action = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "audit entries"

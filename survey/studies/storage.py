@@ -1,12 +1,14 @@
 """Stored files. Names are random, so none tells what a frame shows."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import IO
 
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
+from django.db import transaction
 
 Store = Callable[[bytes | IO[bytes], str], str]
 
@@ -32,3 +34,9 @@ def storing(folder: str) -> Iterator[Store]:
 def read(name: str | None) -> bytes:
     with default_storage.open(str(name)) as file:
         return file.read()
+
+
+def discard(names: Iterable[str | None]) -> None:
+    """Delete files once the transaction that stops using them has committed."""
+    for name in filter(None, names):
+        transaction.on_commit(partial(default_storage.delete, name))

@@ -27,7 +27,7 @@ def test_a_phone_over_plain_http_goes_from_consent_to_thanks(newcomer, study):
 
     assert not person.page.evaluate("isSecureContext")
     reading = Reading.objects.get()
-    assert (reading.experience, reading.device, reading.stored) == ("<200", "phone", 4)
+    assert (reading.answers["experience"], reading.device, reading.stored) == ("<200", "phone", 4)
     assert "agree to take part" in reading.consent
     equipment = reading.sittings.get().equipment
     assert (equipment["viewport"], equipment["pixel_ratio"], equipment["pointer"]) == (

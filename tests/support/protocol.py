@@ -28,7 +28,12 @@ def sitting(device="desktop"):
 
 
 def start_body(experience=">1000", device="desktop"):
-    return {"consent": True, "experience": experience, "sitting": sitting(device)}
+    return {
+        "consent": True,
+        "language": "en",
+        "answers": {"experience": experience},
+        "sitting": sitting(device),
+    }
 
 
 def calibration_body(device="desktop", offset=(0, 0)):

@@ -22,7 +22,7 @@ const takeover = new AbortController();
 /** Aborts when another tab takes the reading over. */
 export const superseded = takeover.signal;
 
-/** @type {{ sitting?: Sitting, draft?: Draft, outbox: Letter[] }} */
+/** @type {{ sitting?: Sitting, draft?: Draft, openLink?: string, outbox: Letter[] }} */
 export const memory = attempt(() => JSON.parse(localStorage.getItem(RECORD) ?? "")) ?? { outbox: [] };
 
 function checkOwner() {
@@ -44,5 +44,17 @@ export function forget() {
   checkOwner();
   if (superseded.aborted) return;
   claimed = null;
-  attempt(() => [RECORD, OWNER].forEach((key) => localStorage.removeItem(key)));
+  attempt(() => [RECORD, OWNER, memory.openLink ?? RECORD].forEach((key) => localStorage.removeItem(key)));
+}
+
+/** An open link remembers its unfinished reading, for someone who scans the code again. */
+export const begun = attempt(() => localStorage.getItem(`${RECORD}:begun`));
+
+/** Move from an open link to the personal link made for it. @param {string} link @param {string} storageKey */
+export function handOver(link, storageKey) {
+  const record = JSON.stringify({ ...memory, openLink: `${RECORD}:begun` });
+  forget();
+  attempt(() => localStorage.setItem(`polypspot:${storageKey}`, record));
+  attempt(() => localStorage.setItem(`${RECORD}:begun`, link));
+  location.replace(link);
 }

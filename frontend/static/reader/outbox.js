@@ -30,7 +30,7 @@ export async function flush() {
       remember();
       failures = 0;
       report("saving", "");
-    } else if (reply?.refused === "out_of_turn" || reply?.refused === "not_open") {
+    } else if (["out_of_turn", "not_open"].includes(reply?.refused ?? "") || reply?.refused === "unknown") {
       await startOver();
     } else {
       if (reply || failures) report("saving", say(reply ? "refused" : "offline"));
@@ -44,6 +44,7 @@ export async function flush() {
 export async function catchUp() {
   const reply = await post("resume", {}, "resume");
   stored = Math.max(stored, reply?.stored ?? 0);
+  return reply;
 }
 
 /**
@@ -55,6 +56,7 @@ export function reconcile(progress) {
   const calibrated = progress.calibrated || memory.outbox.some((letter) => letter.path === "calibration");
   let position = stored + 1;
   memory.outbox = memory.outbox.filter((letter) => {
+    if (letter.path === "answers") return position > progress.frameBytes.length;
     if (!letter.position) return true;
     if (calibrated && letter.position === position) position++;
     return letter.position < position;

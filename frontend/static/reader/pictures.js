@@ -31,7 +31,9 @@ export async function fetchAhead(pictures) {
     picture.blob = (await download(picture)) ?? undefined;
     if (picture.blob) failures = 0;
     else {
-      if (picture.position) await catchUp();
+      // The frame may have been answered elsewhere, or blanked since the page loaded.
+      if (picture.position)
+        picture.bytes = (await catchUp())?.frameBytes?.[picture.position - 1] ?? picture.bytes;
       await backOff(++failures);
     }
   }

@@ -8,7 +8,7 @@ const LONGEST_WAIT_MS = 4000;
 /**
  * Resolves with the server's receipt or refusal, or with null if neither came.
  * @param {string} path @param {object} body @param {string} receipt
- * @returns {Promise<(Progress & { refused?: string }) | null>}
+ * @returns {Promise<Reply | null>}
  */
 export async function post(path, body, receipt) {
   const abort = new AbortController();

@@ -34,18 +34,6 @@ export function ask(id) {
   return pressed(show(id));
 }
 
-/** @param {string} id @param {string} device The one to suggest. @returns {Promise<FormData>} */
-export function fillIn(id, device) {
-  const form = /** @type {HTMLFormElement} */ (show(id));
-  /** @type {RadioNodeList} */ (form.elements.namedItem("device")).value = device;
-  return new Promise((resolve) => {
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      resolve(new FormData(form));
-    };
-  });
-}
-
 /** @param {string} id @param {string} text */
 export function report(id, text) {
   find(`#${id} [role=status]`).textContent = text;

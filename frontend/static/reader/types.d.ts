@@ -20,7 +20,14 @@ type Sitting = { key: string; device: string; equipment: object };
 /** Something to store, and the receipt that will prove that it is. */
 type Letter = { path: string; receipt: string; body: object; position?: number };
 
-type Progress = { calibrated: boolean; stored: number; unfinished: Draft | null; frameBytes: number[] };
+type Progress = {
+  calibrated: boolean;
+  stored: number;
+  unfinished: Draft | null;
+  frameBytes: number[];
+  practiceBytes: number[];
+  answeredAfter: boolean;
+};
 type Card = { crosses: Point[]; reach: number; bytes: number };
 type Picture = { url: string; bytes: number; position?: number; blob?: Blob };
 
@@ -33,6 +40,8 @@ type Config = {
   cards: Card[];
   texts: Record<string, string>;
   calibrationOnly?: boolean;
-  practiceBytes: number;
   progress: Progress | null;
 };
+
+/** From an open link, the receipt for a start holds the personal link. */
+type Reply = Progress & { refused?: string; link?: string; storageKey: string };

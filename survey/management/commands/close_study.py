@@ -9,5 +9,6 @@ class Command(StudyCommand):
     help = "Stop collecting readings. Those under way may finish."
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
-        close_study(study)
+        with self.logged(study, "Closed the study"):
+            close_study(study)
         self.stdout.write(f'"{study.slug}" is closed. Readers who have started may finish.')

@@ -4,6 +4,7 @@ from typing import Any
 
 from survey.management.base import StudyCommand
 from survey.results.publishing import refresh
+from survey.studies import audit
 from survey.studies.models import Study
 
 
@@ -19,4 +20,5 @@ class Command(StudyCommand):
         folder.mkdir(parents=True, exist_ok=True)
         self.stderr.write("Scoring, testing and drawing…", str)
         refresh(study, copy_to=folder)
+        audit.record(study, audit.COMMAND_LINE, "Exported the results")
         self.stdout.write(f"Wrote the results to {folder}. Start with report.html or results.xlsx.")

@@ -23,6 +23,7 @@ class Command(StudyCommand):
     def run(self, study: Study, options: dict[str, Any]) -> None:
         with showing_progress("Reading predictions") as progress:
             model = read_model(study, options["predictions"], options["name"], options["threshold"], progress)
-        store_model(model)
+        with self.logged(study, f"Added the model {model.name}"):
+            store_model(model)
         self.note(model.notes)
         self.stdout.write(f'Added "{model.name}": {len(model.points)} detections from {model.kind}.')

@@ -17,4 +17,7 @@ class Command(StudyCommand):
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
         file = options["file"]
-        self.stdout.write(str(store_readings(study, read_readings(study, file), file.name)))
+        readings = read_readings(study, file)
+        with self.logged(study, f"Imported readings from {file.name}"):
+            outcome = store_readings(study, readings, file.name)
+        self.stdout.write(str(outcome))

@@ -2,10 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from scoring.errors import InputError
 from scoring.files.sources import read_source
 from survey.management.base import PlainCommand
 from survey.progress import showing_progress
 from survey.studies.importing import DEFAULT_TITLE, import_study
+from survey.teams.models import Team
 
 
 class Command(PlainCommand):
@@ -15,10 +17,19 @@ class Command(PlainCommand):
         parser.add_argument("source", type=Path, help="frames and masks, with an optional frames.csv")
         parser.add_argument("--slug", required=True, help="the short name that other commands use")
         parser.add_argument("--title", default=DEFAULT_TITLE, help="the name that readers see")
+        parser.add_argument("--team", help="the team's name; without one, only superusers see the study")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        team = Team.objects.filter(name=options["team"]).first()
+        if options["team"] and Team.objects.filter(name=options["team"]).count() != 1:
+            raise InputError(
+                f'No single team is called "{options["team"]}". Check the Teams page in the admin.'
+            )
         with showing_progress("Reading frames") as progress:
             study = import_study(
-                read_source(options["source"], progress=progress), options["slug"], options["title"]
+                read_source(options["source"], progress=progress),
+                options["slug"],
+                options["title"],
+                team=team,
             )
         self.describe_import(study)

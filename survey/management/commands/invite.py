@@ -15,7 +15,9 @@ class Command(StudyCommand):
         parser.add_argument("--count", type=int, default=1, help="how many links")
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
-        for invitation in invite(study, options["count"]):
+        with self.logged(study, f"Made {options['count']} personal links"):
+            invitations = invite(study, options["count"])
+        for invitation in invitations:
             self.stdout.write(links.absolute(invitation.get_absolute_url()))
         if study.state != Study.State.OPEN:
             self.stderr.write(

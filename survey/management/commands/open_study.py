@@ -11,6 +11,7 @@ class Command(StudyCommand):
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
         self.caution(study)
-        open_study(study)
+        with self.logged(study, "Opened the study"):
+            open_study(study)
         self.stdout.write(f'"{study.slug}" is open. Make personal links with: invite {study.slug} --count 10')
         self.stdout.write(f"Calibration alone: {links.absolute(study.calibration_path)}")

@@ -15,6 +15,31 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Channel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "token",
+                    models.CharField(default=survey.studies.models.new_token, max_length=32, unique=True),
+                ),
+                ("revoked", models.BooleanField(default=False)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="channels",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Invitation",
             fields=[
                 (
@@ -27,7 +52,19 @@ class Migration(migrations.Migration):
                     "token",
                     models.CharField(default=survey.studies.models.new_token, max_length=32, unique=True),
                 ),
+                ("pilot", models.BooleanField(default=False)),
+                ("revoked", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="invitations",
+                        to="readings.channel",
+                    ),
+                ),
                 (
                     "study",
                     models.ForeignKey(
@@ -51,12 +88,18 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.CharField(
-                        choices=[("live", "Live"), ("imported", "Imported"), ("simulated", "Simulated")],
+                        choices=[
+                            ("live", "Live"),
+                            ("pilot", "Pilot"),
+                            ("imported", "Imported"),
+                            ("simulated", "Simulated"),
+                        ],
                         default="live",
                         max_length=10,
                     ),
                 ),
-                ("experience", models.CharField(max_length=200)),
+                ("answers", models.JSONField(default=dict)),
+                ("language", models.CharField(blank=True, max_length=10)),
                 (
                     "device",
                     models.CharField(
@@ -76,6 +119,8 @@ class Migration(migrations.Migration):
                 ("unfinished", models.JSONField(null=True)),
                 ("started_at", models.DateTimeField(null=True)),
                 ("completed_at", models.DateTimeField(null=True)),
+                ("answered_after", models.BooleanField(default=False)),
+                ("exclusion", models.CharField(blank=True, max_length=300)),
                 (
                     "invitation",
                     models.OneToOneField(

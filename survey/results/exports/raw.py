@@ -37,7 +37,7 @@ def readings(analysis: Analysis) -> Rows:
                 tuple(map(Exact, facts.points.xy[index])) for index in points.get(column, [])
             ]
             for place in places or [(None, None)]:
-                yield (reading.reader, reading.experience, *trial, *place, reading.source)
+                yield (reading.reader, reading.group(facts.study), *trial, *place, reading.source)
 
 
 def points(analysis: Analysis) -> Rows:
@@ -117,3 +117,16 @@ def browsers(analysis: Analysis) -> Rows:
         if reading in names:
             size = map(round, (*used["screen"], *used["viewport"]))
             yield (names[reading], device, *size, used["pixel_ratio"], used["pointer"], used["browser"])
+
+
+def answers(analysis: Analysis) -> Rows:
+    yield ("reader", "language", "question", "answer")
+    for reading in analysis.facts.readings:
+        for question, given in reading.answers.items():
+            for answer in given if isinstance(given, list) else [given]:
+                yield (
+                    reading.reader,
+                    reading.language,
+                    question,
+                    Exact(answer) if isinstance(answer, float) else answer,
+                )

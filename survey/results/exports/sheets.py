@@ -17,10 +17,16 @@ Rows = Iterator[Sequence[Any]]
 
 
 def readers(analysis: Analysis) -> Rows:
-    yield ("reader", "experience", "device", "status", *METRICS, "reason", "source")
+    yield ("reader", "experience", "device", "status", *METRICS, "reason", "source", "flags")
     for row, reading in enumerate(analysis.facts.readings):
-        who = (reading.reader, reading.experience, reading.device, str(analysis.status[row]))
-        yield (*who, *named(analysis.metrics[row]).values(), analysis.reasons[row], reading.source)
+        who = (reading.reader, reading.group(analysis.facts.study), reading.device, str(analysis.status[row]))
+        yield (
+            *who,
+            *named(analysis.metrics[row]).values(),
+            analysis.reasons[row],
+            reading.source,
+            analysis.flags[row],
+        )
 
 
 def groups(analysis: Analysis) -> Rows:

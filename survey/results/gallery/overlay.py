@@ -14,7 +14,7 @@ from scoring.files.images import decode_labels
 from scoring.hotspots import RADIUS_SHARE
 from survey.results.gallery.marks import Selection
 from survey.results.gallery.scene import Label, Line, Scene
-from survey.studies import storage
+from survey.studies import blanking, storage
 from survey.studies.models import Frame
 
 HEAT_RADIUS_SHARE = 0.025
@@ -27,7 +27,7 @@ FILLS = ("white", "#56B4E9", "#E69F00")
 def outlined(frame: Frame, width: int, tolerance: float = 0) -> Scene:
     """The frame at a width, with its lesions outlined and numbered."""
     size = (width, max(1, round(frame.height * width / frame.width)))
-    picture = Image.open(io.BytesIO(storage.read(frame.image.name)))
+    picture = Image.open(io.BytesIO(blanking.picture(frame)))
     picture.draft("RGB", size)
     scene = Scene(picture.resize(size, Image.Resampling.BICUBIC))
     if not frame.lesions:
@@ -100,7 +100,7 @@ def close_up(frame: Frame, x: float, y: float, width: int = 480) -> Scene:
     """The surroundings of a spot, with nothing over them but its circle."""
     radius = RADIUS_SHARE * frame.width
     left, top, scale = round(x - 4 * radius), round(y - 3 * radius), width / (8 * radius)
-    whole = Image.open(io.BytesIO(storage.read(frame.image.name)))
+    whole = Image.open(io.BytesIO(blanking.picture(frame)))
     picture = whole.crop((left, top, left + math.ceil(8 * radius), top + math.ceil(6 * radius)))
     angles = np.linspace(0, 2 * np.pi, 60)
     circle = (np.column_stack([np.cos(angles), np.sin(angles)]) * radius + (x - left, y - top)) * scale

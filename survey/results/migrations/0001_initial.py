@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField(blank=True)),
+                ("flags", models.TextField(blank=True)),
                 ("metrics", models.JSONField()),
             ],
         ),
@@ -101,7 +102,7 @@ class Migration(migrations.Migration):
                 (
                     "study",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.CASCADE,
                         related_name="ai_models",
                         to="studies.study",
                     ),

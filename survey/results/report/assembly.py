@@ -20,6 +20,7 @@ from survey.results.gallery.scene import data_url
 from survey.results.labels import METRIC_LABELS, PAGE_TITLES
 from survey.results.report import conditions, mistakes, participation, performance, significance, style
 from survey.results.report.blocks import Block, Figure, Table
+from survey.studies.texts import translated
 
 PAGES = {
     "participation": participation.blocks,
@@ -78,7 +79,7 @@ def _basis(analysis: Analysis) -> str:
     return (demo if study.synthetic else "") + (
         f"Readers analysed: {n['included']} (left out: {left_out}). "
         f"Frames: {len(frames.lesions)}, of which {clear} lesion-free; lesions: {frames.lesions.sum()}. "
-        f"{analysis.factor} is the number of procedures performed. "
+        f'Groups answer "{translated(analysis.facts.grouping.prompt, "en")}" '
         f"Limits per frame: {study.seconds} s and {study.max_points} points. "
         f"A point finds its nearest lesion if it is within the device's click error, taken from {source}."
     )

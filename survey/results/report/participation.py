@@ -12,7 +12,7 @@ from survey.results.report.blocks import Block, Cell, Table, worded
 
 
 def blocks(analysis: Analysis) -> list[Block]:
-    return [_flow(analysis), _demographics(analysis), _by_device(analysis)]
+    return [_flow(analysis), _demographics(analysis), _by_device(analysis), *_exclusions(analysis)]
 
 
 def flow(analysis: Analysis) -> dict[str, int]:
@@ -20,6 +20,7 @@ def flow(analysis: Analysis) -> dict[str, int]:
     live = sum(reading.source == "live" for reading in readings)
     return {
         "invited": analysis.facts.invited,
+        "withdrawn": analysis.facts.withdrawn,
         "live": live,
         "outside": len(readings) - live,
         "started": len(readings),
@@ -38,7 +39,13 @@ def _flow(analysis: Analysis) -> Table:
     )
     rows = [
         ("Invited", "Personal links made here", n["invited"] or None),
+        *([("− Withdrew", "Had their answers erased", n["withdrawn"])] if n["withdrawn"] else []),
         ("Started", started, n["started"]),
+        *(
+            [("− Excluded", "By the researchers, for the reasons below", n["excluded"])]
+            if n["excluded"]
+            else []
+        ),
         ("− Partial", "Did not see every frame", n["partial"]),
         ("Complete", "Saw every frame", n["complete"]),
         ("− Outliers", "TP, TN, FP or FN more than 1.5 IQR beyond their group's quartiles", n["outlier"]),
@@ -91,3 +98,11 @@ def _by_device(analysis: Analysis) -> Table:
     ]
     title = f"Table 6. Readers by {analysis.factor.lower()} and device"
     return Table("Table 6", title, (analysis.factor, *columns), rows, "Outliers are left out.")
+
+
+def _exclusions(analysis: Analysis) -> list[Table]:
+    reasons = Counter(reading.exclusion for reading in analysis.facts.readings if reading.exclusion)
+    table = Table(
+        "Exclusions", "Readers excluded by the researchers", ("Reason", "Readers"), reasons.most_common()
+    )
+    return [table] if reasons else []

@@ -8,7 +8,9 @@ import survey.studies.models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        ("teams", "0001_initial"),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -33,6 +35,12 @@ class Migration(migrations.Migration):
                 ("synthetic", models.BooleanField(default=False)),
                 ("seconds", models.PositiveSmallIntegerField(default=10, verbose_name="seconds per frame")),
                 ("max_points", models.PositiveSmallIntegerField(default=3, verbose_name="points per frame")),
+                ("languages", models.JSONField(default=survey.studies.models.all_languages)),
+                ("texts", models.JSONField(default=dict)),
+                ("group_by", models.CharField(default="experience", max_length=40)),
+                ("reference_group", models.CharField(default=">1000", max_length=200)),
+                ("closes_at", models.DateTimeField(blank=True, null=True)),
+                ("quotas", models.JSONField(default=dict)),
                 (
                     "calibration_token",
                     models.CharField(default=survey.studies.models.new_token, max_length=32, unique=True),
@@ -40,9 +48,55 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("opened_at", models.DateTimeField(null=True)),
                 ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "team",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="studies",
+                        to="teams.team",
+                    ),
+                ),
             ],
             options={
                 "verbose_name_plural": "studies",
+            },
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("actor", models.CharField(max_length=150)),
+                ("action", models.TextField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "team",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="audit",
+                        to="teams.team",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="audit",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "audit entries",
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
@@ -73,6 +127,58 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Question",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.SlugField(max_length=40)),
+                ("name", models.CharField(max_length=40)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("single", "Single choice"),
+                            ("multiple", "Multiple choice"),
+                            ("number", "Number"),
+                            ("text", "Text"),
+                        ],
+                        default="single",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[("before", "Before the frames"), ("after", "After the frames")],
+                        default="before",
+                        max_length=10,
+                    ),
+                ),
+                ("required", models.BooleanField(default=True)),
+                ("place", models.PositiveIntegerField(default=0)),
+                ("prompt", models.JSONField()),
+                ("choices", models.JSONField(default=list)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="questions",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["place", "id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("study", "key"), name="one_question_per_key")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Frame",
             fields=[
                 (
@@ -82,10 +188,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=255)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("study", "In the study"), ("practice", "Practice"), ("out", "Left out")],
+                        default="study",
+                        max_length=10,
+                    ),
+                ),
                 ("width", models.PositiveIntegerField()),
                 ("height", models.PositiveIntegerField()),
                 ("image", models.FileField(max_length=200, upload_to="")),
                 ("image_bytes", models.PositiveIntegerField()),
+                ("blanks", models.JSONField(default=list)),
+                ("blanked", models.JSONField(default=list)),
+                ("unblanked", models.FileField(blank=True, max_length=200, upload_to="")),
                 ("labels", models.FileField(blank=True, max_length=200, upload_to="")),
                 ("lesions", models.JSONField(default=list)),
                 ("specks", models.JSONField(default=list)),
@@ -96,7 +213,9 @@ class Migration(migrations.Migration):
                 (
                     "study",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="frames", to="studies.study"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="all_frames",
+                        to="studies.study",
                     ),
                 ),
             ],

@@ -80,7 +80,7 @@ def test_trials_wait_for_calibration_which_needs_every_cross(study):
 def test_starting_or_calibrating_again_changes_nothing(reader):
     order = reader.reading.order
     reader.begin("<200", "phone")
-    assert (reader.reading.order, reader.reading.experience, reader.reading.device) == (
+    assert (reader.reading.order, reader.reading.group(reader.reading.study), reader.reading.device) == (
         order,
         ">1000",
         "desktop",

@@ -46,7 +46,7 @@ def test_a_file_as_a_spanish_excel_saves_it(load):
         encoding="cp1252",
     )
     trial = Trial.objects.get()
-    assert (trial.reading.reader, trial.reading.experience, trial.points) == (
+    assert (trial.reading.reader, trial.reading.answers["experience"], trial.points) == (
         "Muñoz",
         "200-1000",
         [[160.5, 180]],

@@ -1,0 +1,36 @@
+// Consent and questions. Nobody is counted before both are given.
+
+import { describe } from "./device.js";
+import { fillIn } from "./forms.js";
+import { begun, forget, handOver, memory, remember } from "./memory.js";
+import { find, say, startOver } from "./page.js";
+import { backOff, post } from "./server.js";
+import { ask, report, showLast } from "./sheets.js";
+
+/** @returns {Promise<Progress>} It stays pending if the reader is turned away, or moves to another link. */
+export async function enrol() {
+  if (begun) {
+    find("#begun").hidden = false;
+    find("#begun a").setAttribute("href", begun);
+  }
+  await ask("welcome");
+  const { answers, device } = await fillIn("questions");
+  find("#questions button").toggleAttribute("disabled", true);
+  Object.assign(memory, { sitting: describe(device), outbox: [], draft: undefined });
+  remember();
+  const body = { consent: true, language: document.documentElement.lang, answers, sitting: memory.sitting };
+  for (let failures = 1; ; failures++) {
+    const reply = await post("start", body, "start");
+    if (!reply) {
+      report("questions", say("offline"));
+      await backOff(failures);
+    } else if (reply.link) {
+      handOver(reply.link, reply.storageKey);
+      return new Promise(() => {});
+    } else if (reply.refused === "full") {
+      forget();
+      showLast("full");
+      return new Promise(() => {});
+    } else return reply.refused ? startOver() : reply;
+  }
+}

@@ -1,0 +1,7 @@
+// After a withdrawal, answers that were still waiting in this browser go too.
+
+const key = /** @type {HTMLElement} */ (document.querySelector("[data-erase]")).dataset.erase;
+for (const name of Object.keys(localStorage)) {
+  if (name.startsWith(`polypspot:${key}`) || localStorage.getItem(name) === location.pathname)
+    localStorage.removeItem(name);
+}

@@ -1,0 +1,27 @@
+"""Closing by date or by quota."""
+
+from django.db.models import Count
+from django.db.models.fields.json import KT
+
+from survey.studies import audit
+from survey.studies.lifecycle import close_study
+from survey.studies.models import Study
+
+
+def full_groups(study: Study) -> set[str]:
+    """The groups whose complete readings have reached their quota."""
+    if not study.quotas:
+        return set()
+    complete = study.readings.counted().filter(stored=study.frames.count(), exclusion="")
+    counts = dict(complete.values_list(KT(f"answers__{study.group_by}")).annotate(Count("id")).order_by())
+    return {group for group, quota in study.quotas.items() if counts.get(group, 0) >= quota}
+
+
+def close_due_studies() -> None:
+    for study in Study.objects.filter(state=Study.State.OPEN):
+        if not study.is_open:
+            with audit.logged(study, audit.SYSTEM, "Closed the study at its closing time"):
+                close_study(study)
+        elif study.quotas and full_groups(study) >= set(study.grouping.values):
+            with audit.logged(study, audit.SYSTEM, "Closed the study: every group has reached its quota"):
+                close_study(study)

@@ -1,0 +1,73 @@
+"""The words on the reader's pages, with the study's own texts and settings filled in."""
+
+import math
+import re
+import tomllib
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+
+from survey.studies.models import LANGUAGES, Question, Study
+
+# Consent, questions, practice and calibration.
+OPENING_MINUTES = 2
+# The share of the time limit that readers use, going by the paper's ten minutes for 65 frames.
+TYPICAL_SHARE = 0.7
+LEGAL = {"information", "consent"}
+
+
+@cache
+def catalogue(language: str) -> dict[str, Any]:
+    return tomllib.loads((settings.FRONTEND / "texts" / f"{language}.toml").read_text("utf-8"))
+
+
+def own_texts(study: Study, language: str) -> dict[str, str]:
+    """The texts that a researcher can edit, before the study's settings are filled in."""
+    return {**catalogue(language)["study"], "title": study.title, **study.texts.get(language, {})}
+
+
+def offered_languages(study: Study) -> list[str]:
+    """Once the information or consent is rewritten in one language, the stock wording in another is wrong."""
+    rewritten = {language: LEGAL & study.texts.get(language, {}).keys() for language in study.languages}
+    anywhere = set().union(*rewritten.values())
+    return [language for language, own in rewritten.items() if own == anywhere] or study.languages[:1]
+
+
+def _fill(text: Any, values: dict[str, Any]) -> Any:
+    """Names that are not known here stay, for the page's script to fill."""
+    if isinstance(text, dict):
+        return {name: _fill(part, values) for name, part in text.items()}
+    return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
+
+
+def page_texts(study: Study, language: str) -> dict[str, Any]:
+    frames, own = study.frames.count(), own_texts(study, language)
+    values = {
+        "frames": frames,
+        "seconds": study.seconds,
+        "points": study.max_points,
+        "minutes": OPENING_MINUTES + math.ceil(frames * study.seconds * TYPICAL_SHARE / 60),
+        "target": own["target"],
+        "targets": own["targets"],
+    }
+    return _fill(catalogue(language) | {"study": own}, values)
+
+
+def translated(words: dict[str, str], language: str) -> str:
+    return words.get(language) or next(filter(None, words.values()), "")
+
+
+def experience_question(study: Study) -> Question:
+    """The paper's one question besides the device."""
+    words = {language: catalogue(language)["experience"] for language in LANGUAGES}
+    return Question(
+        study=study,
+        key="experience",
+        name="Experience",
+        prompt={language: own["prompt"] for language, own in words.items()},
+        choices=[
+            {"value": value, "label": {language: own["choices"][value] for language, own in words.items()}}
+            for value in words["en"]["choices"]
+        ],
+    )
