@@ -27,3 +27,8 @@ def figure(value: float | None, decimals: int = 2) -> str:
 @register.filter
 def at(container: Any, key: Any) -> Any:
     return container.get(key) if container else None
+
+
+@register.filter
+def seconds(milliseconds: float | None) -> str:
+    return "time unknown" if milliseconds is None else f"{milliseconds / 1000:.1f} s"

@@ -1,19 +1,88 @@
-"""Who has read a study."""
+"""Watching the readers come in, and looking at one reading."""
 
+from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
 
-from survey.staff.access import study_page, study_view
+from scoring.calibration import DEVICES
+from scoring.errors import InputError
+from survey.readings import rights, watching
+from survey.readings.models import Reading
+from survey.staff.access import editor_view, study_page, study_view
 from survey.studies.models import Study
 
-PAGE = 100
+PAGE = 72
+FILTERS = {
+    "": ("All", ~Q(source=Reading.Source.PILOT)),
+    "flagged": ("Flagged", Q(score__flags__gt="")),
+    "outliers": ("Outliers", Q(score__status="outlier")),
+    "excluded": ("Excluded", ~Q(exclusion="")),
+    "pilots": ("Pilot runs", Q(source=Reading.Source.PILOT)),
+}
 
 
 @study_view
 def readings(request: HttpRequest, study: Study) -> HttpResponse:
-    listed = study.readings.select_related("score").defer("consent", "order", "unfinished")
-    page = Paginator(listed.annotate(browsers=Count("sittings")).order_by("-id"), PAGE).get_page(
+    chosen = request.GET.get("show", "")
+    listed = (
+        study.readings.filter(FILTERS.get(chosen, FILTERS[""])[1]).select_related("score").order_by("-id")
+    )
+    page = Paginator(listed.defer("consent", "order", "unfinished"), PAGE).get_page(request.GET.get("page"))
+    on_page = Reading.objects.filter(id__in=[reading.id for reading in page])
+    stops = watching.stopping_places(study)
+    return study_page(
+        request,
+        study,
+        "readings",
+        page=page,
+        browsers=dict(on_page.values_list("id").annotate(Count("sittings"))),
+        frames=study.frames.count(),
+        filters={name: label for name, (label, _) in FILTERS.items()},
+        chosen=chosen,
+        flagged=study.readings.filter(FILTERS["flagged"][1]).count(),
+        funnel=watching.funnel(study),
+        groups=watching.complete_by_group(study),
+        devices=DEVICES,
+        stops=stops,
+        most_stops=max(count for _, count in stops),
+        factor=study.grouping.name,
+    )
+
+
+@study_view
+def one_reading(request: HttpRequest, study: Study, reading: int) -> HttpResponse:
+    found = get_object_or_404(study.readings, id=reading)
+    page = Paginator(found.trials.select_related("frame").order_by("position"), PAGE).get_page(
         request.GET.get("page")
     )
-    return study_page(request, study, "readings", page=page, frames=study.frames.count())
+    trials = [
+        (
+            trial,
+            [
+                event
+                for event in trial.events
+                if event["type"] == "click" and [event["x"], event["y"]] not in trial.points
+            ],
+        )
+        for trial in page
+    ]
+    answers = [(question.name, found.answers.get(question.key)) for question in study.questions.all()]
+    listed = [(name, ", ".join(given) if isinstance(given, list) else given) for name, given in answers]
+    return study_page(
+        request, study, "reading", "readings", reading=found, page=page, trials=trials, answers=listed
+    )
+
+
+@editor_view
+@require_POST
+def exclude(request: HttpRequest, study: Study, reading: int) -> HttpResponse:
+    found = get_object_or_404(study.readings.counted(), id=reading)
+    reason = "" if "undo" in request.POST else " ".join(request.POST.get("reason", "").split())
+    if "undo" not in request.POST and not (0 < len(reason) <= 300 and reason.isprintable()):
+        raise InputError("Give a reason of up to 300 characters. It appears in the report.")
+    rights.set_exclusion(found, reason, request.user)
+    messages.success(request, f"{found} is {'excluded from' if reason else 'back in'} the results.")
+    return redirect("staff:reading", study.slug, reading)

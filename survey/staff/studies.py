@@ -1,56 +1,110 @@
-"""The list of studies, and each study's home page."""
+"""The list of studies, and starting, copying or deleting one."""
 
+from typing import Any
+
+from django import forms
 from django.contrib import messages
-from django.db.models import Count
+from django.db import transaction
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from survey import links
-from survey.readings.inviting import invite
-from survey.staff.access import staff_view, study_page, study_view
-from survey.studies import lifecycle
-from survey.studies.models import Study
+from scoring.errors import InputError
+from survey.results.models import Result
+from survey.staff.access import editor_view, owner_view, staff_view
+from survey.staff.uploads import posted_files
+from survey.studies import audit, editing, storage, uploads
+from survey.studies.importing import DEFAULT_TITLE, FRAMES_UPLOAD, create_study
+from survey.studies.lifecycle import unused_slug
+from survey.studies.models import Frame, Study
+from survey.teams.models import Role
+from survey.teams.roles import own_team, teams_of
+
+
+class NewStudyForm(forms.Form):
+    title = forms.CharField(max_length=200, initial=DEFAULT_TITLE, help_text="Readers see this.")
+
+    def __init__(self, data: Any, user: Any) -> None:
+        super().__init__(data, label_suffix="")
+        self.teams = teams_of(user, Role.EDITOR)
+        # A superuser sees every team, and must not land in another's by default.
+        if self.teams.count() > 1 or self.teams.exclude(memberships__user=user).exists():
+            self.fields["team"] = forms.ModelChoiceField(
+                self.teams, required=False, empty_label="A new team of my own"
+            )
+            self.fields["team"].initial = self.teams.filter(memberships__user=user).first()
+
+    def team(self) -> Any:
+        return self.cleaned_data["team"] if "team" in self.fields else self.teams.first()
 
 
 @staff_view
 def studies(request: HttpRequest) -> HttpResponse:
-    listed = Study.objects.annotate(frame_count=Count("frames")).select_related("result").order_by("-id")
-    return render(request, "staff/studies.html", {"studies": listed})
+    visible = Study.objects.visible_to(request.user).select_related("team").order_by("-id")
+    listed = visible.annotate(frame_count=Count("all_frames", Q(all_frames__role=Frame.Role.STUDY)))
+    analysed = dict(Result.objects.filter(study__in=visible).values_list("study", "summary__flow__included"))
+    return render(request, "staff/studies.html", {"studies": listed, "analysed": analysed})
 
 
-@study_view
-def home(request: HttpRequest, study: Study) -> HttpResponse:
-    unused = study.invitations.filter(reading=None).order_by("-id")[:5]
-    return study_page(
-        request,
-        study,
-        "home",
-        summary=lifecycle.summary(study),
-        cautions=lifecycle.cautions(study),
-        invited=study.invitations.count(),
-        links=[links.absolute(invitation.get_absolute_url(), request) for invitation in unused],
+@staff_view
+def new_study(request: HttpRequest) -> HttpResponse:
+    form = NewStudyForm(request.POST or None, request.user)
+    if form.is_valid():
+        try:
+            files, title = posted_files(request), form.cleaned_data["title"]
+            with transaction.atomic():
+                team = form.team() or own_team(request.user)
+                study = create_study(Study(slug=unused_slug(title), title=title, team=team))
+                audit.record(study, request.user, "Created the study and uploaded its frames")
+            uploads.receive(study, FRAMES_UPLOAD, files)
+            return redirect("staff:home", study.slug)
+        except InputError as error:
+            form.add_error(None, str(error))
+    return render(request, "staff/new.html", {"form": form})
+
+
+@editor_view
+@require_POST
+def upload_again(request: HttpRequest, study: Study) -> HttpResponse:
+    uploads.receive(study, FRAMES_UPLOAD, posted_files(request))
+    audit.record(study, request.user, "Uploaded frames")
+    return redirect("staff:home", study.slug)
+
+
+@editor_view
+@require_POST
+def copy(request: HttpRequest, study: Study) -> HttpResponse:
+    made = editing.copy_study(study, request.user)
+    messages.success(
+        request, "This is the copy: a draft with the same frames, texts and questions, and no readers."
     )
+    return redirect("staff:home", made.slug)
 
 
-@study_view
+@owner_view
 @require_POST
-def open_study(request: HttpRequest, study: Study) -> HttpResponse:
-    lifecycle.open_study(study)
-    messages.success(request, "The study is open.")
+def move(request: HttpRequest, study: Study) -> HttpResponse:
+    chosen = request.POST.get("team", "")
+    study.team = get_object_or_404(
+        teams_of(request.user, Role.OWNER), id=int(chosen) if chosen.isdecimal() else 0
+    )
+    with audit.logged(study, request.user, f"Moved the study to {study.team}"):
+        study.save(update_fields=["team"])
+    messages.success(request, f"The study belongs to {study.team}.")
     return redirect("staff:home", study.slug)
 
 
-@study_view
+@owner_view
 @require_POST
-def close_study(request: HttpRequest, study: Study) -> HttpResponse:
-    lifecycle.close_study(study)
-    messages.success(request, "The study is closed. Readers who have started may finish.")
-    return redirect("staff:home", study.slug)
-
-
-@study_view
-@require_POST
-def new_link(request: HttpRequest, study: Study) -> HttpResponse:
-    invite(study, 1)
-    return redirect("staff:home", study.slug)
+def delete(request: HttpRequest, study: Study) -> HttpResponse:
+    with transaction.atomic():
+        if study.is_open or study.readings.counted().exists():
+            raise InputError("A study that is open or has readers cannot be deleted.")
+        study.readings.all().delete()
+        study.calibration_runs.all().delete()
+        for files in Result.objects.filter(study=study).values_list("files", flat=True):
+            storage.discard(files.values())
+        editing.delete_study(study, request.user)
+    messages.success(request, f"{study.title} is deleted.")
+    return redirect("staff:studies")

@@ -2,16 +2,33 @@ from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from survey.staff import ai_models, gallery, readings, results, studies, uploads
+from survey.staff import ai_models, design, frames, gallery, home, readings, results, studies, uploads
 
 app_name = "staff"
 
 of_a_study = [
-    path("", studies.home, name="home"),
-    path("open/", studies.open_study, name="open"),
-    path("close/", studies.close_study, name="close"),
-    path("links/new/", studies.new_link, name="new_link"),
+    path("", home.home, name="home"),
+    path("pilot/", home.pilot, name="pilot"),
+    path("open/", home.open_study, name="open"),
+    path("close/", home.close_study, name="close"),
+    path("log/", home.audit_log, name="audit"),
+    path("upload/", studies.upload_again, name="upload_again"),
+    path("copy/", studies.copy, name="copy"),
+    path("move/", studies.move, name="move"),
+    path("delete/", studies.delete, name="delete"),
+    path("frames/", frames.frames, name="frames"),
+    path("frames/<int:frame>/", frames.one_frame, name="frame"),
+    path("frames/<int:frame>.jpg", frames.picture, name="outlined"),
+    path("frames/<int:frame>/blank/", frames.blank, name="blank"),
+    path("frames/<int:frame>/mask/", frames.correct_mask, name="mask"),
+    path("design/", design.design, name="design"),
+    path("design/grouping/", design.grouping, name="grouping"),
+    path("design/questions/new/", design.question, name="new_question"),
+    path("design/questions/<int:question>/", design.question, name="question"),
+    path("design/questions/<int:question>/rearrange/", design.rearrange, name="rearrange"),
     path("readings/", readings.readings, name="readings"),
+    path("readings/<int:reading>/", readings.one_reading, name="reading"),
+    path("readings/<int:reading>/exclude/", readings.exclude, name="exclude"),
     path("results/", results.report_page, name="results"),
     *(
         path(f"results/{section}/", results.report_page, {"section": section}, name=section)
@@ -41,6 +58,7 @@ urlpatterns = [
         LoginView.as_view(template_name="staff/login.html", form_class=AdminAuthenticationForm),
         name="login",
     ),
+    path("new/", studies.new_study, name="new"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("", include("survey.staff.people.urls")),
     path("studies/<slug:slug>/", include(of_a_study)),

@@ -4,14 +4,17 @@
 async function save(form) {
   const status = /** @type {HTMLElement} */ (form.querySelector("[role=status]"));
   status.textContent = "Saving…";
-  const response = await fetch(form.action, {
+  const response = await fetch(form.getAttribute("action") ?? "", {
     method: "POST",
     body: new FormData(form),
     keepalive: true,
   }).catch(() => null);
   const saved = response?.status === 204;
   status.className = saved ? "muted" : "failed";
-  status.textContent = saved ? "Saved" : "Not saved. Reload the page and try again.";
+  const explained = response?.headers.get("Content-Type")?.startsWith("text/plain");
+  status.textContent = saved
+    ? "Saved"
+    : `Not saved. ${explained ? await response?.text() : "Reload the page and try again."}`;
   if (saved && "stale" in form.dataset) {
     status.append(
       ". ",
@@ -22,6 +25,8 @@ async function save(form) {
 
 for (const form of document.forms) {
   if (!("autosave" in form.dataset)) continue;
-  form.addEventListener("change", () => save(form));
+  // In turn, so that an earlier change cannot land on a later one.
+  let saving = Promise.resolve();
+  form.addEventListener("change", () => (saving = saving.then(() => save(form))));
   form.addEventListener("submit", (event) => event.preventDefault());
 }

@@ -29,7 +29,7 @@ function upload(form) {
   request.onerror = () => fail("The upload was cut off. Check your connection and try again.");
   request.onload = () => {
     // A form that the server sends back holds what is wrong with it. The chosen files stay chosen.
-    const errors = [...(request.responseXML?.querySelectorAll(".errorlist li") ?? [])];
+    const errors = [...(request.responseXML?.querySelectorAll(".errorlist li, [data-refused]") ?? [])];
     if (errors.length) fail(errors.map((error) => error.textContent).join("\n"));
     else if (request.status >= 400)
       fail(request.responseXML?.querySelector("main")?.textContent?.trim() ?? "The upload failed.");

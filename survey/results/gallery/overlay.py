@@ -19,6 +19,7 @@ from survey.studies.models import Frame
 
 HEAT_RADIUS_SHARE = 0.025
 HEAT_COLUMNS = 160
+MOST_SPECKS = 20
 # Corners, the inner radius of a star, and the fill. The shape alone tells models apart.
 SYMBOLS = [(3, None), (4, None), (5, 0.45), (16, None), (4, 0.35), (6, 0.55)]
 FILLS = ("white", "#56B4E9", "#E69F00")
@@ -105,3 +106,13 @@ def close_up(frame: Frame, x: float, y: float, width: int = 480) -> Scene:
     angles = np.linspace(0, 2 * np.pi, 60)
     circle = (np.column_stack([np.cos(angles), np.sin(angles)]) * radius + (x - left, y - top)) * scale
     return Scene(picture.resize((width, width * 3 // 4), Image.Resampling.BICUBIC), [Line(circle, 2)])
+
+
+def for_review(frame: Frame, width: int) -> Scene:
+    """The frame with its lesions outlined, and a label at each speck that was dropped."""
+    scene, scale = outlined(frame, width), width / frame.width
+    for speck in sorted(frame.specks, key=lambda speck: -speck["area"])[:MOST_SPECKS]:
+        x, y = speck["x"] * scale, speck["y"] * scale
+        scene.lines.append(Line(symbol(1, x, y, width / 80).xy, 1))
+        scene.labels.append(Label(x + width / 50, y, "speck", width / 45))
+    return scene

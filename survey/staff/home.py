@@ -1,0 +1,86 @@
+"""A study's home page: where it stands, and what to do next."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from scoring.errors import InputError
+from survey.readings.models import Reading, is_frozen
+from survey.readings.watching import funnel
+from survey.staff.access import editor_view, study_page, study_view
+from survey.staff.uploads import latest_upload
+from survey.studies import audit, lifecycle
+from survey.studies.importing import FRAMES_UPLOAD
+from survey.studies.models import Study
+from survey.teams.models import Role
+from survey.teams.roles import teams_of
+
+
+@study_view
+def home(request: HttpRequest, study: Study) -> HttpResponse:
+    teams = teams_of(request.user, Role.OWNER).exclude(id=study.team_id or 0)
+    if not study.all_frames.exists():
+        return study_page(
+            request, study, "empty", "home", upload=latest_upload(study, FRAMES_UPLOAD), tabs={}
+        )
+    counts, frozen = funnel(study), is_frozen(study)
+    piloted = study.readings.filter(source=Reading.Source.PILOT).exclude(completed_at=None).exists()
+    links = counts["invited"] + study.channels.filter(revoked=False).count()
+    done = {
+        "prepare": frozen or piloted,
+        "pilot": frozen or piloted,
+        "open": frozen,
+        "invite": frozen and bool(links or counts["started"]),
+        "watch": study.state == Study.State.CLOSED or (frozen and not study.opened_at),
+        "results": False,
+    }
+    return study_page(
+        request,
+        study,
+        "home",
+        summary=lifecycle.summary(study),
+        cautions=lifecycle.cautions(study),
+        warned=study.all_frames.exclude(warnings=[]).count(),
+        funnel=counts,
+        frozen=frozen,
+        piloted=piloted,
+        done=done,
+        next_step=next(step for step, finished in done.items() if not finished),
+        teams=teams,
+    )
+
+
+@editor_view
+@require_POST
+def pilot(request: HttpRequest, study: Study) -> HttpResponse:
+    if not study.frames.exists():
+        raise InputError("The study has no frames to show.")
+    with audit.logged(study, request.user, "Started a pilot run"):
+        return redirect(study.invitations.create(pilot=True))
+
+
+@editor_view
+@require_POST
+def open_study(request: HttpRequest, study: Study) -> HttpResponse:
+    with audit.logged(study, request.user, "Opened the study"):
+        lifecycle.open_study(study)
+    messages.success(request, "The study is open. Next, invite readers.")
+    return redirect("staff:recruit", study.slug)
+
+
+@editor_view
+@require_POST
+def close_study(request: HttpRequest, study: Study) -> HttpResponse:
+    with audit.logged(study, request.user, "Closed the study"):
+        lifecycle.close_study(study)
+    messages.success(request, "The study is closed. Readers who have started may finish.")
+    return redirect("staff:home", study.slug)
+
+
+@editor_view
+def audit_log(request: HttpRequest, study: Study) -> HttpResponse:
+    return study_page(
+        request, study, "audit", page=Paginator(study.audit.all(), 100).get_page(request.GET.get("page"))
+    )
