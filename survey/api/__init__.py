@@ -1,0 +1,1 @@
+"""The researchers' API, and the tokens that open it."""

@@ -1,0 +1,78 @@
+"""Listing and uploading models."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.mixins import ListModelMixin
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.reverse import reverse
+
+from scoring.detections import check_threshold
+from scoring.errors import InputError
+from survey.api.base import StudyEndpoint
+from survey.api.serializers import REFUSALS, AiModelSerializer, NewModelSerializer, UploadSerializer
+from survey.jobs.queue import owed
+from survey.results.ai_models import MODEL_UPLOAD, check_name
+from survey.results.models import AiModel
+from survey.studies import audit, uploads
+from survey.studies.models import Upload
+
+
+class Models(ListModelMixin, StudyEndpoint):
+    queryset = AiModel.objects.none()
+    serializer_class = AiModelSerializer
+    parser_classes = [MultiPartParser]
+
+    def get_queryset(self) -> QuerySet[AiModel]:
+        return self.study.ai_models.defer("points", "sweep")
+
+    @extend_schema(operation_id="list_models", responses={200: AiModelSerializer(many=True), **REFUSALS})
+    def get(self, request: Request, slug: str) -> Response:
+        """The study's models. Their scores are in the results' table of models."""
+        return self.list(request)
+
+    @extend_schema(
+        operation_id="upload_model", request=NewModelSerializer, responses={202: UploadSerializer, **REFUSALS}
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Hand a model's predictions to the worker. For editors and owners."""
+        form = NewModelSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        given = form.validated_data
+        if not self.study.frames.exists():
+            raise InputError("The study has no frames yet. Upload them first.")
+        check_threshold(given["threshold"])
+        name = check_name(self.study, given["name"])
+        files = {file.name: file for file in given["files"]}
+        upload = uploads.receive(self.study, MODEL_UPLOAD, files, name=name, threshold=given["threshold"])
+        audit.record(self.study, self.actor, f"Uploaded the model {name} through the API")
+        state = _state(upload, request)
+        return Response(state, 202, headers={"Location": state["url"]})
+
+
+class UploadStatus(StudyEndpoint):
+    @extend_schema(operation_id="read_upload", responses={200: UploadSerializer, **REFUSALS})
+    def get(self, request: Request, slug: str, upload: int) -> Response:
+        """How far the worker is with a model's files, or what is wrong with them."""
+        # Models only: another upload's error may quote a contact.
+        return Response(_state(get_object_or_404(self.study.uploads, id=upload, kind=MODEL_UPLOAD), request))
+
+
+def _state(upload: Upload, request: Request) -> dict[str, Any]:
+    error = upload.error
+    if not upload.finished and (job := owed(upload.kind, upload.id).filter(failed=True).first()):
+        error = f"The files could not be read: {job.error}"
+    status = "failed" if error else "done" if upload.finished else "pending"
+    return {
+        "url": reverse("api:upload", [upload.study.slug, upload.id], request=request),
+        "name": upload.options["name"],
+        "status": status,
+        # Progress is stored only now and then, so the last step may be missing.
+        "done": upload.total if status == "done" else upload.done,
+        "total": upload.total,
+        "error": error or None,
+    }

@@ -1,0 +1,93 @@
+"""What the API takes and gives. Fields are named one by one, so that no link or token can slip in."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from scoring.detections import DEFAULT_THRESHOLD
+from survey.results.models import AiModel
+from survey.studies.models import Study
+from survey.teams.models import Role
+from survey.teams.roles import role_in
+
+
+class RefusalSerializer(serializers.Serializer):
+    detail = serializers.CharField(help_text="What is wrong, and what to do.")
+
+
+REFUSALS: dict[Any, Any] = {"4XX": RefusalSerializer}
+
+
+class StudySerializer(serializers.ModelSerializer):
+    team = serializers.CharField(source="team.name", allow_null=True)
+    role = serializers.SerializerMethodField(help_text="Yours: owner, editor or analyst.")
+    frames = serializers.IntegerField(source="frames.count", help_text="Frames that are read and scored.")
+    readings = serializers.IntegerField(source="readings.counted.count", help_text="Started, pilots aside.")
+    languages = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Study
+        fields = [
+            *("slug", "title", "state", "synthetic", "team", "role", "frames", "readings"),
+            *("seconds", "max_points", "languages", "group_by", "reference_group"),
+            *("created_at", "opened_at", "closes_at", "closed_at"),
+        ]
+        read_only_fields = fields
+
+    def get_role(self, study: Study) -> str:
+        return Role(role_in(self.context["request"].user, study.team_id)).name.lower()
+
+
+class FreshnessSerializer(serializers.Serializer):
+    computed_at = serializers.DateTimeField(help_text="The results hold everything stored before this.")
+    update_pending = serializers.BooleanField(help_text="Whether something has changed since.")
+    update_failed = serializers.BooleanField(help_text="Whether the worker failed to catch up with it.")
+
+
+class ResultSerializer(FreshnessSerializer):
+    basis = serializers.CharField(help_text="The rules and readers that the results rest on.")
+    flow = serializers.DictField(child=serializers.IntegerField(), help_text="Readers at each stage.")
+    tables = serializers.DictField(child=serializers.URLField(), help_text="Each table's address.")
+    files = serializers.DictField(child=serializers.URLField(), help_text="Each file's address.")
+
+
+class TableSerializer(FreshnessSerializer):
+    count = serializers.IntegerField()
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+    results = serializers.ListField(
+        child=serializers.DictField(), help_text="Rows with the CSV file's columns: see dictionary.csv."
+    )
+
+
+class AiModelSerializer(serializers.ModelSerializer):
+    notes = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = AiModel
+        fields = ["id", "name", "kind", "threshold", "notes", "created_at"]
+        read_only_fields = fields
+
+
+class NewModelSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=100)
+    threshold = serializers.FloatField(default=DEFAULT_THRESHOLD, help_text="For soft maps and scored boxes.")
+    files = serializers.ListField(
+        child=serializers.FileField(),
+        allow_empty=False,
+        help_text="A zip of masks, the masks themselves, COCO JSON, or a table of points or boxes.",
+    )
+
+    def validate_files(self, files: list[Any]) -> list[Any]:
+        if len({file.name for file in files}) < len(files):
+            raise serializers.ValidationError("Two of the files have the same name. Send a zip instead.")
+        return files
+
+
+class UploadSerializer(serializers.Serializer):
+    url = serializers.URLField(help_text="Ask here until the status is done or failed.")
+    name = serializers.CharField(help_text="The model's name.")
+    status = serializers.ChoiceField(["pending", "done", "failed"])
+    done = serializers.IntegerField(help_text="Files read so far.")
+    total = serializers.IntegerField(help_text="Files to read; 0 where that is not known.")
+    error = serializers.CharField(allow_null=True)

@@ -1,0 +1,62 @@
+"""A user's own password and API tokens."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.forms import PasswordChangeForm
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from survey import links
+from survey.api.models import issue_token
+from survey.staff.access import staff_view
+from survey.staff.people.forms import TokenForm
+from survey.staff.people.newcomers import plain_password_form
+
+
+@staff_view
+@sensitive_post_parameters()
+def account(request: Any) -> HttpResponse:
+    for_token = "name" in request.POST
+    password = _password_form(request.user, None if for_token else request.POST or None)
+    if password.is_valid():
+        update_session_auth_hash(request, password.save())
+        messages.success(request, "Your password is changed.")
+        return redirect("staff:account")
+    naming, secret = TokenForm(request.POST if for_token else None), ""
+    if naming.is_valid():
+        name = naming.cleaned_data["name"]
+        # This also stops a reload of the page from making a second token.
+        if request.user.api_tokens.filter(name=name).exists():
+            naming.add_error("name", "You have a token of that name. Revoke it, or choose another name.")
+        else:
+            # No redirect: the secret would have to be stored to survive it.
+            naming, secret = TokenForm(), issue_token(request.user, name)
+    context = {
+        "password": password,
+        "naming": naming,
+        "secret": secret,
+        "tokens": request.user.api_tokens.all(),
+        "address": links.absolute(reverse("api:studies"), request),
+    }
+    return render(request, "staff/people/account.html", context)
+
+
+def _password_form(user: Any, data: Any) -> PasswordChangeForm:
+    form = PasswordChangeForm(user, data)
+    form.fields["old_password"].label = "Current password"
+    form.fields["old_password"].widget.attrs["autofocus"] = False
+    return plain_password_form(form)
+
+
+@staff_view
+@require_POST
+def revoke(request: Any, api_token: int) -> HttpResponse:
+    found = get_object_or_404(request.user.api_tokens, id=api_token)
+    found.delete()
+    messages.success(request, f'The token "{found}" no longer works.')
+    return redirect("staff:account")

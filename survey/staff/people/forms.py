@@ -1,0 +1,47 @@
+"""What is typed on the team and account pages."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.validators import UnicodeUsernameValidator
+
+from survey.teams.models import Role
+
+
+class PlainForm(forms.Form):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, label_suffix="", **options)
+
+
+class NameForm(PlainForm):
+    name = forms.CharField(max_length=100)
+
+    def clean_name(self) -> str:
+        name = " ".join(self.cleaned_data["name"].split())
+        if not name.isprintable():
+            raise forms.ValidationError("Use only letters, numbers and punctuation.")
+        return name
+
+
+class TokenForm(NameForm):
+    name = forms.CharField(max_length=100, label="What is it for?")
+
+
+class RoleForm(PlainForm):
+    role = forms.TypedChoiceField(choices=Role.choices[::-1], coerce=int, initial=Role.EDITOR)
+
+
+class MemberForm(RoleForm):
+    account = forms.ChoiceField(
+        choices={"new": "Is new here: make them an account", "existing": "Has an account already"},
+        initial="new",
+        label="This person",
+        widget=forms.RadioSelect,
+    )
+    username = UsernameField(
+        max_length=150,
+        help_text="What they sign in with. An email address will do.",
+        validators=[UnicodeUsernameValidator(message="Use letters, numbers and @ . + - _, with no spaces.")],
+    )
+    field_order = ["account", "username", "role"]
