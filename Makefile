@@ -23,7 +23,8 @@ node_modules/.installed: package.json
 demo: setup
 	@$(BIN)/python manage.py demo $(if $(SOURCE),"$(SOURCE)") $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
 
-test: .venv/.dev
+# The accessibility checks need axe, from npm.
+test: .venv/.dev $(if $(shell command -v npm),node_modules/.installed)
 	sh tests/browser/install.sh
 	$(BIN)/pytest -n 2 --dist loadfile
 

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -75,3 +78,22 @@ def at_frames(study, newcomer):
         return person.open().come_back()
 
     return make
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """Lists a page's serious accessibility faults."""
+    script = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+    if not script.exists() and not os.environ.get("CI"):
+        pytest.skip("axe is not installed: it needs npm")
+
+    def faults(page):
+        page.evaluate(script.read_text("utf-8"))
+        found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+        return [
+            (page.url, v["id"], v["nodes"][0]["html"])
+            for v in found
+            if v["impact"] in ("serious", "critical")
+        ]
+
+    return faults

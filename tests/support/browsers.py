@@ -162,3 +162,12 @@ class Person:
         stored = Trial.objects.filter(reading__invitation=self.invitation).order_by("position")
         self.wait_until(lambda: stored.count() >= count)
         return list(stored)
+
+
+def sign_in(page, printed):
+    """`printed` is what `serve` or `demo` printed."""
+    page.goto(printed["Admin"])
+    page.get_by_label("Username").fill(printed["Username"])
+    page.get_by_label("Password").fill(printed["Password"])
+    page.get_by_role("button", name="Sign in").click()
+    return page

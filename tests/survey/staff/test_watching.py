@@ -1,0 +1,88 @@
+"""Who counts, and what the researcher sees of the readers."""
+
+import io
+
+import numpy as np
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
+
+from survey.readings.models import Reading
+from survey.results.analysis import analyse
+from survey.results.exports import sheets
+from survey.results.facts import gather
+from survey.results.report import participation
+from tests.support.protocol import ApiReader, add_readers, start_body, trial_body
+
+HOME = "/admin/studies/small/"
+HIT = {"polyp-one": [(160, 180)]}
+
+
+def test_pilots_withdrawn_and_excluded_readers_do_not_count(study, admin_client):
+    ApiReader(study, study.invitations.create(pilot=True)).begin().read(HIT)
+    kept, gone, careless = (ApiReader(study).begin().read(HIT) for _ in range(3))
+    gone.client.post(f"{gone.link}withdraw")
+    assert Reading.objects.count() == 4
+    gone.client.post(f"{gone.link}withdraw", {"sure": "yes"})
+    assert gone.post("start", start_body()).status_code == 404
+    admin_client.post(f"{HOME}readings/{careless.reading.id}/exclude/", {"reason": "Saw the masks"})
+
+    analysis = analyse(gather(study))
+    rows = sheets.records(sheets.readers(analysis))
+    assert [(row["reader"], row["status"]) for row in rows] == [
+        (kept.reading.reader, "included"),
+        (careless.reading.reader, "excluded"),
+    ]
+    assert len(analysis.facts.runs) == 1
+    flow, *_, exclusions = participation.blocks(analysis)
+    assert [row[2] for row in flow.rows[:6]] == [3, 1, 2, 1, 0, 1]
+    assert exclusions.rows == [("Saw the masks", 1)]
+    assert "Saw the masks" in study.audit.first().action
+
+
+def test_any_single_choice_question_can_group_the_baselines(study):
+    choices = [{"value": value, "label": {"en": value}} for value in ("Nurse", "Doctor")]
+    study.questions.create(key="role", name="Role", stage="after", prompt={"en": "Role?"}, choices=choices)
+    doctor, _ = (ApiReader(study).begin().read(HIT) for _ in range(2))
+    assert doctor.post("answers", {"role": "Pilot"}).status_code == 400
+    for role in ("Doctor", "Nurse"):
+        assert doctor.post("answers", {"role": role, "experience": "<200"}).status_code == 200
+    assert doctor.reading.answers == {"experience": ">1000", "role": "Doctor"}
+    study.group_by, study.reference_group = "role", "Doctor"
+    study.save()
+    groups = sheets.records(sheets.groups(analyse(gather(study))))
+    assert [(row["experience"], row["n"]) for row in groups] == [
+        ("Nurse", 0),
+        ("Doctor", 1),
+        ("Not given", 1),
+    ]
+
+
+def test_a_corrected_mask_is_logged_and_scores_everyone_again(study, admin_client):
+    add_readers(study, [("r", ">1000", "desktop", {"clear-a": [(10, 10)]})])
+    mask, file = np.zeros((360, 640), bool), io.BytesIO()
+    mask[:20, :20] = True
+    Image.fromarray(mask).save(file, "PNG")
+    frame = study.frames.get(name="clear-a")
+    admin_client.post(
+        f"{HOME}frames/{frame.id}/mask/", {"mask": SimpleUploadedFile("m.png", file.getvalue())}
+    )
+    assert analyse(gather(study)).metrics[0, :4].tolist() == [1, 1, 0, 3]
+    assert study.audit.first().action == "Corrected the mask of clear-a: 0 lesions before, 1 now"
+
+
+def test_the_live_page_counts_and_the_flags(study, admin_client):
+    hasty = ApiReader(study).begin("<200", "phone")
+    pause = [{"kind": "hidden", "t": 0, "away_ms": 1}]
+    for position in range(1, 5):
+        hasty.post("trial", trial_body(position, visible_ms=400, interruptions=pause))
+    ApiReader(study).begin().read(HIT)
+    stopped = ApiReader(study).begin().read({}, frames=2)
+    ApiReader(study).post("start", start_body())
+    ApiReader(study)
+
+    page = admin_client.get(f"{HOME}readings/").context
+    assert page["funnel"] == {"invited": 5, "withdrawn": 0, "started": 4, "reading": 3, "complete": 2}
+    assert [row["devices"] for row in page["groups"]] == [[0, 0, 0, 1], [0, 0, 0, 0], [1, 0, 0, 0]]
+    assert [stop for stop in page["stops"] if stop[1]] == [("Practice or calibration", 1), ("Frame 3", 1)]
+    assert analyse(gather(study)).flags == ["rushed, never clicked, often interrupted", "", "", ""]
+    assert admin_client.get(f"{HOME}readings/{stopped.reading.id}/").text.count("0 points, 2.5 s") == 2
