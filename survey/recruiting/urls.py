@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from survey.recruiting import pages
+
+urlpatterns = [path("u/<slug:token>/", pages.opt_out, name="opt_out")]

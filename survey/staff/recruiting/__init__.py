@@ -1,0 +1,1 @@
+"""A study's Invite tab."""

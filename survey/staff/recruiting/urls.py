@@ -1,3 +1,27 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from survey.recruiting.models import Kind
+from survey.staff.recruiting import channels, closing, contacts, mail, overview, personal, wording
+
+urlpatterns = [
+    path("", overview.recruit, name="recruit"),
+    path("open/", channels.make, name="make_channel"),
+    path("open/<int:channel>/revoke/", channels.revoke, name="revoke_channel"),
+    path("open/<int:channel>/qr.<kind>", channels.qr_code, name="qr_code"),
+    path("links/", personal.make, name="make_links"),
+    path("links/<int:link>/revoke/", personal.revoke, name="revoke_link"),
+    path("links.csv", personal.download, {"named": False}, name="links_file"),
+    path("contacts.csv", personal.download, {"named": True}, name="contacts_file"),
+    path("contacts/", contacts.add, name="add_contacts"),
+    path("contacts/erase/", contacts.erase, name="erase_contacts"),
+    path("contacts/<int:contact>/erase/", contacts.erase, name="erase_contact"),
+    path("email/", mail.mail, name="mail"),
+    *(path(f"email/{kind}/", mail.preview, {"kind": kind}, name=kind) for kind in Kind.values),
+    *(
+        path(f"email/{kind}/text/", wording.wording, {"kind": kind}, name=f"edit_{kind}")
+        for kind in Kind.values
+    ),
+    path("email/<int:mailing>/", mail.failures, name="mail_failures"),
+    path("email/<int:mailing>/steer/", mail.steer, name="steer_mail"),
+    path("closing/", closing.closing, name="closing"),
+]

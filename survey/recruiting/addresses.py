@@ -1,0 +1,103 @@
+"""What a contact list may say about one person."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.core.validators import EmailValidator
+
+from scoring.errors import InputError
+from survey.recruiting.models import MAX_EMAIL, MAX_NAME
+
+LANGUAGE_NAMES = {
+    "en": {"en", "eng", "english", "ingles"},
+    "es": {"es", "esp", "spa", "spanish", "espanol", "castellano"},
+}
+# One entry of an address bar: `Surname, Name <address>`, or anything up to the next separator.
+ENTRY = re.compile(r'[\s,;]*(?:("[^"]*"\s*|[^<>@;]*)<([^<>]*)>|([^,;]+))')
+MAX_LINE = 200_000
+
+_validate = EmailValidator(allowlist=[])
+
+
+@dataclass(frozen=True)
+class Person:
+    email: str
+    name: str = ""
+    language: str = ""
+
+
+def plain(text: str) -> str:
+    """Letters and digits alone, in lower case and without accents.
+
+    >>> plain("Correo electrónico:")
+    'correoelectronico'
+    """
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).lower()))
+
+
+def language_code(text: str) -> str:
+    """Empty where the language is not one of ours. A region, as in es-MX, is ignored."""
+    word = plain(re.split(r"[-_(]", text)[0])
+    return next((code for code, names in LANGUAGE_NAMES.items() if word in names), "")
+
+
+def _tidy(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split())))
+
+
+def _is_address(text: str) -> bool:
+    try:
+        _validate(text)
+    except ValidationError:
+        return False
+    return len(text) <= MAX_EMAIL and text.partition("@")[0].isascii() and not {'"', "["} & set(text)
+
+
+def person(address: str, name: str = "", language: str = "") -> Person:
+    address, name, language = _tidy(address), _tidy(name), _tidy(language)
+    if not address:
+        raise InputError("there is no email address.")
+    if address.count("@") > 1:
+        raise InputError(f'"{address[:80]}" is more than one address. Give each its own row.')
+    if named := re.fullmatch(r"([^<>]*)<([^<>]*)>", address):
+        address, name = named[2], name or named[1].strip("\"' ")
+    email = address.lower().removeprefix("mailto:").strip(" ,;")
+    if not _is_address(email):
+        raise InputError(f'"{address[:80]}" is not an email address.')
+    if len(name) > MAX_NAME:
+        raise InputError(f"the name is longer than {MAX_NAME} characters.")
+    if language and not language_code(language):
+        raise InputError(f'the language "{language[:40]}" is not offered. Write en or es, or leave it empty.')
+    return Person(email, name, language_code(language))
+
+
+def from_cells(cells: list[str]) -> list[Person]:
+    """A row that has no headings above it, or a line copied from a mail program."""
+    cells = [cell for cell in cells if cell.strip()]
+    addresses = [cell for cell in cells if "@" in cell]
+    others = [cell for cell in cells if "@" not in cell]
+    if not addresses:
+        raise InputError(f'"{_tidy(" ".join(cells))[:80]}" is not an email address.')
+    if not others:
+        return [found for cell in cells for found in _from_address_bar(cell)]
+    languages = [cell for cell in others if language_code(cell)]
+    names = [cell for cell in others if cell not in languages]
+    if max(len(addresses), len(names), len(languages)) > 1:
+        raise InputError("it is not clear what each cell is. Put the headings email and name in a first row.")
+    return [person(addresses[0], "".join(names), "".join(languages))]
+
+
+def _from_address_bar(line: str) -> list[Person]:
+    if len(line) > MAX_LINE:
+        raise InputError("this is too long. Give each address its own line.")
+    found = []
+    for name, address, bare in ENTRY.findall(line):
+        if name or address:
+            found.append(person(f"{name}<{address}>"))
+        else:
+            words = bare.split()
+            # "first last@example.org" is a slip, and its second word is somebody else.
+            found += map(person, words if all("@" in word for word in words) else [bare])
+    return found

@@ -1,0 +1,89 @@
+"""Adding and erasing contacts, and where each personal link stands."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+
+from survey.readings.inviting import invite
+from survey.readings.models import Invitation
+from survey.recruiting.addresses import Person
+from survey.recruiting.models import Contact, Erasure
+from survey.recruiting.optouts import fingerprint
+from survey.studies import audit
+from survey.studies.lifecycle import counted
+from survey.studies.models import Study
+
+
+@dataclass(frozen=True)
+class Added:
+    new: int
+    known: int
+    repeated: int
+    opted_out: int
+
+
+def take_turn(study: Study) -> None:
+    """Make requests that change a study's list wait for each other, until the transaction ends."""
+    Study.objects.select_for_update(no_key=True).get(id=study.id)
+
+
+def personal_links(study: Study) -> QuerySet[Invitation]:
+    """Each with its `status` in words, and whether its contact has `opted_out`."""
+    return study.invitations.filter(pilot=False, channel=None).annotate(
+        opted_out=Exists(study.opt_outs.filter(fingerprint=OuterRef("contact__fingerprint"))),
+        status=Case(
+            When(withdrawn_at__isnull=False, then=Value("Withdrew")),
+            When(revoked=True, then=Value("Revoked")),
+            When(reading__completed_at__isnull=False, then=Value("Finished")),
+            When(reading__isnull=False, then=Value("Started")),
+            default=Value("Not started"),
+        ),
+    )
+
+
+def usable_links(study: Study) -> QuerySet[Invitation]:
+    """Those that may be sent to someone."""
+    return personal_links(study).filter(Q(opted_out=False), revoked=False, withdrawn_at=None, erasure=None)
+
+
+@transaction.atomic
+def add(study: Study, people: list[Person], actor: object) -> Added:
+    """A known address keeps its link, and takes the name and language that the list gives."""
+    take_turn(study)
+    merged: dict[str, Person] = {}
+    for one in people:
+        first = merged.get(one.email, one)
+        merged[one.email] = Person(one.email, first.name or one.name, first.language or one.language)
+    known = {contact.email: contact for contact in study.contacts.all()}
+    unwilling = set(study.opt_outs.values_list("fingerprint", flat=True))
+    new, changed, opted_out = [], [], 0
+    for email, one in merged.items():
+        if (mark := fingerprint(study, email)) in unwilling:
+            opted_out += 1
+        elif not (contact := known.get(email)):
+            new.append(Contact(study=study, fingerprint=mark, **vars(one)))
+        elif one.name not in ("", contact.name) or one.language not in ("", contact.language):
+            contact.name, contact.language = one.name or contact.name, one.language or contact.language
+            changed.append(contact)
+    if new:
+        with audit.logged(study, actor, f"Added {counted(len(new), 'contact')}, each with a personal link"):
+            for contact, invitation in zip(new, invite(study, len(new)), strict=True):
+                contact.invitation = invitation
+            Contact.objects.bulk_create(new, 1000)
+    if changed:
+        with audit.logged(study, actor, f"Changed the details of {counted(len(changed), 'contact')}"):
+            Contact.objects.bulk_update(changed, ["name", "language"], 200)
+    return Added(len(new), len(merged) - len(new) - opted_out, len(people) - len(merged), opted_out)
+
+
+@transaction.atomic
+def erase(study: Study, contacts: QuerySet[Contact], actor: object) -> int:
+    """Links, answers and opt-outs stay."""
+    take_turn(study)
+    links = list(contacts.values_list("invitation_id", flat=True))
+    if links:
+        with audit.logged(study, actor, f"Erased {counted(len(links), 'contact')}"):
+            Erasure.objects.bulk_create((Erasure(invitation_id=link) for link in links), 1000)
+            contacts.delete()
+    return len(links)

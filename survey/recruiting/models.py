@@ -1,0 +1,99 @@
+from django.db import models
+from django.utils import timezone
+
+from survey.readings.models import Invitation
+from survey.studies.models import Study
+
+MAX_EMAIL = 254
+MAX_NAME = 200
+
+
+class Kind(models.TextChoices):
+    INVITATION = "invitation"
+    REMINDER = "reminder"
+
+
+class Contact(models.Model):
+    """Whom a personal link is for. No other table holds a name or an address."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="contacts")
+    invitation = models.OneToOneField(Invitation, models.CASCADE, related_name="contact")
+    email = models.EmailField(max_length=MAX_EMAIL)
+    name = models.CharField(max_length=MAX_NAME, blank=True)
+    language = models.CharField(max_length=10, blank=True)
+    fingerprint = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "email"], name="one_contact_per_address")]
+
+
+class Erasure(models.Model):
+    """Marks a link whose contact was erased, so that it is not taken for a spare and handed out again."""
+
+    invitation = models.OneToOneField(Invitation, models.CASCADE, primary_key=True, related_name="erasure")
+
+
+class OptOut(models.Model):
+    """Holds a keyed hash in place of the address, so it can outlive the contact."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="opt_outs")
+    fingerprint = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "fingerprint"], name="one_opt_out")]
+
+
+class Wording(models.Model):
+    """The researcher's own text for one kind of mail in one language."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="wordings")
+    kind = models.CharField(max_length=10, choices=Kind)
+    language = models.CharField(max_length=10)
+    subject = models.CharField(max_length=200)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "kind", "language"], name="one_wording")]
+
+
+class Mailing(models.Model):
+    """One press of Send, with the texts and the site's address as they were then.
+
+    `stamp` names the preview that was approved.
+    """
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="mailings")
+    kind = models.CharField(max_length=10, choices=Kind)
+    stamp = models.CharField(max_length=64)
+    texts = models.JSONField()
+    site = models.TextField()
+    reply_to = models.EmailField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "stamp"], name="one_mailing_per_preview")]
+
+
+class Delivery(models.Model):
+    """One message. Of a refusal only the code is kept: the server's words often repeat the address."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        SENDING = "sending"
+        SENT = "sent"
+        REFUSED = "refused"
+        UNSURE = "unsure"
+        SKIPPED = "skipped"
+
+    mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="deliveries")
+    invitation = models.ForeignKey(Invitation, models.CASCADE, related_name="deliveries")
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    code = models.SmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["mailing", "invitation"], name="one_delivery")]
+        indexes = [models.Index(fields=["mailing", "state"])]
+
+
+PENDING = [Delivery.State.WAITING, Delivery.State.SENDING]
+FAILED = [Delivery.State.REFUSED, Delivery.State.UNSURE]

@@ -1,0 +1,88 @@
+"""Who gets a mailing, and starting, stopping and retrying one."""
+
+import hashlib
+import json
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from scoring.errors import InputError
+from survey.jobs.queue import owe, owed
+from survey.readings.models import Invitation
+from survey.recruiting.contacts import take_turn, usable_links
+from survey.recruiting.models import FAILED, PENDING, Delivery, Kind, Mailing
+from survey.studies import audit
+from survey.studies.lifecycle import counted
+from survey.studies.models import Study
+
+MAIL = "mail"
+State = Delivery.State
+
+
+def reachable(study: Study) -> QuerySet[Invitation]:
+    return usable_links(study).filter(contact__isnull=False, reading__completed_at=None)
+
+
+def recipients(study: Study, kind: str) -> QuerySet[Invitation]:
+    """Nobody is invited twice, or reminded of a link that they never had."""
+    mail = Delivery.objects.filter(invitation=OuterRef("id"))
+    if kind == Kind.INVITATION:
+        return reachable(study).filter(~Exists(mail.exclude(state=State.SKIPPED)), reading=None)
+    has_link = Exists(mail.filter(state__in=[State.SENT, State.UNSURE])) | Q(reading__isnull=False)
+    return reachable(study).filter(has_link, ~Exists(mail.filter(state__in=PENDING)))
+
+
+def obstacle(study: Study) -> str:
+    """Why nothing can be sent now, if so."""
+    if not settings.CAN_MAIL:
+        return "This installation is not set up to send email."
+    return "" if study.is_open else "Email can be sent only while the study is open."
+
+
+def stamp(draft: Mailing) -> str:
+    """It changes with the words and with each mailing, so one preview can be sent once, as it was seen."""
+    earlier = draft.study.mailings.filter(kind=draft.kind).count()
+    return hashlib.sha256(json.dumps([draft.kind, earlier, draft.texts]).encode()).hexdigest()
+
+
+@transaction.atomic
+def send(draft: Mailing, approved: str, actor: object) -> Mailing:
+    study = draft.study
+    take_turn(study)
+    if already := study.mailings.filter(stamp=approved).first():
+        return already
+    if reason := obstacle(study):
+        raise InputError(reason)
+    if approved != stamp(draft):
+        raise InputError(
+            "The text has changed since this preview. Nothing was sent: check it, and send again."
+        )
+    links = list(recipients(study, draft.kind).order_by("id").values_list("id", flat=True))
+    if not links:
+        raise InputError(f"Nobody is due this {draft.kind}, so nothing was sent.")
+    with audit.logged(study, actor, f"Sent {counted(len(links), draft.kind)} by email"):
+        draft.stamp = approved
+        draft.save()
+        Delivery.objects.bulk_create((Delivery(mailing=draft, invitation_id=link) for link in links), 1000)
+        owe(MAIL, draft.id)
+    return draft
+
+
+def resume(mailing: Mailing, actor: object, failed_too: bool = False) -> None:
+    """Go on with those who wait, and if asked with those that failed. What was sent stays sent."""
+    if reason := obstacle(mailing.study):
+        raise InputError(reason)
+    action = f"Tried the {'failed' if failed_too else 'unsent'} {mailing.kind}s again"
+    with audit.logged(mailing.study, actor, action):
+        if failed_too:
+            mailing.deliveries.filter(state__in=FAILED).update(state=State.WAITING, code=None)
+        owed(MAIL, mailing.id).filter(held_until=None).delete()
+        owe(MAIL, mailing.id)
+
+
+def stop(mailing: Mailing, actor: object) -> None:
+    with audit.logged(mailing.study, actor, f"Stopped sending {mailing.kind}s"):
+        mailing.deliveries.filter(state=State.WAITING).update(state=State.SKIPPED)
+        # One more run clears a failed job, and settles a message that a crash left half sent.
+        owe(MAIL, mailing.id)

@@ -1,0 +1,69 @@
+"""Open links and their QR codes."""
+
+import io
+
+import segno
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from scoring.errors import InputError
+from survey.recruiting.contacts import take_turn
+from survey.staff.access import editor_view
+from survey.staff.recruiting.frame import site
+from survey.studies import audit
+from survey.studies.models import Study
+
+PICTURES = {"svg": "image/svg+xml", "png": "image/png"}
+# Pixels to a square: over 1,400 a side, which fills a slide's height without blur.
+SCALE = 36
+
+
+@editor_view
+@require_POST
+def make(request: HttpRequest, study: Study) -> HttpResponse:
+    name = " ".join(request.POST.get("name", "").split())
+    if not (0 < len(name) <= 100 and name.isprintable()):
+        raise InputError('Name the channel in up to 100 characters, such as "Congress" or "Newsletter".')
+    with transaction.atomic():
+        take_turn(study)
+        if study.channels.filter(name__iexact=name, revoked=False).exists():
+            messages.info(request, f"{name} has an open link already. It is below.")
+        else:
+            study.channels.create(name=name)
+            audit.record(study, request.user, f"Made the open link {name}")
+            messages.success(request, f"The open link for {name} is ready.")
+    return redirect("staff:recruit", study.slug)
+
+
+@editor_view
+@require_POST
+def revoke(request: HttpRequest, study: Study, channel: int) -> HttpResponse:
+    found = get_object_or_404(study.channels, id=channel)
+    found.revoked = "restore" not in request.POST
+    done = "revoked" if found.revoked else "restored"
+    with audit.logged(study, request.user, f"{done.title()} the open link {found.name}"):
+        found.save(update_fields=["revoked"])
+    messages.success(request, f"The open link for {found.name} is {done}.")
+    return redirect("staff:recruit", study.slug)
+
+
+@editor_view
+def qr_code(request: HttpRequest, study: Study, channel: int, kind: str) -> HttpResponse:
+    found = get_object_or_404(study.channels, id=channel, revoked=False)
+    if kind not in PICTURES:
+        raise Http404
+    picture = io.BytesIO()
+    # Its own white margin lets it scan on a dark slide.
+    code = segno.make_qr(site(request) + found.get_absolute_url(), error="m")
+    code.save(picture, kind=kind, scale=SCALE, border=4, dark="black", light="white")
+    response = HttpResponse(picture.getvalue(), PICTURES[kind])
+    if "download" in request.GET:
+        audit.record(study, request.user, f"Downloaded the QR code of {found.name}")
+        name = f"{study.slug}-{slugify(found.name) or 'link'}-qr.{kind}"
+        response["Content-Disposition"] = str(content_disposition_header(True, name))
+    return response

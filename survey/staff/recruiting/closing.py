@@ -1,0 +1,80 @@
+"""Setting the closing time and the quotas."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from survey.readings.closing import full_groups
+from survey.readings.watching import complete_by_group
+from survey.staff.access import editor_view
+from survey.staff.recruiting.frame import invite_page
+from survey.studies import audit
+from survey.studies.models import Study
+
+FURTHEST = timedelta(days=3653)
+
+
+class ClosingForm(forms.Form):
+    closes_at = forms.DateTimeField(
+        required=False,
+        label="Closing time",
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+    )
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data, initial={"closes_at": study.closes_at}, label_suffix="")
+        self.groups = {f"quota_{at}": group for at, group in enumerate(study.grouping.values)}
+        for name, group in self.groups.items():
+            self.fields[name] = forms.IntegerField(
+                required=False, min_value=1, max_value=1_000_000, label=group, initial=study.quotas.get(group)
+            )
+            self.fields[name].widget.attrs["placeholder"] = "No limit"
+
+    def clean_closes_at(self) -> datetime | None:
+        when, now = self.cleaned_data["closes_at"], timezone.now()
+        if when and "closes_at" in self.changed_data:
+            if when <= now:
+                raise ValidationError("That time has passed. To close the study now, go to its Overview.")
+            if when > now + FURTHEST:
+                raise ValidationError("That is more than ten years away. Check the year.")
+        return when
+
+    def quotas(self) -> dict[str, int]:
+        return {group: quota for name, group in self.groups.items() if (quota := self.cleaned_data[name])}
+
+
+def _described(study: Study) -> str:
+    when = f"{timezone.localtime(study.closes_at):%Y-%m-%d %H:%M %Z}" if study.closes_at else "none"
+    quotas = "; ".join(f"{group}: {quota}" for group, quota in study.quotas.items()) or "none"
+    return f"Set the closing time ({when}) and the quotas ({quotas})"
+
+
+@editor_view
+def closing(request: HttpRequest, study: Study) -> HttpResponse:
+    form = ClosingForm(request.POST if request.method == "POST" else None, study)
+    if form.is_valid():
+        study.closes_at, study.quotas = form.cleaned_data["closes_at"], form.quotas()
+        with audit.logged(study, request.user, _described(study)):
+            study.save(update_fields=["closes_at", "quotas"])
+        messages.success(request, "The closing time and quotas are saved.")
+        if study.is_open and full_groups(study) >= set(form.groups.values()):
+            messages.warning(request, "Every group has reached its quota, so the study is about to close.")
+        return redirect("staff:closing", study.slug)
+    complete = {row["group"]: row["all"] for row in complete_by_group(study)}
+    return invite_page(
+        request,
+        study,
+        "closing",
+        "closing",
+        form=form,
+        groups=[(form[name], complete[group]) for name, group in form.groups.items()],
+        full=full_groups(study),
+        factor=study.grouping.name,
+        zone=timezone.get_current_timezone_name(),
+    )

@@ -1,0 +1,42 @@
+"""What the Invite tab's pages share."""
+
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from survey import links
+from survey.staff.access import study_page
+from survey.studies.models import Study
+
+SECTIONS = {"recruit": "Links", "mail": "Email", "closing": "Closing"}
+
+
+def site(request: HttpRequest) -> str:
+    return links.absolute("/", request).removesuffix("/")
+
+
+def is_loopback(address: str) -> bool:
+    host = urlsplit(address).hostname or ""
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+
+
+def invite_page(
+    request: HttpRequest, study: Study, template: str, section: str, **context: Any
+) -> HttpResponse:
+    shared = {"sections": SECTIONS, "section": section, "site": site(request), "can_mail": settings.CAN_MAIL}
+    shared["loopback"] = is_loopback(site(request))
+    return study_page(request, study, f"recruiting/{template}", "recruit", **shared, **context)
+
+
+def back_to_links(request: HttpRequest, study: Study) -> HttpResponse:
+    """To the page of the list that the form was on."""
+    page = request.POST.get("page")
+    return redirect(reverse("staff:recruit", args=[study.slug], query={"page": page} if page else None))

@@ -1,0 +1,122 @@
+"""Previewing and sending mail, and following it."""
+
+from collections import Counter
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Min, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from survey.jobs.models import Job
+from survey.readings.models import Invitation
+from survey.recruiting import letters, outbox
+from survey.recruiting.models import FAILED, PENDING, Contact, Delivery, Kind, Mailing
+from survey.staff.access import editor_view
+from survey.staff.recruiting.frame import invite_page, site
+from survey.studies.models import LANGUAGES, Study
+
+PAGE = 50
+HIDDEN = "x" * 12
+
+
+def _history(study: Study) -> list[Mailing]:
+    states: dict[str, Any] = {
+        "sent": [Delivery.State.SENT],
+        "skipped": [Delivery.State.SKIPPED],
+        "pending": PENDING,
+        "failed": FAILED,
+    }
+    counts = {name: Count("deliveries", Q(deliveries__state__in=among)) for name, among in states.items()}
+    return list(study.mailings.annotate(total=Count("deliveries"), **counts).order_by("-id"))
+
+
+@editor_view
+def mail(request: HttpRequest, study: Study) -> HttpResponse:
+    stuck = Job.objects.filter(kind=outbox.MAIL, subject__in=study.mailings.values("id")).exclude(error="")
+    return invite_page(
+        request,
+        study,
+        "mail",
+        "mail",
+        contacts=study.contacts.count(),
+        due={kind: outbox.recipients(study, kind).count() for kind in Kind.values},
+        mailings=_history(study),
+        troubles={
+            job.subject: {"reason": job.error.partition(": ")[2], "given_up": job.failed} for job in stuck
+        },
+    )
+
+
+def _samples(draft: Mailing) -> list[dict[str, Any]]:
+    """Each language's message as its first recipient gets it, but with links that lead nowhere."""
+    due = outbox.recipients(draft.study, draft.kind)
+    counts: Counter[str] = Counter()
+    firsts: dict[str, int] = {}
+    for wish, count, first in due.values_list("contact__language").annotate(Count("id"), Min("contact")):
+        language = letters.words_for(draft, wish)["language"]
+        counts[language] += count
+        firsts[language] = min(first, firsts.get(language, first))
+    samples = []
+    for language in (words["language"] for words in draft.texts):
+        real = draft.study.contacts.filter(id=firsts.get(language, 0)).first()
+        contact = Contact(name=real.name if real else "", language=language, fingerprint=HIDDEN)
+        contact.invitation = Invitation(token=HIDDEN)
+        samples.append(
+            {
+                "code": language,
+                "language": LANGUAGES[language],
+                "count": counts[language],
+                "to": real and real.email,
+                "letter": letters.letter(draft, contact),
+            }
+        )
+    return samples
+
+
+@editor_view
+def preview(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
+    draft = letters.draft(study, kind, site(request), getattr(request.user, "email", ""))
+    if request.method == "POST":
+        outbox.send(draft, request.POST.get("stamp", "").replace("\0", ""), request.user)
+        messages.success(request, f"The {kind}s are on their way. You can leave this page.")
+        return redirect("staff:mail", study.slug)
+    samples = _samples(draft)
+    return invite_page(
+        request,
+        study,
+        "preview",
+        "mail",
+        kind=kind,
+        draft=draft,
+        samples=samples,
+        count=sum(sample["count"] for sample in samples),
+        stamp=outbox.stamp(draft),
+        obstacle=outbox.obstacle(study),
+        sender=settings.DEFAULT_FROM_EMAIL if settings.CAN_MAIL else "",
+        last=study.mailings.filter(kind=kind).last(),
+    )
+
+
+@editor_view
+def failures(request: HttpRequest, study: Study, mailing: int) -> HttpResponse:
+    found = get_object_or_404(study.mailings, id=mailing)
+    failed = found.deliveries.filter(state__in=FAILED).select_related("invitation__contact").order_by("id")
+    page = Paginator(failed, PAGE).get_page(request.GET.get("page"))
+    return invite_page(request, study, "failures", "mail", mailing=found, page=page)
+
+
+@editor_view
+@require_POST
+def steer(request: HttpRequest, study: Study, mailing: int) -> HttpResponse:
+    found = get_object_or_404(study.mailings, id=mailing)
+    if "stop" in request.POST:
+        outbox.stop(found, request.user)
+        messages.success(request, "Sending is stopped.")
+    else:
+        outbox.resume(found, request.user, failed_too="failed" in request.POST)
+        messages.success(request, "Trying again. What was sent already is not repeated.")
+    return redirect("staff:mail", study.slug)

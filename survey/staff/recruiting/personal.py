@@ -1,0 +1,84 @@
+"""Making, revoking and downloading personal links."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from scoring.errors import InputError
+from survey.readings.inviting import MAX_AT_ONCE, invite
+from survey.recruiting.contacts import personal_links, usable_links
+from survey.recruiting.letters import link_for
+from survey.recruiting.optouts import opt_out_path
+from survey.results.exports.writers import write_csv
+from survey.staff.access import editor_view
+from survey.staff.recruiting.frame import back_to_links, site
+from survey.studies import audit
+from survey.studies.lifecycle import counted
+from survey.studies.models import Study
+
+
+class CountForm(forms.Form):
+    count = forms.IntegerField(min_value=1, max_value=MAX_AT_ONCE)
+
+
+@editor_view
+@require_POST
+def make(request: HttpRequest, study: Study) -> HttpResponse:
+    form = CountForm(request.POST)
+    if not form.is_valid():
+        raise InputError(f"Ask for 1 to {MAX_AT_ONCE:,} links at a time.")
+    made = f"Made {counted(form.cleaned_data['count'], 'personal link')}"
+    with audit.logged(study, request.user, made):
+        invite(study, form.cleaned_data["count"])
+    messages.success(request, f"{made}. Give each to one person only.")
+    return redirect("staff:recruit", study.slug)
+
+
+@editor_view
+@require_POST
+def revoke(request: HttpRequest, study: Study, link: int) -> HttpResponse:
+    found = get_object_or_404(personal_links(study), id=link)
+    found.revoked = "restore" not in request.POST
+    done = "revoked" if found.revoked else "restored"
+    with audit.logged(study, request.user, f"{done.title()} a personal link"):
+        found.save(update_fields=["revoked"])
+    messages.success(request, f"The link is {done}.")
+    return back_to_links(request, study)
+
+
+def _rows(study: Study, address: str, named: bool) -> Iterator[list[str]]:
+    links: Any = usable_links(study).filter(contact__isnull=not named).select_related("contact")
+    yield (
+        ["email", "name", "language", "link", "opt_out_link", "status"]
+        if named
+        else ["link", "made", "status"]
+    )
+    for link in links.order_by("id"):
+        if named:
+            who = link.contact
+            leave = address + opt_out_path(study.id, who.fingerprint)
+            yield [who.email, who.name, who.language, link_for(address, who), leave, link.status]
+        else:
+            made = f"{timezone.localtime(link.created_at):%Y-%m-%d %H:%M}"
+            yield [address + link.get_absolute_url(), made, link.status]
+
+
+@editor_view
+def download(request: HttpRequest, study: Study, named: bool) -> HttpResponse:
+    """Two files, because a mail merge stops at a row with no address."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / f"{study.slug}-{'contacts' if named else 'links'}.csv"
+        write_csv(path, _rows(study, site(request), named))
+        response = HttpResponse(path.read_bytes(), "text/csv; charset=utf-8")
+    response["Content-Disposition"] = str(content_disposition_header(True, path.name))
+    audit.record(study, request.user, f"Downloaded the {'contacts and their' if named else 'personal'} links")
+    return response
