@@ -3,34 +3,24 @@
 import os
 import secrets
 import sys
+from contextlib import ExitStack
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
 from scoring.errors import InputError
 from survey import datafolder
 
-WITHOUT_MIGRATING = {
-    "help",
-    "--help",
-    "-h",
-    "--version",
-    "check",
-    "evaluate",
-    "migrate",
-    "makemigrations",
-    "showmigrations",
-}
+STORING_NOTHING = {"help", "--help", "-h", "--version", "evaluate"}
+WITHOUT_MIGRATING = {"check", "migrate", "makemigrations", "showmigrations", "restore"}
 
 
 def migrate() -> None:
     """Bring the tables up to date, so that any command works on an empty data folder."""
-    datafolder.location().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(datafolder.location() / "migrate.lock"):
+    with datafolder.locked(datafolder.location(), "migrate"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
@@ -39,14 +29,17 @@ def migrate() -> None:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "survey.settings"
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
-    if command == "evaluate":
-        # It stores nothing, so it needs no data folder.
+    stores = command not in STORING_NOTHING and not {"--help", "-h"} & set(sys.argv)
+    if not stores:
+        # With a secret given, the settings make no data folder.
         os.environ.setdefault("POLYPSPOT_SECRET", secrets.token_hex(32))
     try:
         django.setup()
-        if command not in WITHOUT_MIGRATING and not {"--help", "-h"} & set(sys.argv):
-            migrate()
-        execute_from_command_line()
+        with ExitStack() as stack:
+            if stores and command not in WITHOUT_MIGRATING:
+                stack.enter_context(datafolder.in_use(datafolder.location()))
+                migrate()
+            execute_from_command_line()
     except InputError as error:
         sys.exit(str(error))
     except ImproperlyConfigured as error:

@@ -1,22 +1,57 @@
 """The folder that holds everything stored. Settings read this before Django starts."""
 
+import fcntl
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from scoring.errors import InputError
 
 
 def location() -> Path:
     return Path(os.environ.get("POLYPSPOT_DATA") or "~/.polypspot").expanduser().resolve()
 
 
+@contextmanager
+def locked(folder: Path, name: str, how: int = fcntl.LOCK_EX) -> Iterator[None]:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (folder / f"{name}.lock").open("w") as file:
+        fcntl.flock(file, how)
+        yield
+
+
+@contextmanager
+def in_use(folder: Path) -> Iterator[None]:
+    with locked(folder, "use", fcntl.LOCK_SH):
+        yield
+
+
+@contextmanager
+def exclusive(folder: Path) -> Iterator[None]:
+    try:
+        with locked(folder, "use", fcntl.LOCK_EX | fcntl.LOCK_NB):
+            yield
+    except BlockingIOError:
+        raise InputError(
+            f"{folder} is in use by a running Polypspot. Stop it first. Nothing was changed."
+        ) from None
+
+
 def secret(folder: Path) -> str:
     """The installation's secret, made on first use."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    file = folder / "secret"
-    with FileLock(folder / "secret.lock"):
-        if not file.exists() or not file.stat().st_size:
-            file.touch(mode=0o600)
-            file.write_text(secrets.token_urlsafe(50))
-        return file.read_text().strip()
+    with locked(folder, "secret"):
+        if not (folder / "secret").exists():
+            set_secret(folder, secrets.token_urlsafe(50))
+        return (folder / "secret").read_text().strip()
+
+
+def set_secret(folder: Path, value: str) -> None:
+    draft = folder / "secret.new"
+    draft.touch(mode=0o600)
+    with draft.open("w") as file:
+        file.write(value)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(folder / "secret")

@@ -3,7 +3,7 @@
 import logging
 import re
 
-LINK = re.compile(r"(/[rcou]/)[\w-]+")
+LINK = re.compile(r"(/[rcou]/|/welcome/[\w-]+/)[\w-]+")
 
 
 class WithoutTokens(logging.Formatter):

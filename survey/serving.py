@@ -3,15 +3,14 @@
 import http.client
 import itertools
 import os
+import resource
 import signal
 import socket
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
@@ -20,10 +19,11 @@ from scoring.errors import InputError
 from survey import links
 from survey.celery import SWEEP_SECONDS
 from survey.jobs.queue import wake
+from survey.supervising import Child
 
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 START_SECONDS = 60
-STOP_SECONDS = 5
+PARTS = ["web", "worker", "scheduler"]
 
 
 def _bracketed(host: str) -> str:
@@ -43,9 +43,8 @@ def claim_address(host: str, port: int) -> None:
 
 
 def _commands(host: str, port: int) -> dict[str, list[str]]:
-    celery = [sys.executable, "-m", "celery", "--quiet", "--app", "survey.celery"]
     return {
-        "web server": [
+        "web": [
             *(sys.executable, "-m", "granian", "--interface", "wsgi", "--host", host, "--port", str(port)),
             *("--workers", os.environ.get("POLYPSPOT_WEB_WORKERS", "2"), "--blocking-threads", "4"),
             # The default would let a few slow phones hold every connection.
@@ -53,66 +52,69 @@ def _commands(host: str, port: int) -> dict[str, list[str]]:
             *("--workers-kill-timeout", "3", "--log-level", "error", "survey.wsgi:application"),
         ],
         "worker": [
-            *celery,
-            "worker",
-            "--pool",
-            "solo",
-            "--without-mingle",
-            "--without-gossip",
-            "--without-heartbeat",
+            # Readers come before reports.
+            *(
+                "nice",
+                "-n",
+                "15",
+                sys.executable,
+                "-m",
+                "celery",
+                "--quiet",
+                "--app",
+                "survey.celery",
+                "worker",
+            ),
+            *("--pool", "solo", "--without-mingle", "--without-gossip", "--without-heartbeat"),
         ],
     }
 
 
-def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
-    """Run until told to stop, starting again any part that dies."""
+def serve(parts: list[str], host: str, port: int, on_ready: Callable[[], None]) -> None:
+    """Run until told to stop, starting again any part that dies. This process is the scheduler."""
+    anyone = "*" if host in EVERYWHERE and not settings.PUBLIC_URL else _bracketed(host)
     environment = {
         **os.environ,
         # Celery's warning about root concerns pickled messages, which it does not accept here.
         "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
         "POLYPSPOT_DATA": str(settings.DATA_DIR),
-        "POLYPSPOT_HOSTS": ",".join(
-            [*settings.ALLOWED_HOSTS, "*" if host in EVERYWHERE else _bracketed(host)]
-        ),
+        "POLYPSPOT_HOSTS": ",".join([*settings.ALLOWED_HOSTS, anyone]),
     }
-    commands = _commands(host, port)
     stop = threading.Event()
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        signal.signal(getattr(signal, name), lambda *_: stop.set())
-    connection.close()
-
-    def start(part: str) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(
-            commands[part],
-            env=environment,
-            cwd=Path(__file__).parents[1],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-        )
-
-    parts = {"web server": start("web server")}
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stop.set())
+    # Every reader holds a connection, and some systems allow only 256 open files by default.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_000)), hard))
+    children = {
+        part: Child(command, environment) for part, command in _commands(host, port).items() if part in parts
+    }
     try:
-        _wait_for(EVERYWHERE.get(host, host), port, parts["web server"])
-        parts |= {part: start(part) for part in commands if part not in parts}
+        if "web" in children:
+            _wait_for(EVERYWHERE.get(host, host), port, children["web"])
         on_ready()
+        connection.close()
         for second in itertools.count():
-            if second % SWEEP_SECONDS == 0:
+            if "scheduler" in parts and second % SWEEP_SECONDS == 0:
                 wake()
             if stop.wait(1):
                 break
-            for part, process in parts.items():
-                if process.poll() is not None:
-                    print(
-                        f"The {part} stopped ({process.returncode}), and is started again.", file=sys.stderr
-                    )
-                    parts[part] = start(part)
+            for part, child in children.items():
+                if not child.running:
+                    print(f"The {part} process stopped, and is started again.", file=sys.stderr)
+                    child.finish()
+                    child.start()
     finally:
-        _stop(list(parts.values()))
+        for child in children.values():
+            child.process.terminate()
+        for child in children.values():
+            child.finish()
 
 
-def _wait_for(host: str, port: int, web: subprocess.Popen[bytes]) -> None:
+def _wait_for(host: str, port: int, web: Child) -> None:
     deadline = time.monotonic() + START_SECONDS
-    while web.poll() is None and time.monotonic() < deadline:
+    while web.running and time.monotonic() < deadline:
         with suppress(OSError, http.client.HTTPException):
             client = http.client.HTTPConnection(host, port, timeout=START_SECONDS)
             client.request("GET", "/")
@@ -121,14 +123,3 @@ def _wait_for(host: str, port: int, web: subprocess.Popen[bytes]) -> None:
             return
         time.sleep(0.1)
     raise InputError("The web server did not start. Its message is above.")
-
-
-def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
-    for process in processes:
-        process.terminate()
-    for process in processes:
-        try:
-            process.wait(STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            # Unfinished work is still owed in the database.
-            process.kill()

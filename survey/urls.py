@@ -1,9 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import TemplateView
+from django.views.generic import RedirectView, TemplateView
+
+from survey.jobs.health import health
 
 admin.site.site_header = admin.site.site_title = "Polypspot"
-admin.site.index_title = "Accounts and background work"
+admin.site.index_title = "Accounts"
 admin.site.site_url = "/admin/"
 
 urlpatterns = [
@@ -11,6 +13,10 @@ urlpatterns = [
     path("", include("survey.readings.urls")),
     path("", include("survey.recruiting.urls")),
     path("", include("survey.api.urls")),
+    path("health/", health),
+    path("health/web/", health, {"web_only": True}),
+    # Django's own form would let a password through without the second step.
+    path("admin/system/login/", RedirectView.as_view(pattern_name="staff:login", query_string=True)),
     path("admin/system/", admin.site.urls),
     path("admin/", include("survey.staff.urls")),
 ]

@@ -16,3 +16,9 @@ class Job(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["kind", "subject"])]
+
+
+class Heartbeat(models.Model):
+    """One row: when any worker was last at work."""
+
+    at = models.DateTimeField(default=timezone.now)

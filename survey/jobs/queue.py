@@ -5,6 +5,7 @@ import threading
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from survey.celery import SWEEP, app
 from survey.jobs.models import Job
@@ -41,3 +42,8 @@ def _send_nudges() -> None:
             app.send_task(SWEEP, retry=False)
         except Exception as error:
             log.warning("The broker did not take a message, so work waits for the next sweep: %s", error)
+
+
+def retry(jobs: QuerySet[Job]) -> int:
+    transaction.on_commit(wake)
+    return jobs.filter(failed=True).update(failed=False, attempts=0, not_before=timezone.now())

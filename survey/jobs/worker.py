@@ -12,6 +12,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from survey.jobs.health import beat
 from survey.jobs.models import Job
 from survey.jobs.queue import owed
 
@@ -23,8 +24,10 @@ FIRST_RETRY = timedelta(seconds=5)
 
 
 def drain() -> None:
+    beat()
     while job := _take():
         _run(*job)
+        beat()
 
 
 def _take() -> tuple[Job, QuerySet[Job]] | None:
@@ -70,6 +73,7 @@ def _holding(held: QuerySet[Job]) -> Iterator[None]:
         while not done.wait(HOLD.total_seconds() / 4):
             try:
                 held.update(held_until=timezone.now() + HOLD)
+                beat()
             except DatabaseError as error:
                 log.warning("Could not renew a job's hold: %s", error)
             finally:

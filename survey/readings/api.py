@@ -1,9 +1,11 @@
 """The reader's API. Each success is a receipt that names what was stored."""
 
+import logging
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
+from django.db import DatabaseError
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework.decorators import api_view
@@ -12,13 +14,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from survey.readings import recording, serializers
+from survey.readings import recording, serializers, trials
 from survey.readings.answers import valid_answers
 from survey.readings.models import Channel, Invitation, Reading
 from survey.readings.progress import progress, storage_key
-from survey.studies.models import Frame, Question, Study
+from survey.studies.models import Question, Study
 
 Data = dict[str, Any]
+
+log = logging.getLogger(__name__)
 
 
 def endpoint(view: Callable[[Request, str], Data]) -> Callable[..., Response]:
@@ -31,6 +35,10 @@ def endpoint(view: Callable[[Request, str], Data]) -> Callable[..., Response]:
             return Response({"refused": refusal.code, "detail": str(refusal)}, 409)
         except ValidationError as error:
             return Response({"refused": "invalid", "detail": error.detail}, 400)
+        except DatabaseError as error:
+            # Not a refusal: the page keeps the answer and sends it again. The details may quote the link.
+            log.error("The database failed a reader: %s", str(error).partition("\n")[0])
+            return Response({"detail": "The server cannot store answers right now."}, 503)
         except Http404:
             return Response({"refused": "unknown", "detail": "This link is not known."}, 404)
 
@@ -42,15 +50,14 @@ def find_reading(token: str) -> Reading:
     return get_object_or_404(readings, invitation__token=token, invitation__revoked=False)
 
 
-def _valid(kind: type[Serializer], request: Request, reading: Reading | None = None) -> Data:
-    def frame_at(position: int) -> Frame:
-        if not reading or position > len(reading.order):
-            raise ValidationError({"position": "The study has no such frame."})
-        return Frame.objects.only("width", "height").get(id=reading.order[position - 1])
+@cache
+def _checker(kind: type[Serializer]) -> Serializer:
+    """Building a serializer costs more than using it, and these keep no state."""
+    return kind()
 
-    serializer = kind(data=request.data, context={"study": reading and reading.study, "frame_at": frame_at})
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
+
+def _valid(kind: type[Serializer], request: Request) -> Data:
+    return _checker(kind).run_validation(request.data)
 
 
 def _valid_start(request: Request, study: Study) -> Data:
@@ -114,14 +121,14 @@ def calibration_alone(request: Request, token: str) -> Data:
 
 @endpoint
 def unfinished(request: Request, token: str) -> Data:
-    reading = find_reading(token)
-    recording.record_unfinished(reading, _valid(serializers.UnfinishedIn, request, reading))
+    data = _valid(serializers.UnfinishedIn, request)
+    trials.check_frame(trials.plan_of(token), data)
+    recording.record_unfinished(find_reading(token), data)
     return {"receipt": "unfinished"}
 
 
 @endpoint
 def trial(request: Request, token: str) -> Data:
-    reading = find_reading(token)
-    data = _valid(serializers.TrialIn, request, reading)
-    recording.record_trial(reading, data)
-    return {"receipt": f"trial-{data['position']}", "stored": reading.stored}
+    plan, data = trials.plan_of(token), _valid(serializers.TrialIn, request)
+    trials.check_trial(plan, data)
+    return {"receipt": f"trial-{data['position']}", "stored": trials.record_trial(plan, data)}

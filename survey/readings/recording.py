@@ -3,12 +3,12 @@
 import random
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from survey.readings.closing import full_groups
-from survey.readings.models import CalibrationRun, Channel, Invitation, Reading, Sitting, Trial
+from survey.readings.models import CalibrationRun, Channel, Invitation, Reading, Sitting
 from survey.studies.models import Study
 from survey.studies.texts import page_texts
 
@@ -100,29 +100,3 @@ def record_unfinished(reading: Reading, unfinished: Data) -> None:
     known = reading.unfinished or {"position": 0, "visible_ms": 0}
     if (unfinished["position"], unfinished["visible_ms"]) >= (known["position"], known["visible_ms"]):
         Reading.objects.filter(id=reading.id, stored__lt=unfinished["position"]).update(unfinished=unfinished)
-
-
-def record_trial(reading: Reading, data: Data) -> None:
-    """Store the next trial. The same trial again succeeds; another for its position is refused."""
-    position = data["position"]
-    if not reading.calibrated or position > reading.stored + 1:
-        raise Refused("out_of_turn", "An earlier step has not been stored.")
-    answer = {
-        name: data[name] for name in ("device", "events", "points", "visible_ms", "ended", "interruptions")
-    }
-    answer["shown_width"], answer["shown_height"] = data["shown"]
-    complete = position == len(reading.order)
-    try:
-        with transaction.atomic():
-            Trial.objects.create(
-                reading=reading, position=position, frame_id=reading.order[position - 1], **answer
-            )
-            Reading.objects.filter(id=reading.id).update(
-                stored=position, completed_at=timezone.now() if complete else None
-            )
-            if complete:
-                reading.study.results_changed()
-    except IntegrityError:
-        if reading.trials.values(*answer).get(position=position) != answer:
-            raise Refused("answered", "This frame has another answer already.") from None
-    reading.stored = max(reading.stored, position)

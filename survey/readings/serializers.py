@@ -1,4 +1,4 @@
-"""What a reader's browser may send. Anything the protocol cannot produce is refused here."""
+"""What a reader's browser may send."""
 
 import math
 from typing import Any
@@ -6,15 +6,12 @@ from typing import Any
 from rest_framework import serializers
 
 from scoring.calibration import CARDS, DEVICES, judge
-from scoring.points import live_points, on_frame
+from scoring.points import on_frame
 from survey.studies.models import LANGUAGES
 
 Data = dict[str, Any]
 
 MAX_EVENTS = 2000
-# The page stops the clock when it is not drawn for two seconds, so a frame cannot overrun by more.
-OVERRUN_MS = 2500
-EARLY_MS = 100
 POINTERS = ["mouse", "touch", "pen"]
 
 
@@ -91,24 +88,12 @@ def check_clicks(events: list[Data], width: int, height: int) -> None:
 
 
 class FrameIn(serializers.Serializer):
-    """A frame so far. The context gives the `study` and `frame_at(position)`."""
+    """A frame so far."""
 
     position = serializers.IntegerField(min_value=1)
     events = listed(EventIn())
     interruptions = listed(InterruptionIn())
     visible_ms = Amount()
-
-    def validate(self, data: Data) -> Data:
-        frame = self.context["frame_at"](data["position"])
-        check_clicks(data["events"], frame.width, frame.height)
-        times = [*(event["t"] for event in data["events"]), data["visible_ms"]]
-        if times != sorted(times):
-            raise serializers.ValidationError(
-                {"events": "Clicks must be in order, while the frame is visible."}
-            )
-        if data["visible_ms"] > self.context["study"].seconds * 1000 + OVERRUN_MS:
-            raise serializers.ValidationError({"visible_ms": "The frame was visible past the time limit."})
-        return data
 
 
 class UnfinishedIn(FrameIn):
@@ -120,18 +105,6 @@ class TrialIn(FrameIn):
     points = serializers.ListField(child=pair(), max_length=MAX_EVENTS)
     ended = serializers.ChoiceField(["next", "timeout"])
     shown = pair()
-
-    def validate(self, data: Data) -> Data:
-        study = self.context["study"]
-        super().validate(data)
-        if len(data["points"]) > study.max_points:
-            raise serializers.ValidationError({"points": f"At most {study.max_points} points can be left."})
-        actions = [(e["x"], e["y"]) if e["type"] == "click" else None for e in data["events"]]
-        if [tuple(point) for point in data["points"]] != live_points(actions, study.max_points):
-            raise serializers.ValidationError({"points": "These are not the points that the clicks leave."})
-        if data["ended"] == "timeout" and data["visible_ms"] < study.seconds * 1000 - EARLY_MS:
-            raise serializers.ValidationError({"ended": "The time had not run out."})
-        return data
 
 
 class CardIn(serializers.Serializer):

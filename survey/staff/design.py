@@ -1,5 +1,7 @@
 """Editing what readers are told and asked."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -36,7 +38,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
     questions = [
         (question, translated(question.prompt, study.languages[0])) for question in study.questions.all()
     ]
-    context = {
+    context: dict[str, Any] = {
         "form": form,
         "questions": questions,
         "grouping": GroupingForm(study),

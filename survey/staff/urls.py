@@ -1,12 +1,23 @@
-from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
-from survey.staff import ai_models, design, frames, gallery, home, readings, results, studies, uploads
+from survey.staff import (
+    ai_models,
+    design,
+    frames,
+    gallery,
+    home,
+    readings,
+    results,
+    signin,
+    studies,
+    system,
+    uploads,
+)
 
 app_name = "staff"
 
-of_a_study = [
+of_a_study: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
     path("pilot/", home.pilot, name="pilot"),
     path("open/", home.open_study, name="open"),
@@ -47,6 +58,7 @@ of_a_study = [
     path("uploads/<int:upload>/", uploads.status, name="upload"),
     path("invite/", include("survey.staff.recruiting.urls")),
     path("import/", include("survey.staff.importing.urls")),
+    path("retry/", system.retry_results, name="retry"),
     path("freshness/", results.freshness, name="freshness"),
     path("download/<name>", results.download, name="download"),
 ]
@@ -55,10 +67,12 @@ urlpatterns = [
     path("", studies.studies, name="studies"),
     path(
         "login/",
-        LoginView.as_view(template_name="staff/login.html", form_class=AdminAuthenticationForm),
+        LoginView.as_view(template_name="staff/login.html", form_class=signin.SignInForm),
         name="login",
     ),
     path("new/", studies.new_study, name="new"),
+    path("account/two-step/", signin.two_step, name="two_step"),
+    path("health/", system.health, name="health"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("", include("survey.staff.people.urls")),
     path("studies/<slug:slug>/", include(of_a_study)),

@@ -1,16 +1,32 @@
 """Stored files. Names are random, so none tells what a frame shows."""
 
+import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO
+from pathlib import Path
+from typing import IO, Any
 
 from django.core.files.base import ContentFile, File
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 
 Store = Callable[[bytes | IO[bytes], str], str]
+
+
+class DurableFiles(FileSystemStorage):
+    """A file is on disk before the row that names it, so a power cut cannot part them."""
+
+    def save(self, name: str | None, content: IO[Any], max_length: int | None = None) -> str:
+        name = super().save(name, content, max_length)
+        for path in (Path(self.path(name)), Path(self.path(name)).parent):
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+        return name
 
 
 @contextmanager

@@ -1,8 +1,8 @@
-import secrets
 from argparse import ArgumentParser
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.management import call_command
 
 from survey import links, serving
 from survey.management.base import PlainCommand
@@ -14,11 +14,16 @@ class Command(PlainCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--only", choices=serving.PARTS, help="run one part, where each has its own container"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        serving.claim_address(options["host"], options["port"])
+        only, host, port = options["only"], options["host"], options["port"]
+        if only in (None, "web"):
+            serving.claim_address(host, port)
         self.prepare(options)
-        serving.serve(options["host"], options["port"], self.announce)
+        serving.serve([only] if only else serving.PARTS, host, port, self.ready if only else self.announce)
 
     def prepare(self, options: dict[str, Any]) -> None:
         """Work to do before serving."""
@@ -26,13 +31,10 @@ class Command(PlainCommand):
     def announce(self) -> None:
         self.stdout.write(f"Admin:       {links.absolute('/admin/')}")
         if username := self.account_to_set_up():
-            password = secrets.token_urlsafe(12)
-            user, _ = User.objects.get_or_create(
-                username=username, defaults={"is_staff": True, "is_superuser": True}
-            )
-            user.set_password(password)
-            user.save()
-            self.stdout.write(f"Username:    {username}\nPassword:    {password}")
+            call_command("reset_login", username, create=True, stdout=self.stdout)
+        self.ready()
+
+    def ready(self) -> None:
         self.stdout.write("Press Ctrl+C to stop.")
         self.stdout.flush()
 

@@ -8,6 +8,7 @@ import pytest
 from django.core.files.storage import default_storage
 from PIL import Image
 
+from survey.studies import storage
 from survey.studies.blanking import blank_job
 from survey.studies.models import Study
 from survey.studies.texts import catalogue, offered_languages
@@ -58,7 +59,7 @@ def test_blanked_pixels_reach_nobody_and_are_destroyed_on_opening(
     original = frame.unblanked.name
     admin_client.post(f"{HOME}copy/")
     copied = Study.objects.get(slug="small-2").frames.first()
-    assert (corner(default_storage.open(copied.image.name).read()) < 40, copied.unblanked.name) == (True, "")
+    assert (corner(storage.read(copied.image.name)) < 40, copied.unblanked.name) == (True, "")
     admin_client.post(f"{HOME}open/")
     with django_capture_on_commit_callbacks(execute=True):
         blank_job(study.id)

@@ -1,0 +1,125 @@
+"""Bringing a backup into an empty installation."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from django.apps.registry import Apps
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from scoring.errors import InputError
+from survey import datafolder
+from survey.backups import layout
+from survey.jobs.health import Health
+from survey.jobs.models import Job
+from survey.progress import Progress
+from survey.studies.models import ANALYSE, Study
+
+BATCH = 2000
+DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    ValueError,
+    TypeError,
+    NotImplementedError,
+    RuntimeError,
+)
+
+
+def restore(path: Path, progress: Progress) -> None:
+    """Everything is checked before anything is changed."""
+    with _checked(path) as (archive, manifest), datafolder.exclusive(settings.DATA_DIR):
+        _require_unused()
+        apps = _empty_tables(manifest["migrations"])
+        for done, name in enumerate(manifest["files"], 1):
+            # A restore that was cut short may have left it.
+            default_storage.delete(name)
+            with archive.open(layout.file_entry(name)) as entry:
+                default_storage.save(name, File(entry))
+            progress(done, len(manifest["files"]))
+        datafolder.set_secret(settings.DATA_DIR, archive.read(layout.SECRET).decode())
+        _fill(apps, archive, manifest)
+        call_command("migrate", interactive=False, verbosity=0)
+        Job.objects.bulk_create(Job(kind=ANALYSE, subject=study.id) for study in Study.objects.all())
+
+
+@contextmanager
+def _checked(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
+    damaged = InputError(f"{path} is damaged, cut short or not a Polypspot backup. Nothing was changed.")
+    newer = InputError(f"{path} was made by a newer Polypspot. Upgrade this one first. Nothing was changed.")
+    known = MigrationLoader(None).graph.nodes
+    with path.open("rb") as file:
+        try:
+            archive = ZipFile(file)
+            manifest = json.loads(archive.read(layout.MANIFEST))
+            is_newer = manifest["format"] > layout.FORMAT or any(
+                tuple(n) not in known for n in manifest["migrations"]
+            )
+            entries = [
+                layout.SECRET,
+                *map(layout.rows_entry, manifest["tables"]),
+                *map(layout.file_entry, manifest["files"]),
+            ]
+            strays = any(name.startswith("/") or ".." in name.split("/") for name in manifest["files"])
+            whole = set(entries) <= set(archive.namelist()) and not strays and archive.testzip() is None
+        except (*DAMAGE, OSError):
+            raise damaged from None
+        if is_newer or not whole:
+            raise newer if is_newer else damaged
+        yield archive, manifest
+
+
+def _require_unused() -> None:
+    present = connection.introspection.table_names()
+    advice = "Nothing was changed. Restore into an empty POLYPSPOT_DATA, or an empty DATABASE_URL."
+    if Study._meta.db_table in present and Study.objects.exists():
+        raise InputError(f"This installation is in use: it holds studies. {advice}")
+    if User._meta.db_table in present and User.objects.exclude(last_login=None).exists():
+        raise InputError(f"This installation is in use: someone has signed in to it. {advice}")
+    if "jobs_heartbeat" in present and Health.now().worker_alive:
+        raise InputError(
+            "This installation is in use: a worker ran in the last minute. Stop it, and try again."
+        )
+
+
+def _empty_tables(migrations: list[list[str]]) -> Apps:
+    """Empty tables as the backup's version had them, and that version's models."""
+    loader = MigrationLoader(connection)
+    MigrationExecutor(connection).migrate([(app, None) for app in loader.migrated_apps])
+    return MigrationExecutor(connection).migrate([(app, name) for app, name in migrations]).apps
+
+
+def _fill(apps: Apps, archive: ZipFile, manifest: dict[str, Any]) -> None:
+    models = [apps.get_model(label) for label in manifest["tables"]]
+    # References are checked at the commit, so the tables can come in any order.
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model, (label, table) in zip(models, manifest["tables"].items(), strict=True):
+            by_name = {field.attname: field for field in model._meta.concrete_fields}
+            fields = {column: by_name[column] for column in table["columns"]}
+            for field in fields.values():
+                field.auto_now = field.auto_now_add = False
+            with archive.open(layout.rows_entry(label)) as entry:
+                while lines := list(islice(entry, BATCH)):
+                    model._base_manager.bulk_create(model(**_values(fields, line)) for line in lines)
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+
+
+def _values(fields: dict[str, Any], line: bytes) -> dict[str, Any]:
+    cells = zip(fields.items(), json.loads(line), strict=True)
+    return {column: field.to_python(value) for (column, field), value in cells}

@@ -1,0 +1,60 @@
+"""Whether owed work is getting done."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from survey.jobs.models import Heartbeat, Job
+
+SILENCE = timedelta(seconds=45)
+BACKLOG = timedelta(minutes=5)
+
+
+def beat() -> None:
+    if not Heartbeat.objects.update(at=timezone.now()):
+        Heartbeat.objects.get_or_create(id=1)
+
+
+@dataclass(frozen=True)
+class Health:
+    """A worker that the broker cannot reach is as silent as a dead one."""
+
+    last_seen: datetime | None
+    waiting: int
+    overdue: int
+    failed: int
+
+    @classmethod
+    def now(cls) -> "Health":
+        waiting = Job.objects.filter(failed=False)
+        return cls(
+            last_seen=Heartbeat.objects.values_list("at", flat=True).first(),
+            waiting=waiting.count(),
+            overdue=waiting.filter(not_before__lt=timezone.now() - BACKLOG).count(),
+            failed=Job.objects.filter(failed=True).count(),
+        )
+
+    @property
+    def worker_alive(self) -> bool:
+        return bool(self.last_seen and timezone.now() - self.last_seen < SILENCE)
+
+    @property
+    def problems(self) -> list[str]:
+        found = {"dead worker": not self.worker_alive, "backlog": self.overdue, "failed jobs": self.failed}
+        return [name for name, present in found.items() if present]
+
+
+@never_cache
+def health(request: HttpRequest, web_only: bool = False) -> HttpResponse:
+    """For monitors. With `web_only`, it asks only whether readers can be served."""
+    try:
+        state = Health.now()
+    except DatabaseError:
+        return JsonResponse({"ok": False, "problems": ["database"]}, status=503)
+    problems = [] if web_only else state.problems
+    report = {"ok": not problems, "problems": problems, "waiting": state.waiting, "failed": state.failed}
+    return JsonResponse(report, status=503 if problems else 200)

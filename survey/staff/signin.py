@@ -1,0 +1,70 @@
+"""Signing in, with an optional code from an authenticator app."""
+
+from base64 import b32encode
+from typing import Any
+
+import segno
+from django import forms
+from django.contrib import messages
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.auth.signals import user_login_failed
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django_otp import match_token, user_has_device
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from survey.staff.access import staff_view
+
+CODE = forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"})
+
+
+class Code(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return "".join((super().to_python(value) or "").split())
+
+
+class SignInForm(AdminAuthenticationForm):
+    code = Code(
+        required=False, max_length=12, widget=CODE, help_text="Only if you have set up two-step sign-in."
+    )
+    required_css_class = ""
+
+    def confirm_login_allowed(self, user: Any) -> None:
+        super().confirm_login_allowed(user)
+        if user_has_device(user) and not match_token(user, self.cleaned_data.get("code", "")):
+            user_login_failed.send(type(self), credentials={"username": user.username}, request=self.request)
+            raise forms.ValidationError(
+                "Enter your password again, with the current code from your authenticator app."
+            )
+
+
+class CodeForm(forms.Form):
+    code = Code(max_length=12, widget=CODE, label="Code from the app")
+
+
+@staff_view
+def two_step(request: HttpRequest) -> HttpResponse:
+    """A right code turns two-step sign-in on, or off again."""
+    device = TOTPDevice.objects.filter(user=request.user).first()
+    device = device or TOTPDevice.objects.create(user=request.user, name="App", confirmed=False)
+    form = CodeForm(request.POST or None, label_suffix="")
+    if form.is_valid():
+        if device.verify_token(form.cleaned_data["code"]):
+            messages.success(request, f"Two-step sign-in is {'off' if device.confirmed else 'on'}.")
+            if device.confirmed:
+                device.delete()
+            else:
+                TOTPDevice.objects.filter(id=device.id).update(confirmed=True)
+            return redirect("staff:account")
+        form.add_error(
+            "code", "That code is wrong or used. Wait for the next one, and check your phone's clock."
+        )
+    context: dict[str, Any] = {"form": form, "on": device.confirmed}
+    if not device.confirmed:
+        qr = segno.make(device.config_url).svg_inline(scale=4, light="white", title="QR code")
+        context |= {"qr": qr, "key": b32encode(device.bin_key).decode()}
+    return render(request, "staff/two_step.html", context)
+
+
+def no_address(request: HttpRequest) -> None:
+    """Failed sign-ins are counted per account. A hospital shares one address, and we store none."""
