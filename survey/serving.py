@@ -42,7 +42,7 @@ def claim_address(host: str, port: int) -> None:
     links.remember_address(f"http://{name}:{port}")
 
 
-def _commands(host: str, port: int) -> dict[str, list[str]]:
+def commands(host: str, port: int) -> dict[str, list[str]]:
     return {
         "web": [
             *(sys.executable, "-m", "granian", "--interface", "wsgi", "--host", host, "--port", str(port)),
@@ -88,7 +88,7 @@ def serve(parts: list[str], host: str, port: int, on_ready: Callable[[], None]) 
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_000)), hard))
     children = {
-        part: Child(command, environment) for part, command in _commands(host, port).items() if part in parts
+        part: Child(command, environment) for part, command in commands(host, port).items() if part in parts
     }
     try:
         if "web" in children:

@@ -103,3 +103,18 @@ def test_nobody_starts_without_consent_or_after_the_close_but_others_finish(stud
     assert b"has closed" in late.client.get(late.link).content
     assert reader.read({}).reading.completed_at
     assert Reading.objects.count() == 1
+
+
+def test_a_trial_costs_a_fixed_number_of_queries(reader, django_assert_num_queries):
+    reader.post("trial", trial_body(1))
+    for position, clicks in ((2, []), (3, FOUR * 20)):
+        # An update and an insert, between the two ends of a transaction.
+        with django_assert_num_queries(4):
+            assert reader.post("trial", trial_body(position, clicks)).status_code == 200
+
+
+def test_a_revoked_link_stores_no_more(reader, study):
+    reader.post("trial", trial_body(1))
+    study.invitations.update(revoked=True)
+    assert reader.post("trial", trial_body(2)).status_code == 404
+    assert Trial.objects.count() == 1
