@@ -22,10 +22,17 @@ from survey.studies import audit, uploads
 from survey.studies.models import Upload
 
 
+class Utf8Form(MultiPartParser):
+    """Django would take any codec that the caller names, and some of them crash it."""
+
+    def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
+        return super().parse(stream, media_type, {**parser_context, "encoding": "utf-8"})
+
+
 class Models(ListModelMixin, StudyEndpoint):
     queryset = AiModel.objects.none()
     serializer_class = AiModelSerializer
-    parser_classes = [MultiPartParser]
+    parser_classes = [Utf8Form]
 
     def get_queryset(self) -> QuerySet[AiModel]:
         return self.study.ai_models.defer("points", "sweep")
@@ -40,6 +47,9 @@ class Models(ListModelMixin, StudyEndpoint):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Hand a model's predictions to the worker. For editors and owners."""
+        # Django takes such a body for an empty one, and the caller would be told that it lacks a name.
+        if "Transfer-Encoding" in request.headers and not request.headers.get("Content-Length"):
+            raise InputError("Send the form with a Content-Length, not in chunks.")
         form = NewModelSerializer(data=request.data)
         form.is_valid(raise_exception=True)
         given = form.validated_data

@@ -47,11 +47,19 @@ class ResultEndpoint(StudyEndpoint):
             result, freshness = self.latest()
             if name == MARKS or name not in result.files:
                 raise NotFound("The results have no such file.")
+            if freshness["update_pending"] and self._may_hold_erased(result, name):
+                break
             try:
                 return default_storage.open(result.files[name]), freshness
             except FileNotFoundError:
                 continue
         raise NotReady("The results are being replaced. Ask again shortly.")
+
+    def _may_hold_erased(self, result: Result, name: str) -> bool:
+        """Old numbers can be handed out, but not answers since withdrawn or pixels since blanked."""
+        if self.study.invitations.filter(withdrawn_at__gte=result.computed_at).exists():
+            return True
+        return not name.endswith(".csv") and self.study.all_frames.exclude(blanks=[]).exists()
 
 
 class Overview(ResultEndpoint):
@@ -89,7 +97,8 @@ class Table(ResultEndpoint):
         file, freshness = self.open(f"{table}.csv")
         rows: Any = read_rows(file)
         pages = Pages()
-        shown = [typed(row) for row in pages.paginate_queryset(rows, request) or []]
+        page: Any = pages.paginate_queryset(rows, request)
+        shown = [typed(row) for row in page]
         if table == "readers":
             # Rows about people are as good as a download.
             audit.record(self.study, self.actor, f"Read {len(shown)} readers' scores through the API")

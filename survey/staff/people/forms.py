@@ -10,8 +10,8 @@ from survey.teams.models import Role
 
 
 class PlainForm(forms.Form):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
 
 
 class NameForm(PlainForm):
@@ -25,7 +25,7 @@ class NameForm(PlainForm):
 
 
 class TokenForm(NameForm):
-    name = forms.CharField(max_length=100, label="What is it for?")
+    name = forms.CharField(max_length=100, label="Name for a new token")
 
 
 class RoleForm(PlainForm):
@@ -41,7 +41,7 @@ class MemberForm(RoleForm):
     )
     username = UsernameField(
         max_length=150,
-        help_text="What they sign in with. An email address will do.",
+        help_text="An email address will do.",
         validators=[UnicodeUsernameValidator(message="Use letters, numbers and @ . + - _, with no spaces.")],
     )
     field_order = ["account", "username", "role"]

@@ -51,6 +51,7 @@ class Welcome(PasswordResetConfirmView):
     template_name = "staff/people/welcome.html"
     token_generator = NewcomerTokens()
     post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
     success_url = reverse_lazy("staff:studies")
 
     def get_form(self, form_class: Any = None) -> Any:
