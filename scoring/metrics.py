@@ -1,6 +1,8 @@
 """A reader's or model's counts, summed into the paper's metrics (its section 2.6)."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +19,41 @@ def percent(part: ArrayLike, whole: ArrayLike) -> NDArray[np.float64]:
         return 100 * np.asarray(part, float) / np.asarray(whole, float)
 
 
+@dataclass(frozen=True)
+class Totals:
+    """Counts summed over frames, in arrays that broadcast together. `clear` counts lesion-free frames."""
+
+    tp: NDArray[np.number]
+    tn: NDArray[np.number]
+    fp: NDArray[np.number]
+    fn: NDArray[np.number]
+    clear: NDArray[np.number]
+    found_cases: NDArray[np.number]
+    lesion_cases: NDArray[np.number]
+
+    @property
+    def negatives(self) -> NDArray[np.float64]:
+        """With no lesion-free frame there could be no true negative, so a rate of them says nothing."""
+        return np.where(self.clear > 0, self.tn, np.nan)
+
+    def metric(self, name: str) -> NDArray[np.float64]:
+        return np.asarray(getattr(self, name), float) if name in COUNTS else RATES[name](self)
+
+
+RATES: dict[str, Callable[[Totals], NDArray[np.float64]]] = {
+    "sens": lambda n: percent(n.tp, n.tp + n.fn),
+    "spec": lambda n: percent(n.negatives, n.tn + n.fp),
+    "acc": lambda n: percent(n.tp + n.tn, n.tp + n.tn + n.fp + n.fn),
+    "bac": lambda n: (n.metric("sens") + n.metric("spec")) / 2,
+    "ppv": lambda n: percent(n.tp, n.tp + n.fp),
+    "npv": lambda n: percent(n.negatives, n.tn + n.fn),
+    "fnr": lambda n: percent(n.fn, n.tp + n.fn),
+    "fpr": lambda n: percent(n.fp, n.negatives + n.fp),
+    "adr": lambda n: percent(n.found_cases, n.lesion_cases),
+    "image_spec": lambda n: percent(n.tn, n.clear),
+}
+
+
 def reader_metrics(
     frames: FrameSet, counts: Counts, only: NDArray[np.bool_] | None = None
 ) -> NDArray[np.float64]:
@@ -24,26 +61,9 @@ def reader_metrics(
     shown = counts.shown if only is None else counts.shown & only
     tp, tn, fp, fn = (cells.sum(1, where=shown) for cells in (counts.tp, counts.tn, counts.fp, counts.fn))
     clear = (shown & (frames.lesions == 0)).sum(1)
-    # With no lesion-free frame there could be no true negative, so a rate of them says nothing.
-    negatives = np.where(clear > 0, tn, np.nan)
-    sens, spec = percent(tp, tp + fn), percent(negatives, negatives + fp)
-    values = {
-        "tp": tp,
-        "tn": tn,
-        "fp": fp,
-        "fn": fn,
-        "sens": sens,
-        "spec": spec,
-        "acc": percent(tp + tn, tp + tn + fp + fn),
-        "bac": (sens + spec) / 2,
-        "ppv": percent(tp, tp + fp),
-        "npv": percent(negatives, negatives + fn),
-        "fnr": percent(fn, tp + fn),
-        "fpr": percent(fp, negatives + fp),
-        "adr": percent(_cases(frames, shown & (counts.tp > 0)), _cases(frames, shown & (frames.lesions > 0))),
-        "image_spec": percent(tn, clear),
-    }
-    return np.column_stack([values[metric] for metric in METRICS]).astype(float)
+    found_cases = _cases(frames, shown & (counts.tp > 0))
+    totals = Totals(tp, tn, fp, fn, clear, found_cases, _cases(frames, shown & (frames.lesions > 0)))
+    return np.column_stack([totals.metric(metric) for metric in METRICS])
 
 
 def _cases(frames: FrameSet, marked: NDArray[np.bool_]) -> NDArray[np.intp]:

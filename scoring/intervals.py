@@ -1,0 +1,150 @@
+"""95% intervals for a group's means, and for a model minus them, that allow for readers and for cases."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.counts import FrameSet
+from scoring.jackknife import Cases, Jackknife, effective_number
+from scoring.metrics import COUNTS, METRICS
+from scoring.mrmc import Analysis, Values, half_width
+
+# Both come from simulation: see docs/uncertainty.md.
+MIN_READERS = 5
+MIN_CASES = 5
+Z = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Complete readings: lesions found and false points, as (readers, frames). A model is one row."""
+
+    tp: NDArray[np.integer]
+    fp: NDArray[np.integer]
+
+
+@dataclass(frozen=True)
+class Interval:
+    """Where `low` and `high` are None, `why` says why in a sentence."""
+
+    estimate: float | None
+    low: float | None = None
+    high: float | None = None
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Measured:
+    """One metric of a group or a model: its analysis, the trials behind it and the top of its range."""
+
+    analysis: Analysis
+    trials: Values
+    top: float
+    cases: float
+
+    @classmethod
+    def of(cls, jackknife: Jackknife, metric: str) -> "Measured":
+        cases = jackknife.cases
+        top = math.inf if metric == "fp" else cases.sizes(metric).sum() if metric in COUNTS else 100
+        worth = effective_number(cases.scarcest(metric)[0])
+        return cls(jackknife.analyse(metric), jackknife.trials(metric), float(top), worth)
+
+
+def group_intervals(
+    frames: FrameSet, readers: Panel, metrics: Iterable[str] = METRICS
+) -> dict[str, Interval]:
+    """The group's mean of each metric, with its interval."""
+    group = jackknife_of(frames, readers)
+    return {metric: _interval(metric, group) for metric in metrics}
+
+
+def difference_intervals(
+    frames: FrameSet, readers: Panel, model: Panel, metrics: Iterable[str] = METRICS
+) -> dict[str, Interval]:
+    """The model's value minus the group's mean for each metric, with its interval."""
+    if len(model.tp) != 1:
+        raise ValueError(f"A model is a panel of one row, not {len(model.tp)}.")
+    group, alone = jackknife_of(frames, readers), jackknife_of(frames, model)
+    return {metric: _interval(metric, group, alone) for metric in metrics}
+
+
+def jackknife_of(frames: FrameSet, panel: Panel) -> Jackknife:
+    if not panel.tp.shape == panel.fp.shape == (len(panel.tp), len(frames.lesions)):
+        raise ValueError(f"A panel's counts must both be (readers, {len(frames.lesions)} frames).")
+    return Jackknife(frames, panel.tp, panel.fp)
+
+
+def bounds(group: Measured, model: Measured | None = None) -> tuple[Values, Values, Values]:
+    """The estimate and its two bounds, whether or not there are enough readers and cases to trust them."""
+    analysis, trials = group.analysis, group.trials
+    below, above = analysis.estimate, group.top - analysis.estimate
+    if model is not None:
+        # A difference falls when the model falls or the readers rise, whichever has further to go.
+        own = model.analysis.estimate
+        below, above = np.maximum(own, above), np.maximum(group.top - own, below)
+        analysis, trials = analysis.taken_from(model.analysis), np.minimum(trials, model.trials)
+    readers = analysis.readers
+    width = half_width(analysis.between / readers, readers - 1, analysis.covariance, group.cases - 1)
+    estimate = analysis.estimate
+    return estimate, estimate - reach(width, below, trials), estimate + reach(width, above, trials)
+
+
+def reach(width: Values, room: Values, trials: Values) -> Values:
+    """How far a bound lies from the estimate, given the t interval's half-width and the room on that side.
+
+    A few lesions may by chance include no hard one, and then look both easy and alike. So, as in Wilson's
+    interval, a bound h away is judged by the variance that would hold there: that of the data mixed with
+    a share h / room of trials at the end of the range. This solves
+    h² = (1 - h / room) (width² + Z² h room / trials), which is Wilson's own for one reader's independent
+    trials. False points have no ceiling, and there it becomes the score interval for a Poisson count.
+    """
+    with np.errstate(invalid="ignore", divide="ignore"):
+        endless = np.isinf(room)
+        a = 1 + np.where(endless, 0, Z**2 / trials)
+        b = Z**2 * np.where(endless, 1, room / trials) - width**2 / room
+        return np.where(room <= 0, 0, np.minimum((b + np.sqrt(b**2 + 4 * a * width**2)) / (2 * a), room))
+
+
+def shortage(cases: Cases, metric: str, readers: int) -> str:
+    """Why these readers and cases are too few for an interval on the metric, or "" if they are enough."""
+    sizes, kind = cases.scarcest(metric)
+    count, worth = np.count_nonzero(sizes), effective_number(sizes)
+    if count < MIN_CASES:
+        return f"An interval needs at least {MIN_CASES} cases{kind}, and there {_are(int(count))}."
+    if worth < MIN_CASES:
+        return (
+            f"The {count} cases{kind} are so unequal in size that they count as "
+            f"{math.floor(10 * worth) / 10:g}, and an interval needs at least {MIN_CASES}."
+        )
+    if readers < MIN_READERS:
+        return f"An interval needs at least {MIN_READERS} readers with a value, and there {_are(readers)}."
+    return ""
+
+
+def _interval(metric: str, readers: Jackknife, alone: Jackknife | None = None) -> Interval:
+    group = Measured.of(readers, metric)
+    model = None if alone is None else Measured.of(alone, metric)
+    estimate = float(group.analysis.estimate)
+    if math.isnan(estimate):
+        return Interval(None, why=_undefined(readers.cases, metric, "any reader"))
+    if model is not None and math.isnan(estimate := float(model.analysis.estimate) - estimate):
+        return Interval(None, why=_undefined(readers.cases, metric, "the model"))
+    if why := shortage(readers.cases, metric, int(group.analysis.readers)):
+        return Interval(estimate, why=why)
+    _, low, high = bounds(group, model)
+    return Interval(estimate, float(low), float(high))
+
+
+def _undefined(cases: Cases, metric: str, whom: str) -> str:
+    if metric in ("sens", "fnr", "adr", "bac") and not cases.lesions.any():
+        return "It cannot be measured without lesions."
+    if metric not in ("sens", "fnr", "adr", "acc", "ppv", *COUNTS) and not cases.clear.any():
+        return "It cannot be measured without lesion-free frames."
+    return f"It is not defined for {whom}."
+
+
+def _are(count: int) -> str:
+    return {0: "are none", 1: "is only one"}.get(count, f"are only {count}")
