@@ -15,8 +15,7 @@ LANGUAGE_NAMES = {
     "es": {"es", "esp", "spa", "spanish", "espanol", "castellano"},
 }
 # One entry of an address bar: `Surname, Name <address>`, or anything up to the next separator.
-ENTRY = re.compile(r'[\s,;]*(?:("[^"]*"\s*|[^<>@;]*)<([^<>]*)>|([^,;]+))')
-MAX_LINE = 200_000
+ENTRY = re.compile(r'[\s,;]*+(?:("[^"]*"\s*|[^<>@;]*)<([^<>]*)>|([^,;]+))')
 
 _validate = EmailValidator(allowlist=[])
 
@@ -90,10 +89,10 @@ def from_cells(cells: list[str]) -> list[Person]:
 
 
 def _from_address_bar(line: str) -> list[Person]:
-    if len(line) > MAX_LINE:
-        raise InputError("this is too long. Give each address its own line.")
     found = []
-    for name, address, bare in ENTRY.findall(line):
+    at = 0
+    while entry := ENTRY.match(line, at):
+        (name, address, bare), at = entry.groups(""), entry.end()
         if name or address:
             found.append(person(f"{name}<{address}>"))
         else:

@@ -14,6 +14,7 @@ from survey.staff.access import study_page
 from survey.studies.models import Study
 
 SECTIONS = {"recruit": "Links", "mail": "Email", "closing": "Closing"}
+SHOW_LINKS = {"links", "mail", "preview"}
 
 
 def site(request: HttpRequest) -> str:
@@ -32,7 +33,7 @@ def invite_page(
     request: HttpRequest, study: Study, template: str, section: str, **context: Any
 ) -> HttpResponse:
     shared = {"sections": SECTIONS, "section": section, "site": site(request), "can_mail": settings.CAN_MAIL}
-    shared["loopback"] = is_loopback(site(request))
+    shared["loopback"] = template in SHOW_LINKS and is_loopback(site(request))
     return study_page(request, study, f"recruiting/{template}", "recruit", **shared, **context)
 
 

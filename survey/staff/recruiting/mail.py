@@ -15,6 +15,7 @@ from survey.jobs.models import Job
 from survey.readings.models import Invitation
 from survey.recruiting import letters, outbox
 from survey.recruiting.models import FAILED, PENDING, Contact, Delivery, Kind, Mailing
+from survey.recruiting.optouts import opt_out_path
 from survey.staff.access import editor_view
 from survey.staff.recruiting.frame import invite_page, site
 from survey.studies.models import LANGUAGES, Study
@@ -65,13 +66,15 @@ def _samples(draft: Mailing) -> list[dict[str, Any]]:
         real = draft.study.contacts.filter(id=firsts.get(language, 0)).first()
         contact = Contact(name=real.name if real else "", language=language, fingerprint=HIDDEN)
         contact.invitation = Invitation(token=HIDDEN)
+        letter = letters.letter(draft, contact)
+        letter.body = letter.body.replace(opt_out_path(draft.study_id, HIDDEN), f"/u/{HIDDEN}/")
         samples.append(
             {
                 "code": language,
                 "language": LANGUAGES[language],
                 "count": counts[language],
                 "to": real and real.email,
-                "letter": letters.letter(draft, contact),
+                "letter": letter,
             }
         )
     return samples

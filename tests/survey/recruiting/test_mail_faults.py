@@ -1,0 +1,106 @@
+import pytest
+from django.core.mail.backends.smtp import EmailBackend
+
+from survey.jobs.models import Job
+from survey.jobs.queue import owe
+from survey.jobs.worker import drain
+from survey.recruiting import mailing
+from survey.studies.lifecycle import close_study
+
+
+@pytest.fixture
+def sent(editor, study, postbox):
+    editor.add("a", "b", "c")
+    editor.send()
+    return study.mailings.get()
+
+
+def test_a_refused_address_is_shown_and_stops_nobody_else(editor, postbox, sent):
+    postbox.refuse = {"b@example.org": 550}
+    editor.work()
+    assert postbox.got == ["a", "c"]
+    assert "2 of 3 sent. See the 1 that failed" in editor.reads("email/")
+    assert "b@example.org The mail server refused it (code 550)" in editor.reads(f"email/{sent.id}/")
+    assert "Email refused" in editor.reads()
+    assert "will go to 2 people" in editor.reads("email/reminder/")
+
+    postbox.refuse = {}
+    editor.post(f"email/{sent.id}/steer/", failed="")
+    editor.work()
+    assert postbox.got == ["a", "c", "b"]
+
+
+def test_a_dead_server_is_shown_and_can_be_tried_again(editor, postbox, sent):
+    postbox.stop()
+    editor.work()
+    assert "3 still to send. The mail server could not be reached" in editor.reads("email/")
+    Job.objects.update(failed=True)
+    assert "Try again later" in editor.reads("email/")
+
+    postbox.start()
+    assert "still to send" not in editor.reads(editor.post(f"email/{sent.id}/steer/"))
+    editor.work()
+    assert postbox.got == ["a", "b", "c"]
+    assert not Job.objects.exists()
+
+
+def test_a_server_that_stops_partway_gets_the_rest_later_and_is_not_quoted(editor, postbox, sent, caplog):
+    postbox.refuse = {"b@example.org": 421}
+    editor.work()
+    assert Job.objects.get().error == "MailError: The mail server takes no more mail for now (code 421)."
+    assert "MailError" in caplog.text
+    assert "b@example.org" not in caplog.text
+    postbox.refuse = {}
+    mailing.mail_job(sent.id)
+    assert postbox.got == ["a", "b", "c"]
+
+
+def test_a_message_whose_receipt_was_lost_is_not_repeated(editor, postbox, sent):
+    postbox.hang_up = {"b@example.org"}
+    editor.work()
+    editor.post(f"email/{sent.id}/steer/")
+    editor.work()
+    assert postbox.got == ["a", "b", "c"]
+    assert "b@example.org Sending was cut off" in editor.reads(f"email/{sent.id}/")
+
+
+def test_a_worker_that_dies_just_after_sending_repeats_nothing(postbox, sent, monkeypatch):
+    send = EmailBackend.send_messages
+
+    def die_on_second(backend, messages):
+        send(backend, messages)
+        if len(postbox.got) == 2:
+            raise SystemExit
+
+    monkeypatch.setattr(EmailBackend, "send_messages", die_on_second)
+    with pytest.raises(SystemExit):
+        mailing.mail_job(sent.id)
+    for _ in range(2):
+        mailing.mail_job(sent.id)
+    assert postbox.got == ["a", "b", "c"]
+    assert [one.state for one in sent.deliveries.order_by("id")] == ["sent", "unsure", "sent"]
+
+
+def test_other_jobs_get_their_turn_between_batches(postbox, sent, monkeypatch):
+    seen = []
+    monkeypatch.setattr(mailing, "BATCH", 2)
+    monkeypatch.setattr("survey.results.publishing.refresh_job", lambda _: seen.append(postbox.got))
+    Job.objects.exclude(kind="mail").delete()
+    owe("analyse", sent.study_id)
+    drain()
+    assert seen == [["a", "b"]]
+    assert postbox.got == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("how", ["stop", "close", "erase"])
+def test_a_mailing_ends_early(editor, study, postbox, sent, monkeypatch, how):
+    monkeypatch.setattr(mailing, "BATCH", 1)
+    mailing.mail_job(sent.id)
+    {
+        "stop": lambda: editor.post(f"email/{sent.id}/steer/", stop=""),
+        "close": lambda: close_study(study),
+        "erase": lambda: editor.post("contacts/erase/"),
+    }[how]()
+    editor.work()
+    assert postbox.got == ["a"]
+    assert "1 of 3 sent. 2 left out" in editor.reads("email/")
