@@ -1,0 +1,1 @@
+"""Readings collected in Qualtrics: read the export, agree on a plan, and store them."""

@@ -1,0 +1,1 @@
+"""Importing readings that were collected elsewhere."""

@@ -1,0 +1,123 @@
+import shlex
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from scoring.errors import InputError, refuse
+from survey.management.base import StudyCommand
+from survey.progress import showing_progress
+from survey.qualtrics import checking, placing
+from survey.qualtrics.converting import import_responses
+from survey.qualtrics.files import unzipped
+from survey.qualtrics.meanings import Factor, factors
+from survey.qualtrics.qsf import read_qsf
+from survey.qualtrics.records import LEAVE_OUT, Meanings, Outline, Plan, Response
+from survey.qualtrics.responses import read_export
+from survey.studies import audit
+from survey.studies.lifecycle import counted
+from survey.studies.models import Study
+
+OPTIONS = {"group": "experience", "device": "device"}
+
+
+class Command(StudyCommand):
+    help = "Add readings from a Qualtrics export. The same file twice adds nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("file", type=Path, help="the responses, as CSV, TSV or xlsx, zipped or not")
+        parser.add_argument("--map", type=Path, help="a table of question, frame, width and height")
+        parser.add_argument("--qsf", type=Path, help="the survey file, for graphics, codes and blocks")
+        for option, example in (("experience", "'1=<200'"), ("device", "1=desktop")):
+            parser.add_argument(f"--{option}", required=True, metavar="TAG", help="the question's tag or QID")
+            parser.add_argument(
+                f"--{option}-answer",
+                action="append",
+                default=[],
+                metavar="ANSWER=VALUE",
+                help=f"what a code or label means, like {example}; once for each",
+            )
+        parser.add_argument(
+            "--all-shown", action="store_true", help="readers who finished saw the frames that have no timer"
+        )
+
+    def run(self, study: Study, options: dict[str, Any]) -> None:
+        outline, responses = _read(options["file"], options["qsf"])
+        path = options["map"]
+        placements = (
+            placing.read_map(study, outline, path, path.name) if path else placing.by_name(study, outline)
+        )
+        if not path and not any(at.frame for at in placements):
+            raise InputError(
+                "Say which question is which frame: give --map, or a --qsf that names the graphics."
+            )
+        both = factors(study)
+        group, device = (_meanings(outline, factor, options) for factor in both)
+        plan = Plan(placements, group, device, options["all_shown"])
+        problems = checking.frame_problems(study, outline, plan)
+        problems += _unexplained(outline, group, both[0]) + _unexplained(outline, device, both[1])
+        if (untimed := checking.untimed(outline, plan)) and not plan.all_shown:
+            problems.append(
+                f'There is no timer beside {placing.some(untimed)}, so "no click" and "not shown" look alike. '
+                "If every reader who finished was shown them, add --all-shown."
+            )
+        refuse(f"Nothing was imported from {outline.name}:", problems)
+        with transaction.atomic():
+            report = import_responses(study, outline, responses, plan)
+            audit.record(
+                study, audit.COMMAND_LINE, f"Imported readings from {outline.name}. {' '.join(report)}"
+            )
+        self.note([*outline.notes, *checking.cautions(study, outline, plan)])
+        for meanings in (group, device):
+            for answer, count in outline.answers(meanings.question).items():
+                said = checking.wording(outline, meanings.question, answer)
+                self.stdout.write(f"{said} -> {meanings.values[answer]} ({count})")
+        self.stdout.write("\n".join(report))
+
+
+def _read(file: Path, qsf: Path | None) -> tuple[Outline, list[Response]]:
+    definition = read_qsf(qsf, qsf.name) if qsf else None
+    with unzipped(file, file.name) as inside, showing_progress("Responses") as progress:
+        if len(inside) != 1:
+            raise InputError(f"{file.name} holds {len(inside)} files. Unpack it, and give the export.")
+        return read_export(*inside[0], definition, progress)
+
+
+def _meanings(outline: Outline, factor: Factor, options: dict[str, Any]) -> Meanings:
+    option = OPTIONS[factor.key]
+    meanings = factor.propose(
+        outline, placing.find_question(outline.questions, options[option], f"--{option}")
+    )
+    for pair in options[f"{option}_answer"]:
+        # Either side may hold an equals sign of its own, as ">=1000" does.
+        splits = [(pair[:at].strip(), pair[at + 1 :].strip()) for at, sign in enumerate(pair) if sign == "="]
+        read = [(answer, value if value == LEAVE_OUT else factor.read(value)) for answer, value in splits]
+        if not (valid := [(answer, value) for answer, value in read if value]):
+            raise InputError(f'--{option}-answer "{pair}": write ANSWER=VALUE, {_values(factor)}')
+        answer, value = valid[0]
+        meanings.values[answer] = value
+    return meanings
+
+
+def _values(factor: Factor) -> str:
+    return f"where VALUE is one of: {', '.join([*factor.values, LEAVE_OUT])}."
+
+
+def _unexplained(outline: Outline, meanings: Meanings, factor: Factor) -> list[str]:
+    option, problems = OPTIONS[factor.key], []
+    unknown = checking.unexplained(outline, meanings, factor)
+    if len(unknown) > 20:
+        return [
+            f"The --{option} question has {len(unknown)} different answers. Name a single-choice question."
+        ]
+    for answer in unknown:
+        said = checking.wording(outline, meanings.question, answer)
+        responses = counted(outline.answers(meanings.question)[answer], "response")
+        survey = "--qsf with the survey file, or " if answer.isdecimal() and said == answer else ""
+        problems.append(
+            f'The {option} of "{said}" ({responses}) is not known. '
+            f"Add {survey}--{option}-answer={shlex.quote(f'{answer}=VALUE')}, {_values(factor)}"
+        )
+    return problems

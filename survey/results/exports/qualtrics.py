@@ -1,0 +1,150 @@
+"""The readings in the layout of a Qualtrics export, for scripts that were written for one.
+
+Excluded readings are left out, because such a script would count them.
+"""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from django.db.models import TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
+from numpy.typing import NDArray
+
+from scoring.calibration import DEVICES
+from survey.readings.models import Reading, Trial
+from survey.results.analysis import Analysis
+from survey.results.exports.sheets import Rows
+from survey.results.exports.writers import Exact
+from survey.results.facts import Facts
+from survey.studies.models import Question
+from survey.studies.texts import translated
+
+# Qualtrics knows one device for a response, but the tolerance follows the device of each frame.
+OTHER_DEVICES = "OtherDevices"
+# The personal fields stay, empty, for scripts that count columns.
+FIELDS = (
+    ("StartDate", "Start Date", "startDate"),
+    ("EndDate", "End Date", "endDate"),
+    ("Status", "Response Type", "status"),
+    ("IPAddress", "IP Address", "ipAddress"),
+    ("Progress", "Progress", "progress"),
+    ("Duration (in seconds)", "Duration (in seconds)", "duration"),
+    ("Finished", "Finished", "finished"),
+    ("RecordedDate", "Recorded Date", "recordedDate"),
+    ("ResponseId", "Response ID", "_recordId"),
+    ("RecipientLastName", "Recipient Last Name", "recipientLastName"),
+    ("RecipientFirstName", "Recipient First Name", "recipientFirstName"),
+    ("RecipientEmail", "Recipient Email", "recipientEmail"),
+    ("ExternalReference", "External Data Reference", "externalDataReference"),
+    ("LocationLatitude", "Location Latitude", "locationLatitude"),
+    ("LocationLongitude", "Location Longitude", "locationLongitude"),
+    ("DistributionChannel", "Distribution Channel", "distributionChannel"),
+    ("UserLanguage", "User Language", "userLanguage"),
+)
+TIMER = ("First Click", "Last Click", "Page Submit", "Click Count")
+FIRST_FRAME = 3
+
+
+def _tags(facts: Facts) -> list[str]:
+    return [f"Q{FIRST_FRAME + column}" for column in range(len(facts.frames))]
+
+
+def question_map(analysis: Analysis) -> Rows:
+    yield ("question", "frame", "width", "height")
+    for tag, frame in zip(_tags(analysis.facts), analysis.facts.frames, strict=True):
+        yield (tag, frame.name, frame.width, frame.height)
+
+
+def responses(analysis: Analysis) -> Rows:
+    facts, tags = analysis.facts, _tags(analysis.facts)
+    slots = max(facts.study.max_points, int(analysis.point_counts.max(initial=0)))
+    others = list(facts.study.questions.exclude(id=facts.grouping.id))
+    headings = [
+        (tag, text, json.dumps(key, separators=(",", ":")))
+        for tag, text, key in _headings(facts, slots, others)
+    ]
+    yield from zip(*headings, strict=True)
+    timers = _timers(facts)
+    bounds = np.searchsorted(facts.points.reader, np.arange(len(facts.readings) + 1)).tolist()
+    for row, reading in enumerate(facts.readings):
+        if reading.exclusion:
+            continue
+        cells = np.full((len(tags), 2 * slots + len(TIMER)), None)
+        own, used = slice(bounds[row], bounds[row + 1]), [0] * len(tags)
+        # A point is scored by the pixel under it, which an import gives back as that pixel's centre.
+        pixels = np.floor(facts.points.xy[own]).astype(int).tolist()
+        for column, (x, y) in zip(facts.points.frame[own].tolist(), pixels, strict=True):
+            cells[column, used[column]], cells[column, used[column] + 1] = x, y
+            used[column] += 2
+        seen = np.flatnonzero(facts.position[row])
+        seen = seen[np.argsort(facts.position[row, seen])]
+        cells[seen, -4:-1] = timers[row, seen, :3]
+        cells[seen, -1] = timers[row, seen, 3].astype(int)
+        moved = seen[facts.device[row, seen] != DEVICES.index(reading.device)]
+        yield (
+            *_about(reading, len(seen), len(tags)),
+            reading.answers.get(facts.study.group_by),
+            reading.device,
+            *cells.ravel().tolist(),
+            *(_answer(reading.answers.get(question.key)) for question in others),
+            "|".join([tags[column] for column in seen.tolist()]),
+            "|".join(f"{tags[column]}={DEVICES[facts.device[row, column]]}" for column in moved),
+        )
+
+
+def _headings(facts: Facts, slots: int, others: list[Question]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    zone = {"timeZone": timezone.get_current_timezone_name()}
+    for tag, text, name in FIELDS:
+        yield tag, text, {"ImportId": name} | (zone if name.endswith("Date") else {})
+    yield "Q1", translated(facts.grouping.prompt, "en"), {"ImportId": "QID1"}
+    yield "Q2", "Which device are you using?", {"ImportId": "QID2"}
+    count = len(facts.frames)
+    for number, frame in enumerate(facts.frames, FIRST_FRAME):
+        for point, axis in ((point, axis) for point in range(1, slots + 1) for axis in "xy"):
+            key = {"ImportId": f"QID{number}", "point": point, "coord": axis}
+            yield f"Q{number}_{point}_{axis}", f"{frame.name} - {point} - {axis.upper()}", key
+        for part in TIMER:
+            name = f"QID{number + count}_{part.upper().replace(' ', '_')}"
+            yield f"T{number}_{part}", f"Timing - {part}", {"ImportId": name}
+    for number, question in enumerate(others, FIRST_FRAME + 2 * count):
+        name = f"QID{number}{'' if question.choices else '_TEXT'}"
+        yield f"Q{number}", translated(question.prompt, "en"), {"ImportId": name}
+    yield "Frames_DO", "Frames - Display Order", {"ImportId": "BL_frames_DO"}
+    yield OTHER_DEVICES, OTHER_DEVICES, {"ImportId": OTHER_DEVICES}
+
+
+def _timers(facts: Facts) -> NDArray[np.float64]:
+    """As (readings, frames, TIMER). Without a click Qualtrics writes 0; an unknown time is NaN."""
+    timers = np.zeros((*facts.position.shape, len(TIMER)))
+    timers[..., 2] = facts.seconds
+    row_of = {reading.id: row for row, reading in enumerate(facts.readings)}
+    column_of = {frame.id: column for column, frame in enumerate(facts.frames)}
+    trials = Trial.objects.filter(reading__study=facts.study).annotate(text=Cast("events", TextField()))
+    for reading, frame, events in (
+        trials.exclude(text="[]").values_list("reading", "frame", "text").iterator(5000)
+    ):
+        times = [event.get("t", np.nan) / 1000 for event in json.loads(events) if event["type"] == "click"]
+        if times and reading in row_of and frame in column_of:
+            timer = timers[row_of[reading], column_of[frame]]
+            timer[0], timer[1], timer[3] = times[0], times[-1], len(times)
+    return timers
+
+
+def _about(reading: Reading, seen: int, frames: int) -> tuple:
+    start, end = reading.started_at, reading.completed_at
+    duration = round((end - start).total_seconds()) if start and end else None
+    progress = (100 * seen // frames, duration, str(seen == frames))
+    who = (reading.reader, *[None] * 7, reading.language.upper())
+    return (_time(start), _time(end), "IP Address", None, *progress, _time(end), *who)
+
+
+def _time(moment: datetime | None) -> str | None:
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M:%S}" if moment else None
+
+
+def _answer(given: Any) -> Any:
+    return ",".join(given) if isinstance(given, list) else Exact(given) if isinstance(given, float) else given

@@ -1,0 +1,121 @@
+"""The form in which a researcher corrects a plan. Its fields follow the export, so it is built by hand."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from django.http import QueryDict
+
+from survey.qualtrics import checking, placing
+from survey.qualtrics.meanings import Factor, factors, is_code
+from survey.qualtrics.records import Meanings, Outline, Placement, Plan
+from survey.studies.models import Study
+
+SIZE = re.compile(r"\s*([1-9][0-9]{0,4})\s*[x×*,;\s]\s*([1-9][0-9]{0,4})\s*(?:px)?\s*", re.IGNORECASE)
+NOT_ASKED = "none"
+SOURCES = {
+    placing.MAP: "from your map",
+    placing.QSF: "from the survey file",
+    placing.TEXT: "from the question's text",
+    placing.ORDER: "guessed from the order",
+    placing.GUESS: "guessed",
+    placing.CHOSEN: "set by you",
+}
+
+
+def posted_plan(data: QueryDict, outline: Outline, proposed: Plan) -> Plan:
+    placements = []
+    for n, before in enumerate(proposed.placements):
+        frame, found = data.get(f"frame-{n}", ""), SIZE.fullmatch(data.get(f"size-{n}", ""))
+        size = (int(found[1]), int(found[2])) if found else None
+        frame_from = before.frame_from if frame == before.frame else placing.CHOSEN
+        size_from = before.size_from if size == tuple(before.size or ()) else placing.CHOSEN
+        placements.append(Placement(frame, size, frame_from, size_from))
+    group, device = (_posted_meanings(data, outline, key) for key in ("group", "device"))
+    return Plan(placements, group, device, "all_shown" in data)
+
+
+def _posted_meanings(data: QueryDict, outline: Outline, key: str) -> Meanings:
+    chosen = data.get(key, "")
+    question = {str(n): n for n in range(len(outline.questions))}.get(chosen)
+    answers = enumerate(outline.answers(question))
+    return Meanings(question, {answer: data.get(f"{key}-{chosen}-{n}", "") for n, answer in answers})
+
+
+def problems(study: Study, outline: Outline, plan: Plan) -> list[str]:
+    found = []
+    for factor, meanings in zip(factors(study), (plan.group, plan.device), strict=True):
+        if unknown := checking.unexplained(outline, meanings, factor):
+            said = [f'"{checking.wording(outline, meanings.question, answer)}"' for answer in unknown]
+            found.append(f"Choose a {factor.key} for {placing.some(said)}.")
+    found += checking.frame_problems(study, outline, plan)
+    if (untimed := checking.untimed(outline, plan)) and not plan.all_shown:
+        found.append(
+            f"There is no timer for {placing.some(untimed)}. Confirm below that readers who finished saw them."
+        )
+    return found
+
+
+def fields(study: Study, outline: Outline, plan: Plan) -> dict[str, Any]:
+    """What the template draws."""
+    group, device = factors(study)
+    frames = {frame.name: frame for frame in study.frames.all()}
+    cards = [
+        {
+            "heat_map": heat_map,
+            "frame": frames.get(at.frame),
+            "size": at.size,
+            "source": SOURCES.get(at.frame_from, "") if at.frame else "",
+            "guessed": at.frame_from == placing.ORDER,
+            "fault": at.frame and checking.placement_fault(heat_map, at, frames.get(at.frame)),
+            # One path of dots, since a study can have tens of thousands.
+            "dots": "".join(f"M{x}.5 {y}.5h0" for x, y in heat_map.sample),
+        }
+        for heat_map, at in zip(outline.heat_maps, plan.placements, strict=True)
+    ]
+    used = [at for at in plan.placements if at.frame]
+    widths = {at.size[0] for at in used if at.size}
+    return {
+        "factors": [
+            _factor(outline, group, plan.group, study.grouping.name),
+            _factor(outline, device, plan.device, "Device"),
+        ],
+        "cards": cards,
+        "frames": list(frames.values()),
+        "frame_sources": _sources([at.frame_from for at in used]),
+        "size_sources": _sources([at.size_from for at in used]),
+        "guessed": any(at.frame_from == placing.ORDER or at.size_from == placing.GUESS for at in used),
+        "width": widths.pop() if len(widths) == 1 else "",
+        "untimed": placing.some([heat_map.tag for heat_map in outline.heat_maps if not heat_map.timed]),
+        "all_shown": plan.all_shown,
+    }
+
+
+def _sources(sources: list[str]) -> str:
+    counts = Counter(sources)
+    return ", ".join(f"{'all' if len(counts) == 1 else n} {SOURCES[source]}" for source, n in counts.items())
+
+
+def _factor(outline: Outline, factor: Factor, chosen: Meanings, title: str) -> dict[str, Any]:
+    """Every question gets its table of answers, and the page shows the chosen one's."""
+    questions = []
+    for index in [*range(len(outline.questions)), None]:
+        values = (chosen if index == chosen.question else factor.propose(outline, index)).values
+        answers = [
+            (answer, checking.wording(outline, index, answer), count, values.get(answer, ""))
+            for answer, count in outline.answers(index).items()
+        ]
+        asked = None if index is None else outline.questions[index]
+        questions.append(
+            {
+                "value": NOT_ASKED if index is None else index,
+                "label": f"{asked.tag}: {asked.text}".rstrip(": ")
+                if asked
+                else "The survey did not ask this",
+                "chosen": index == chosen.question,
+                "answers": answers,
+                "coded": any(is_code(outline, answer) and said == answer for answer, said, *_ in answers),
+            }
+        )
+    options = [(value, value.title() if factor.key == "device" else value) for value in factor.values]
+    return {"key": factor.key, "title": title, "questions": questions, "options": options}

@@ -1,0 +1,99 @@
+"""Uploading readings, checking a Qualtrics export, and seeing what was imported."""
+
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from scoring.errors import InputError
+from survey.qualtrics import checking, drafts, files, outlining
+from survey.qualtrics.records import LEAVE_OUT, Plan
+from survey.staff.access import editor_view, study_page
+from survey.staff.importing import plan_form
+from survey.studies import audit, uploads
+from survey.studies.models import Study, Upload
+
+
+@editor_view
+def choose(request: HttpRequest, study: Study) -> HttpResponse:
+    if not study.frames.exists():
+        raise InputError("Add the study's frames before you import readings of them.")
+    error = ""
+    if request.method == "POST":
+        try:
+            return redirect("staff:import_check", study.slug, _receive(request, study).id)
+        except InputError as refusal:
+            error = str(refusal)
+    earlier = list(study.uploads.filter(kind=drafts.KIND).order_by("-id"))
+    for upload in earlier:
+        drafts.notice_failure(upload)
+    return study_page(request, study, "importing/choose", "readings", error=error, earlier=earlier)
+
+
+def _receive(request: HttpRequest, study: Study) -> Upload:
+    if not (posted := request.FILES.getlist("files")):
+        raise InputError("Choose a file first.")
+    with TemporaryDirectory(prefix="polypspot-") as scratch:
+        named = [(Path(scratch, str(number)), str(file.name)) for number, file in enumerate(posted)]
+        for file, (path, _) in zip(posted, named, strict=True):
+            with path.open("wb") as target:
+                copyfileobj(file, target)
+        with files.sorted_out(named) as given:
+            if files.READINGS in given:
+                path, name = given[files.READINGS]
+                with path.open("rb") as table:
+                    upload = uploads.receive(
+                        study, drafts.KIND, {name: table}, name=name, actor=str(request.user)
+                    )
+            else:
+                upload = drafts.create(study, given)
+    audit.record(study, request.user, f"Uploaded {upload.options['name']} for import")
+    return upload
+
+
+@editor_view
+def check(request: HttpRequest, study: Study, upload: int) -> HttpResponse:
+    found = get_object_or_404(study.uploads, id=upload, kind=drafts.KIND)
+    drafts.notice_failure(found)
+    if not found.finished or not drafts.is_draft(found):
+        return study_page(request, study, "importing/outcome", "readings", upload=found)
+    outline, plan = drafts.outline_of(found), Plan.load(found.options["plan"])
+    problems = [found.error] if found.error else []
+    if request.method == "POST":
+        plan = plan_form.posted_plan(request.POST, outline, plan)
+        problems = plan_form.problems(study, outline, plan)
+        if "checked" not in request.POST:
+            problems.append(
+                "Look at the pictures, and confirm below that the clicks are in the right places."
+            )
+        if not problems:
+            drafts.start(found, plan, request.user)
+            return redirect("staff:import_check", study.slug, found.id)
+    return study_page(
+        request,
+        study,
+        "importing/check",
+        "readings",
+        upload=found,
+        outline=outline,
+        problems=problems,
+        left_out=outlining.left_out(outline.left_out),
+        cautions=checking.cautions(study, outline, plan),
+        leave_out=LEAVE_OUT,
+        **plan_form.fields(study, outline, plan),
+    )
+
+
+@editor_view
+@require_POST
+def discard(request: HttpRequest, study: Study, upload: int) -> HttpResponse:
+    found = get_object_or_404(study.uploads, id=upload, kind=drafts.KIND)
+    with audit.logged(study, request.user, f"Discarded {found.options['name']} without importing it"):
+        if not drafts.discard(found):
+            raise InputError("That import has started already, so it cannot be discarded.")
+    messages.success(request, f"{found.options['name']} is discarded. Nothing was imported.")
+    return redirect("staff:import", study.slug)

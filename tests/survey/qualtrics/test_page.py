@@ -1,0 +1,136 @@
+"""The import page."""
+
+import pytest
+from django.core.files.storage import default_storage
+
+from survey.jobs.models import Job
+from survey.qualtrics.jobs import import_job
+from survey.studies import storage
+from survey.studies.editing import copy_study
+from tests.survey.qualtrics.surveys import ANA, BEN, FRAMES, RIGHT, SECRETS, stored, table, write, write_qsf
+
+PAGE = "/admin/studies/small/import/"
+FORM = {
+    **{f"frame-{n}": frame for n, frame in enumerate(FRAMES.values())},
+    **{f"size-{n}": "320x180" for n in range(4)},
+    **{"group": 0, "group-0-0": "<200", "group-0-1": ">1000"},
+    **{"device": 1, "device-1-0": "desktop", "device-1-1": "phone", "checked": "on"},
+}
+
+
+@pytest.fixture
+def send(people, tmp_path):
+    def send(rows, *more):
+        with write(tmp_path / "Survey.csv", rows).open("rb") as file:
+            return people.editor.post(PAGE, {"files": [file, *more]}, follow=True)
+
+    return send
+
+
+@pytest.fixture
+def work(study, django_capture_on_commit_callbacks):
+    """Runs the last upload's job, but not the analysis that follows it."""
+
+    def work():
+        with django_capture_on_commit_callbacks(execute=True):
+            import_job(study.uploads.last().id)
+
+    return work
+
+
+def test_an_export_is_checked_then_imported_once_and_forgotten(study, people, send, work):
+    page = send(table([ANA, BEN]))
+    link, draft = page.redirect_chain[-1][0], study.uploads.get()
+    assert "Frames: all guessed from the order. Sizes: all guessed." in page.text
+    assert 'd="M80.5 90.5h0M240.5 91.5h0"' in page.text
+    assert draft.options["plan"]["device"]["values"] == {
+        "Desktop computer": "desktop",
+        "Mobile phone": "phone",
+    }
+    work()
+    assert not study.readings.exists()
+    for _ in range(2):
+        people.editor.post(link, FORM)
+    assert Job.objects.filter(kind="readings").count() == 1
+    work()
+    work()
+    assert stored(study) == RIGHT
+    assert "2 readings added (1 of them partial)." in people.editor.get(link).text
+    assert [(entry.actor, entry.action[:19]) for entry in study.audit.all()[:2]] == [
+        ("editor", "Imported readings f"),
+        ("editor", "Uploaded Survey.csv"),
+    ]
+    assert not any(map(default_storage.exists, draft.files.values()))
+
+
+@pytest.mark.parametrize("headings", [3, 2])
+def test_nothing_personal_is_stored_or_shown(study, send, headings):
+    embedded = [("Surname", "Surname", {"ImportId": "Surname"})]
+    rows = table([ANA | {"Surname": "Quiñones"}, BEN | {"Q9": "Quiñones"}], after=embedded)
+    page = send(rows[:headings] + rows[3:])
+    draft = study.uploads.get()
+    kept = [storage.read(name).decode("unicode_escape") for name in draft.files.values()]
+    everything = " ".join([page.text, str(draft.options), *kept])
+    assert "R_ana" in everything
+    assert [secret for secret in SECRETS if secret in everything] == []
+
+
+def test_frames_are_proposed_from_the_survey_file_or_the_text(study, send, tmp_path):
+    backwards = dict(zip(FRAMES, reversed(FRAMES.values()), strict=True))
+    with write_qsf(tmp_path / "s.qsf", backwards).open("rb") as qsf:
+        assert "Sizes: all from the survey file" in send(table([ANA]), qsf).text
+    rows = table([ANA])
+    rows[1][rows[0].index("Q3_1_x")] = "Look at Polyp-One.jpg - 1 - X"
+    assert "Frames: 1 from the question&#x27;s text, 3 guessed from the order" in send(rows).text
+    assert [
+        [at["frame"] for at in u.options["plan"]["placements"]] for u in study.uploads.order_by("id")
+    ] == [
+        list(backwards.values()),
+        ["polyp-one", "clear-a", "clear-b", "polyp-two"],
+    ]
+
+
+def test_a_faulty_plan_comes_back_with_its_corrections_kept(study, people, send):
+    link = send(table([ANA, BEN], timers=None)).redirect_chain[-1][0]
+    page = people.editor.post(link, FORM | {"size-3": "160 × 90", "group-0-0": "expert", "frame-0": "gone"})
+    for words in (
+        "Choose a group for",
+        "Q6: Some clicks lie outside",
+        "matched to clear-a",
+        "no timer for Q3",
+    ):
+        assert words in page.text
+    assert 'value="160 × 90"' in page.text
+    assert not Job.objects.filter(kind="readings").exists()
+
+
+def test_a_draft_that_the_worker_refuses_can_be_discarded(
+    study, people, send, work, run, django_capture_on_commit_callbacks
+):
+    run(table([ANA | {"Q1": "<200"}]))
+    link = send(table([ANA, BEN])).redirect_chain[-1][0]
+    people.editor.post(link, FORM)
+    work()
+    assert "stored already, with other answers" in people.editor.get(link).text
+    files = study.uploads.get().files.values()
+    with django_capture_on_commit_callbacks(execute=True):
+        people.editor.post(f"{link}discard/")
+    assert not study.uploads.exists() and not any(map(default_storage.exists, files))
+
+
+def test_a_plain_table_of_readings(study, people, send, work):
+    header = ["reader", "experience", "device", "frame", "position", "seconds", "x", "y"]
+    for frame, said in (("nope", "has no frame"), ("clear-a", "1 readings added")):
+        link = send([header, ["Eva", "<200", "tablet", frame, 1, 2.5, 30, 40]]).redirect_chain[-1][0]
+        work()
+        assert said in people.editor.get(link).text
+    assert stored(study) == {"Eva": ("<200", "tablet", [("clear-a", 2500, [[30, 40]])])}
+    assert "is not a Qualtrics export" in send([["a", "b"], [1, 2]]).text
+
+
+def test_only_the_study_s_editors_reach_a_draft(study, people, send):
+    link = send(table([ANA])).redirect_chain[-1][0]
+    assert [client.get(link).status_code for client in (people.analyst, people.outsider)] == [403, 404]
+    elsewhere = link.replace("small", copy_study(study, "test").slug)
+    assert people.editor.get(elsewhere).status_code == 404
+    assert people.editor.post(f"{elsewhere}discard/").status_code == 404

@@ -1,0 +1,80 @@
+"""Scores that come out of an import, and out of a round trip through the export."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from scoring.files.sources import read_source
+from scoring.metrics import named
+from survey.readings.models import Trial
+from survey.results.analysis import analyse
+from survey.results.exports import qualtrics
+from survey.results.exports.writers import write_csv
+from survey.results.facts import gather
+from survey.studies.editing import copy_study
+from survey.studies.importing import import_study
+from tests.support.protocol import ApiReader, add_readers
+from tests.support.studies import read_csv
+
+
+def test_colon65(run, real_data):
+    study, folder = import_study(read_source(real_data / "colon65"), "c"), real_data / "colon65-simulated"
+    printed = run(folder / "qualtrics.csv", slug="c", map=folder / "qualtrics-map.csv")
+    assert "173 readings added (17 of them partial).\nLeft out: previews (1), spam (1)." in printed
+    analysis = analyse(gather(study))
+    rows = {reading.reader: row for row, reading in enumerate(analysis.facts.readings)}
+    for expected in read_csv(folder / "expected" / "qualtrics-readers.csv"):
+        row = rows.pop(expected.pop("reader"))
+        reading = analysis.facts.readings[row]
+        about = [expected.pop(column) for column in ("experience", "device", "status")]
+        assert [reading.group(study), reading.device, analysis.status[row]] == about
+        numbers = {metric: float(value) if value else None for metric, value in expected.items()}
+        assert named(analysis.metrics[row]) == pytest.approx(numbers, abs=1e-6)
+    assert not rows
+
+
+def exported(study, folder):
+    analysis = analyse(gather(study))
+    write_csv(folder / "qualtrics.csv", qualtrics.responses(analysis))
+    write_csv(folder / "qualtrics-map.csv", qualtrics.question_map(analysis))
+    return analysis
+
+
+def test_an_export_imports_into_a_copy_with_the_same_scores(study, run, tmp_path):
+    # The lesion starts at x = 128, so these straddle the edge of a desktop's tolerance and a phone's.
+    edges = product(("desktop", "phone"), (115.9, 116.99, 117, 124.99, 125.6, 126, 639.99))
+    add_readers(study, [(f"={d} {x}", "<200", d, {"polyp-one": [(x, 180.7)]}) for d, x in edges])
+    add_readers(study, [("moved", "Not given", "desktop", {"polyp-two": [(120, 180), (0, 0)]})])
+    Trial.objects.filter(reading__reader="moved", frame__name="polyp-two").update(device="phone")
+    Trial.objects.filter(reading__reader="moved", frame__name="clear-b").update(visible_ms=None)
+    ApiReader(study).begin().read({"clear-a": [(5, 5)]}, frames=2)
+    add_readers(study, [("excluded", ">1000", "tablet", {})])
+    study.readings.filter(reader="excluded").update(exclusion="A colleague")
+    study.calibration_runs.all().delete()
+    before, copy = exported(study, tmp_path), copy_study(study, "test")
+    run(tmp_path / "qualtrics.csv", slug=copy.slug, map=tmp_path / "qualtrics-map.csv")
+    after = analyse(gather(copy))
+    assert [(r.reader, r.answers, r.device) for r in after.facts.readings] == [
+        (r.reader, r.answers, r.device) for r in before.facts.readings[:-1]
+    ]
+    assert list(after.status) == list(before.status[:-1])
+    assert (after.status[-1], after.counts.tp[-2].sum()) == ("partial", 1)
+    assert set(after.counts.tp.sum(1)) == {0, 1}
+    np.testing.assert_array_equal(after.metrics, before.metrics[:-1])
+    for cells in ("position", "seconds", "device"):
+        np.testing.assert_array_equal(getattr(after.facts, cells), getattr(before.facts, cells)[:-1])
+
+
+def test_the_export_reads_like_qualtrics(study, tmp_path):
+    ApiReader(study).begin().read({"polyp-one": [(1, 1), (2, 2), (3, 3), (160.9, 180.2)]})
+    exported(study, tmp_path)
+    texts, keys, row = read_csv(tmp_path / "qualtrics.csv")
+    assert (texts["Q5_3_x"], keys["Q5_3_x"]) == (
+        "polyp-one - 3 - X",
+        '{"ImportId":"QID5","point":3,"coord":"x"}',
+    )
+    assert [row[tag] for tag in ("Finished", "Q1", "Q2", "Q5_3_x", "Q5_3_y", "Q4_1_x")] == [
+        *("True", ">1000", "desktop", "160", "180", "")
+    ]
+    assert [float(row[f"T5_{part}"]) for part in qualtrics.TIMER] == [0.1, 0.1, 2.5005, 4]
