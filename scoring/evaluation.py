@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
+from scoring import fingerprints
 from scoring.centroids import Size, detect
 from scoring.counts import Counts, FrameSet, Matches, Points, count, match_points
 from scoring.detections import DEFAULT_THRESHOLD, check_threshold
@@ -38,6 +39,7 @@ class TestSet:
     frame_set: FrameSet
     packed: list[bytes]
     warnings: list[str]
+    fingerprints: list[tuple[str, str]]
 
     @property
     def frames(self) -> dict[str, Size]:
@@ -47,10 +49,17 @@ class TestSet:
     def labels(self, frame: int) -> NDArray[np.uint16]:
         return decode_labels(self.packed[frame])
 
+    def subset(self, chosen: list[int], frame_set: FrameSet) -> "TestSet":
+        names, sizes, packed, prints = zip(
+            *((self.names[at], self.sizes[at], self.packed[at], self.fingerprints[at]) for at in chosen),
+            strict=True,
+        )
+        return TestSet(list(names), list(sizes), frame_set, list(packed), self.warnings, list(prints))
+
 
 def load_test_set(source: Path, progress: Callable[[int, int], None] | None = None) -> TestSet:
     """Read a folder or zip of frames and masks, as `import_study` does."""
-    names, sizes, lesions, cases, packed, warnings = [], [], [], [], [], []
+    names, sizes, lesions, cases, packed, warnings, prints = [], [], [], [], [], [], []
     for frame in read_source(source, progress=progress, display=False):
         names.append(frame.name)
         sizes.append((frame.width, frame.height))
@@ -58,7 +67,8 @@ def load_test_set(source: Path, progress: Callable[[int, int], None] | None = No
         cases.append(frame.case)
         packed.append(encode_labels(frame.truth.labels))
         warnings += frame.warnings
-    return TestSet(names, sizes, FrameSet.build(lesions, cases), packed, warnings)
+        prints.append((frame.fingerprint, fingerprints.of_mask(frame.truth.labels)))
+    return TestSet(names, sizes, FrameSet.build(lesions, cases), packed, warnings, prints)
 
 
 def count_detections(

@@ -3,7 +3,7 @@
 import logging
 import re
 
-LINK = re.compile(r"(/[rcou]/|/welcome/[\w-]+/)[\w-]+")
+LINK = re.compile(r"(/[rcout]/|/welcome/[\w-]+/)[\w-]+")
 
 
 class WithoutTokens(logging.Formatter):

@@ -46,8 +46,10 @@ def size_limit(get_response: Handler) -> Handler:
 
 
 def _may_upload(request: HttpRequest) -> bool:
-    # The API checks the token before it reads the body.
-    return request.path.startswith("/api/") or (request.path.startswith("/admin/") and request.user.is_staff)
+    # The API and the outside teams' page check the token before they read the body.
+    return request.path.startswith(("/api/", "/t/")) or (
+        request.path.startswith("/admin/") and request.user.is_staff
+    )
 
 
 class CompressText(GZipMiddleware):

@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "survey.studies",
     "survey.readings",
     "survey.results",
+    "survey.baselines",
     "survey.recruiting",
     "survey.api",
     "drf_spectacular",
@@ -105,6 +106,9 @@ JOBS = {
     "blank": "survey.studies.blanking.blank_job",
     "frames": "survey.studies.importing.import_job",
     "mail": "survey.recruiting.mailing.mail_job",
+    "publish": "survey.baselines.publishing.publish_job",
+    "rank": "survey.baselines.challenge.rank_job",
+    "submission": "survey.baselines.challenge.submission_job",
     "readings": "survey.qualtrics.jobs.import_job",
     "model": "survey.results.ai_models.import_job",
 }

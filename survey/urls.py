@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("survey.readings.urls")),
     path("", include("survey.recruiting.urls")),
     path("", include("survey.api.urls")),
+    path("", include("survey.baselines.urls")),
     path("health/", health),
     path("health/web/", health, {"web_only": True}),
     # Django's own form would let a password through without the second step.

@@ -41,7 +41,7 @@ class Marks:
 
 def to_detections(read: Marks, frames: Mapping[str, Size], threshold: float, sweep: bool) -> Detections:
     """Each mark's centre, in frame coordinates. One error lists every fault."""
-    marks, heading = read.marks, f"{read.name} cannot be used yet:"
+    marks, heading = [mark for mark in read.marks if mark.frame in frames], f"{read.name} cannot be used yet:"
     scored = any(mark.score is not None for mark in marks)
     refuse(heading, read.problems + [fault for mark in marks if (fault := _fault(mark, read.kind, scored))])
     if not marks:

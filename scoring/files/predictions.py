@@ -27,25 +27,28 @@ def read_predictions(
     name: str | None = None,
     progress: Callable[[int, int], None] | None = None,
     sweep: bool = True,
+    known: Mapping[str, Size] | None = None,
 ) -> Detections:
     """Read masks, boxes or points for `frames`, which maps names to (width, height) in frame order.
 
     `name` is how messages call the file. Only masks are slow enough to report `progress(done, total)`.
+    `known` adds frames that the study does not use: predictions for them are passed over.
     """
     check_threshold(threshold)
     name = name or path.resolve().name
     if not frames:
         raise InputError(f"There are no frames to score {name} on. Import the frames first.")
+    known = {**frames, **(known or {})}
     form = _form(path, name)
     if form == "folder":
         with open_folder(path, name) as folder:
-            found = _read_folder(folder, frames, threshold, name, progress, sweep)
+            found = _read_folder(folder, frames, known, threshold, name, progress, sweep)
     elif form == "json":
         # An upload is stored under another name, among files that have nothing to do with it.
         beside = sorted(path.parent.glob("*.[jJ][sS][oO][nN]")) if Path(name).name == path.name else []
-        found = to_detections(read_coco(path, name, frames, beside), frames, threshold, sweep)
+        found = to_detections(read_coco(path, name, known, beside), frames, threshold, sweep)
     else:
-        found = to_detections(read_marks(path, name, frames), frames, threshold, sweep)
+        found = to_detections(read_marks(path, name, known), frames, threshold, sweep)
     if not len(found.frame):
         return replace(found, notes=[*found.notes, f"{name} gives no detection on any frame."])
     return found
@@ -82,6 +85,7 @@ def _is_workbook(path: Path) -> bool:
 def _read_folder(
     folder: Path,
     frames: Mapping[str, Size],
+    known: Mapping[str, Size],
     threshold: float,
     name: str,
     progress: Callable[[int, int], None] | None,
@@ -98,11 +102,11 @@ def _read_folder(
         return replace(found, notes=found.notes + unread)
     if documents and not tables:
         file = choose_coco(folder, documents, name)
-        marks = read_coco(folder / file, str(file), frames, [folder / other for other in documents])
+        marks = read_coco(folder / file, str(file), known, [folder / other for other in documents])
         if len(documents) > 1:
             marks.notes.append(f"The predictions were read from {file}.")
     elif len(tables) == 1 and not documents:
-        marks = read_marks(folder / tables[0], str(tables[0]), frames)
+        marks = read_marks(folder / tables[0], str(tables[0]), known)
     elif tables:
         listed = ", ".join(map(str, (tables + documents)[:5]))
         raise InputError(f"{name} holds several files that could be the predictions: {listed}. Give one.")

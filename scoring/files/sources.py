@@ -1,6 +1,5 @@
 """A folder or zip of frames and masks, checked and read one frame at a time."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -8,6 +7,7 @@ from pathlib import Path, PurePath
 import numpy as np
 from PIL import Image
 
+from scoring import fingerprints
 from scoring.errors import InputError, refuse
 from scoring.files.details import Detail, Details, read_details
 from scoring.files.folders import list_files, open_folder
@@ -34,6 +34,7 @@ class SourceFrame:
     modality: str
     metadata: dict[str, str]
     warnings: list[str]
+    fingerprint: str
 
 
 def read_source(
@@ -56,7 +57,7 @@ def read_source(
             refuse(f"{name} holds no frames:", [*pairing.problems, 'Put them in "images", beside "masks".'])
         details = read_details(folder, files, names)
         problems = [*_missing_masks(pairing, details), *pairing.problems, *details.problems]
-        seen: dict[bytes, PurePath] = {}
+        seen: dict[str, PurePath] = {}
         for done, frame in enumerate(names, 1):
             file, detail = pairing.frames[frame], details.frames.get(frame, Detail())
             pair = _read_pair(folder, file, pairing.masks.get(frame), detail, problems)
@@ -65,7 +66,8 @@ def read_source(
             if pair is None or problems:
                 continue
             image, truth, warnings = pair
-            if (twin := seen.setdefault(hashlib.sha256(image.tobytes()).digest(), file)) != file:
+            fingerprint = fingerprints.of_frame(image)
+            if (twin := seen.setdefault(fingerprint, file)) != file:
                 warnings.append(f"{file} has the same pixels as {twin}, so readers will see it twice.")
             yield SourceFrame(
                 name=frame,
@@ -77,6 +79,7 @@ def read_source(
                 modality=detail.modality,
                 metadata=detail.metadata,
                 warnings=details.warnings + warnings if done == 1 else warnings,
+                fingerprint=fingerprint,
             )
     refuse(f"{name} cannot be used yet:", problems)
 

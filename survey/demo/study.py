@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scoring import fingerprints
 from scoring.calibration import DEVICES, MIN_RUNS
 from scoring.files.images import display_jpeg
 from scoring.files.sources import SourceFrame
@@ -55,5 +56,6 @@ def _frames(decoys: dict[str, list[Point]], progress: Progress) -> Iterator[Sour
             modality="NBI" if nbi else "WLE",
             metadata={},
             warnings=[],
+            fingerprint=fingerprints.of_frame(drawing.image),
         )
         progress(index + 1, len(LESIONS))

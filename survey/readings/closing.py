@@ -3,6 +3,7 @@
 from django.db.models import Count
 from django.db.models.fields.json import KT
 
+from scoring.errors import InputError
 from survey.studies import audit
 from survey.studies.lifecycle import close_study
 from survey.studies.models import Study
@@ -17,11 +18,21 @@ def full_groups(study: Study) -> set[str]:
     return {group for group, quota in study.quotas.items() if counts.get(group, 0) >= quota}
 
 
+def _is_full(study: Study) -> bool:
+    return bool(study.quotas) and full_groups(study) >= set(study.grouping.values)
+
+
+def require_room(study: Study) -> None:
+    """Opened with every quota met, a study would close again at once."""
+    if _is_full(study):
+        raise InputError("Every group has reached its quota. Raise or remove one first, under Invite.")
+
+
 def close_due_studies() -> None:
     for study in Study.objects.filter(state=Study.State.OPEN):
         if not study.is_open:
             with audit.logged(study, audit.SYSTEM, "Closed the study at its closing time"):
                 close_study(study)
-        elif study.quotas and full_groups(study) >= set(study.grouping.values):
+        elif _is_full(study):
             with audit.logged(study, audit.SYSTEM, "Closed the study: every group has reached its quota"):
                 close_study(study)

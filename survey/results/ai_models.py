@@ -37,7 +37,8 @@ def read_model(study: Study, path: Path, name: str, threshold: float, progress: 
     name = check_name(study, name)
     frames = list(study.frames.all())
     sizes = {frame.name: (frame.width, frame.height) for frame in frames}
-    found = read_predictions(path, sizes, threshold, progress=progress)
+    known = {frame.name: (frame.width, frame.height) for frame in study.all_frames.all()}
+    found = read_predictions(path, sizes, threshold, progress=progress, known=known)
 
     def listed(frame: NDArray[np.intp], xy: NDArray[np.float64]) -> list[list[float]]:
         return [[frames[index].id, x, y] for index, (x, y) in zip(frame.tolist(), xy.tolist(), strict=True)]

@@ -10,11 +10,13 @@ from scoring.calibration import DEVICES, Tolerances
 from scoring.counts import Counts, Matches, count, match_points
 from scoring.flags import flag_reading
 from scoring.groups import group_means, outlier_reasons
+from scoring.intervals import Panel
 from scoring.metrics import reader_metrics
 from survey.readings.models import NO_GROUP
-from survey.results.ai_models import Scored, score_models
+from survey.results.ai_models import Scored, as_arrays, score_models
 from survey.results.comparisons import Members, Pair, compare_levels
 from survey.results.facts import Facts
+from survey.results.judging import Bar, Judged
 from survey.results.models import Status
 from survey.results.spots import FalseSpot, false_spots
 
@@ -69,6 +71,25 @@ class Analysis:
     @cached_property
     def models(self) -> list[Scored]:
         return score_models(self.facts)
+
+    @cached_property
+    def panels(self) -> dict[str, Panel]:
+        return {name: Panel(self.counts.tp[rows], self.counts.fp[rows]) for name, rows in self.groups.items()}
+
+    @cached_property
+    def judged(self) -> list[Judged]:
+        facts = self.facts
+        bar = Bar(
+            facts.frame_set, facts.labels, self.reference, self.panels[self.reference], facts.study.margin
+        )
+        return [
+            bar.hold(
+                one.model.name,
+                one.counts,
+                [(cut, *as_arrays(facts, points)) for cut, points in one.model.sweep],
+            )
+            for one in self.models
+        ]
 
     @cached_property
     def pairs(self) -> list[Pair]:

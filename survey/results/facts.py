@@ -32,9 +32,11 @@ class Facts:
     device: NDArray[np.int8]
     points: Points
     runs: list[Run]
+    own_runs: dict[int, Run]
     interrupted: NDArray[np.intp]
     grouping: Question
     invited: int
+    started_personally: int
     withdrawn: int
 
     @property
@@ -85,6 +87,8 @@ def gather(study: Study) -> Facts:
                 xy.append(point)
     reader, column = np.array(owners, np.intp).reshape(-1, 2).T
     order = np.lexsort((position[reader, column], reader))
+    judged = [(run.reading_id, _run(run)) for run in runs.order_by("id").iterator()]
+    personal = study.invitations.filter(pilot=False, channel=None)
     return Facts(
         study=study,
         read_at=read_at,
@@ -97,9 +101,11 @@ def gather(study: Study) -> Facts:
         points=Points(reader[order], column[order], np.array(xy, float).reshape(-1, 2)[order]),
         interrupted=interrupted,
         grouping=study.grouping,
-        invited=study.invitations.filter(pilot=False, channel=None).count(),
+        invited=personal.count(),
+        started_personally=personal.exclude(reading=None, withdrawn_at=None).count(),
         withdrawn=study.invitations.filter(pilot=False).exclude(withdrawn_at=None).count(),
-        runs=[_run(run) for run in runs.order_by("id").iterator()],
+        runs=[run for _, run in judged],
+        own_runs={row_of[reading]: run for reading, run in judged if reading in row_of},
     )
 
 

@@ -30,8 +30,10 @@ PAGE_TITLES = {
     "baseline": "Baseline",
     "comparisons": "Comparisons",
     "models": "Models",
+    "robustness": "Other choices",
     "participation": "Participation",
     "mistakes": "False positives",
     "timing": "Time and clicks",
     "calibration": "Calibration",
+    "methods": "Methods",
 }

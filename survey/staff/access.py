@@ -30,6 +30,7 @@ TABS = {
     "recruit": ("Invite", Role.EDITOR),
     "readings": ("Readers", Role.ANALYST),
     "results": ("Results", Role.ANALYST),
+    "benchmark": ("Benchmark", Role.ANALYST),
     "audit": ("Log", Role.EDITOR),
 }
 

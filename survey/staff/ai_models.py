@@ -11,9 +11,10 @@ from scoring.errors import InputError
 from survey.results.ai_models import MODEL_UPLOAD, check_name
 from survey.staff.access import study_view
 from survey.staff.results import results_page
-from survey.staff.uploads import latest_upload, posted_files
+from survey.staff.uploads import latest_upload
 from survey.studies import audit, uploads
 from survey.studies.models import Study
+from survey.studies.uploads import posted_files
 
 
 class ModelForm(forms.Form):

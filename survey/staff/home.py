@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
+from survey.readings.closing import require_room
 from survey.readings.models import Reading, is_frozen
 from survey.readings.watching import funnel
 from survey.staff.access import editor_view, study_page, study_view
@@ -64,6 +65,7 @@ def pilot(request: HttpRequest, study: Study) -> HttpResponse:
 @editor_view
 @require_POST
 def open_study(request: HttpRequest, study: Study) -> HttpResponse:
+    require_room(study)
     with audit.logged(study, request.user, "Opened the study"):
         lifecycle.open_study(study)
     messages.success(request, "The study is open. Next, invite readers.")

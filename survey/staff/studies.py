@@ -13,11 +13,11 @@ from django.views.decorators.http import require_POST
 from scoring.errors import InputError
 from survey.results.models import Result
 from survey.staff.access import editor_view, owner_view, staff_view
-from survey.staff.uploads import posted_files
 from survey.studies import audit, editing, storage, uploads
 from survey.studies.importing import DEFAULT_TITLE, FRAMES_UPLOAD, create_study
 from survey.studies.lifecycle import unused_slug
 from survey.studies.models import Frame, Study
+from survey.studies.uploads import posted_files
 from survey.teams.models import Role
 from survey.teams.roles import own_team, teams_of
 
@@ -99,8 +99,8 @@ def move(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, study: Study) -> HttpResponse:
     with transaction.atomic():
-        if study.is_open or study.readings.counted().exists():
-            raise InputError("A study that is open or has readers cannot be deleted.")
+        if study.is_open or study.readings.counted().exists() or study.publications.exists():
+            raise InputError("A study that is open, or has readers or a baseline, cannot be deleted.")
         study.readings.all().delete()
         study.calibration_runs.all().delete()
         for files in Result.objects.filter(study=study).values_list("files", flat=True):

@@ -1,26 +1,11 @@
 """Taking files from a form, and following the worker that reads them."""
 
-from typing import IO
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 
-from scoring.errors import InputError
 from survey.jobs.queue import owed
 from survey.staff.access import study_view
 from survey.studies.models import Study, Upload
-
-
-def posted_files(request: HttpRequest) -> dict[str, IO[bytes]]:
-    """Django drops a file's folder, so the page sends the paths beside the files."""
-    files = request.FILES.getlist("files")
-    paths = request.POST.get("paths", "").splitlines()
-    names = paths if len(paths) == len(files) else [str(file.name) for file in files]
-    if not files:
-        raise InputError("Choose a file first.")
-    if len(set(names)) < len(names):
-        raise InputError("Two of the files have the same name. Choose their folder, or a zip of it.")
-    return dict(zip(names, files, strict=True))
 
 
 def latest_upload(study: Study, kind: str) -> Upload | None:

@@ -3,10 +3,12 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from survey.staff import (
     ai_models,
+    benchmark,
     design,
     frames,
     gallery,
     home,
+    planning,
     readings,
     results,
     signin,
@@ -43,7 +45,15 @@ of_a_study: list[URLPattern | URLResolver] = [
     path("results/", results.report_page, name="results"),
     *(
         path(f"results/{section}/", results.report_page, {"section": section}, name=section)
-        for section in ("baseline", "comparisons", "participation", "timing", "calibration")
+        for section in (
+            "baseline",
+            "comparisons",
+            "participation",
+            "timing",
+            "calibration",
+            "robustness",
+            "methods",
+        )
     ),
     path("results/models/", ai_models.models, name="models"),
     path("results/models/<int:model>/remove/", ai_models.remove, name="remove_model"),
@@ -56,6 +66,15 @@ of_a_study: list[URLPattern | URLResolver] = [
     path("results/downloads/", results.downloads, name="downloads"),
     path("results/figures/<slug:name>.svg", results.figure, name="figure"),
     path("uploads/<int:upload>/", uploads.status, name="upload"),
+    path("results/planning/", planning.planning, name="planning"),
+    path("benchmark/", benchmark.benchmark, name="benchmark"),
+    path("benchmark/publish/", benchmark.publish, name="publish"),
+    path("benchmark/published/", benchmark.published, name="published"),
+    path("benchmark/<int:number>.json", benchmark.baseline_file, name="baseline_file"),
+    path("benchmark/frames-and-masks.zip", benchmark.frames_and_masks, name="frames_and_masks"),
+    path("benchmark/public/", benchmark.set_public, name="set_public"),
+    path("benchmark/teams/", benchmark.add_entrant, name="add_entrant"),
+    path("benchmark/teams/<int:entrant>/revoke/", benchmark.revoke_entrant, name="revoke_entrant"),
     path("invite/", include("survey.staff.recruiting.urls")),
     path("import/", include("survey.staff.importing.urls")),
     path("retry/", system.retry_results, name="retry"),

@@ -20,6 +20,7 @@ COPIED = (
     "texts",
     "group_by",
     "reference_group",
+    "margin",
 )
 
 

@@ -84,6 +84,7 @@ def _frame(study: Study, source: SourceFrame, store: Store) -> Frame:
         modality=source.modality,
         metadata=source.metadata,
         warnings=source.warnings,
+        fingerprint=source.fingerprint,
     )
     set_truth(frame, source.truth, store)
     return frame

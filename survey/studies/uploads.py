@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.http import HttpRequest
 
 from scoring.errors import InputError
 from survey.jobs.queue import owe
@@ -18,7 +19,26 @@ from survey.studies.models import Study, Upload
 from survey.studies.storage import storing
 
 
-def receive(study: Study, kind: str, files: Mapping[str, IO[bytes]], **options: Any) -> Upload:
+def posted_files(request: HttpRequest) -> dict[str, IO[bytes]]:
+    """Django drops a file's folder, so the page sends the paths beside the files."""
+    files = request.FILES.getlist("files")
+    paths = request.POST.get("paths", "").splitlines()
+    names = paths if len(paths) == len(files) else [str(file.name) for file in files]
+    if not files:
+        raise InputError("Choose a file first.")
+    if len(set(names)) < len(names):
+        raise InputError("Two of the files have the same name. Choose their folder, or a zip of it.")
+    return dict(zip(names, files, strict=True))
+
+
+def receive(
+    study: Study,
+    kind: str,
+    files: Mapping[str, IO[bytes]],
+    admit: Callable[[Upload], None] | None = None,
+    **options: Any,
+) -> Upload:
+    """`admit` runs in the transaction that queues the upload, and may refuse it."""
     for name in files:
         path = PurePosixPath(name)
         if path.is_absolute() or ".." in path.parts or not path.parts or not name.isprintable():
@@ -27,6 +47,8 @@ def receive(study: Study, kind: str, files: Mapping[str, IO[bytes]], **options: 
         stored = {name: store(file, "") for name, file in files.items()}
         with transaction.atomic():
             upload = Upload.objects.create(study=study, kind=kind, files=stored, options=options)
+            if admit:
+                admit(upload)
             owe(kind, upload.id)
     return upload
 

@@ -3,12 +3,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from scoring.baseline import Baseline
 from scoring.detections import DEFAULT_THRESHOLD
+from scoring.errors import InputError
 from scoring.evaluation import count_detections, load_test_set, model_metrics
 from scoring.files.predictions import read_predictions
+from survey.baselines.onepage import write_page
 from survey.filters import figure
 from survey.management.base import PlainCommand
 from survey.progress import showing_progress
+from survey.results.judging import JUDGED_COLUMNS, Bar
 from survey.results.labels import METRIC_LABELS
 
 
@@ -18,38 +22,67 @@ class Command(PlainCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("source", type=Path, help="frames and masks: a folder or zip")
         parser.add_argument("predictions", type=Path, help="a folder or zip of masks, COCO JSON, or a table")
+        parser.add_argument("--baseline", type=Path, help="a published baseline, to get a verdict")
+        parser.add_argument(
+            "--report", type=Path, help="the verdict's page; by default MODEL-verdict.html here"
+        )
+        parser.add_argument("--name", help="the model's name; by default that of its predictions")
         parser.add_argument(
             "--threshold", type=float, default=DEFAULT_THRESHOLD, help="the lowest score kept"
         )
         parser.add_argument("--json", action="store_true", help="print one object, like a row of models.csv")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["report"] and not options["baseline"]:
+            raise InputError("A report needs readers to compare with. Add --baseline FILE.")
+        baseline = options["baseline"] and Baseline.read(options["baseline"])
+        name = options["name"] or options["predictions"].resolve().stem
         with showing_progress("Reading frames") as progress:
-            truth = load_test_set(options["source"], progress)
+            whole = load_test_set(options["source"], progress)
+        truth = baseline.select(whole, str(options["source"])) if baseline else whole
         with showing_progress("Reading predictions") as progress:
             found = read_predictions(
-                options["predictions"], truth.frames, options["threshold"], progress=progress, sweep=False
+                options["predictions"],
+                truth.frames,
+                options["threshold"],
+                None,
+                progress,
+                bool(baseline),
+                whole.frames,
             )
-        self.note([*truth.warnings, *found.notes])
+        self.note([*whole.warnings, *found.notes])
         _, _, counts = count_detections(truth.frame_set, truth.labels, found.frame, found.xy)
-        metrics = model_metrics(truth.frame_set, counts)
-        row = {
-            "model": options["predictions"].resolve().stem,
-            **metrics,
-            "reaches_baseline": None,
-            "verdict": None,
+        unjudged = dict.fromkeys(["reaches_baseline", "verdict", *JUDGED_COLUMNS])
+        row: dict[str, Any] = {"model": name, **model_metrics(truth.frame_set, counts), **unjudged}
+        output = f"{len(found.frame)} detections from {found.kind} on {len(truth.names)} frames"
+        output += "" if found.threshold is None else f", at a threshold of {found.threshold:g}"
+        lines = [f"{name}: {output}"]
+        lines += [
+            f"  {label.name:28}{figure(row[metric]).replace('–', 'undefined'):>10}"
+            for metric, label in METRIC_LABELS.items()
+        ]
+        if baseline:
+            bar = Bar(
+                baseline.frames,
+                truth.labels,
+                baseline.reference,
+                baseline.groups[baseline.reference],
+                baseline.margin,
+            )
+            judged = bar.hold(name, counts, found.sweep)
+            row |= judged.row()
+            report = options["report"] or Path(f"{options['predictions'].resolve().stem}-verdict.html")
+            write_page(report, baseline, judged, output, found.notes)
+            self.stderr.write(f"Wrote {report}.", str)
+            if baseline.document["synthetic"]:
+                self.note(
+                    ["This baseline is a demonstration: its frames are synthetic and its readers simulated."]
+                )
+            lines += ["", f"Verdict against {baseline.title}: {row['verdict']}", judged.sentence]
+        row |= {
             "kind": found.kind,
             "threshold": found.threshold,
             "detections": len(found.frame),
             "outside": found.outside,
         }
-        if options["json"]:
-            self.stdout.write(json.dumps(row))
-            return
-        self.stdout.write(
-            f"{row['model']}: {len(found.frame)} detections from {found.kind} on {len(truth.names)} frames"
-        )
-        for name, label in METRIC_LABELS.items():
-            self.stdout.write(
-                f"  {label.name + ' (' + label.short + ')':36}{figure(metrics[name]).replace('–', 'undefined'):>10}"
-            )
+        self.stdout.write(json.dumps(row) if options["json"] else "\n".join(lines))

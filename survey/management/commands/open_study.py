@@ -2,6 +2,7 @@ from typing import Any
 
 from survey import links
 from survey.management.base import StudyCommand
+from survey.readings.closing import require_room
 from survey.studies.lifecycle import open_study
 from survey.studies.models import Study
 
@@ -10,6 +11,7 @@ class Command(StudyCommand):
     help = "Start collecting readings."
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
+        require_room(study)
         self.caution(study)
         with self.logged(study, "Opened the study"):
             open_study(study)

@@ -26,6 +26,11 @@ EXPORTS = {
     "answers": Export(raw.answers, "an answer to a question, or each choice ticked"),
     "comparisons": Export(sheets.comparisons, "a pair of groups and a metric"),
     "models": Export(sheets.models, "a model"),
+    "intervals": Export(
+        sheets.intervals,
+        "a group's mean, or a model's difference from it, on a metric",
+        {"metric": "The metric", "model": "If given, the row is this model minus the group's mean"},
+    ),
     "calibration": Export(
         sheets.calibration,
         "a device and frame size",
@@ -66,6 +71,7 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "dy": "Offset from the cross in frame pixels, positive downwards",
     "ended": "next, timeout, or unknown if imported",
     "error": "Pixels to the nearest cross",
+    "estimate": "The mean, or the difference",
     "exact": "Whether every split was enumerated",
     "experience": "The group: the answer to the grouping question, which by default is experience",
     "factor": "experience (the groups) or device",
@@ -73,12 +79,14 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "flags": "Signs of a careless reading. They exclude nobody",
     "frame": "The frame's name",
     "height": "Frame height in pixels",
+    "high": "The upper end of the 95% interval",
     "hit": "Whether the point is within the tolerance of a lesion",
     "interruptions": "Each of: hidden, reopened, stalled, idle",
     "kind": "masks, soft maps, boxes or points",
     "language": "The language of the reader's pages",
     "lesion": "The number of the nearest lesion in its frame",
     "lesions": "Lesions in the frame",
+    "low": "The lower end of the 95% interval",
     "measured": "Mean click error in this study, in frame pixels",
     "metric": "The metric compared",
     "modality": "The imaging modality",
@@ -119,10 +127,19 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "verdict": "non_inferior, inferior or inconclusive",
     "viewport_height": "In CSS pixels",
     "viewport_width": "In CSS pixels",
+    "why": "Why there is no interval",
     "width": "Frame width in pixels",
     "x": "Frame pixels from the left edge",
     "y": "Frame pixels from the top edge",
 }
+for _name in ("sens", "spec"):
+    _metric = METRIC_LABELS[_name].name.lower()
+    MEANINGS |= {
+        f"{_name}_difference": f"The model's {_metric} minus the reference group's mean",
+        f"{_name}_low": "The lower end of that difference's 95% interval",
+        f"{_name}_high": "The upper end of that difference's 95% interval",
+        f"{_name}_percentile": f"The model's percentile among the reference group, in {_metric}",
+    }
 
 
 def dictionary(analysis: Analysis) -> Rows:

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from scoring.evaluation import reaches_baseline
 from scoring.groups import group_means
+from scoring.intervals import group_intervals
 from scoring.metrics import METRICS, named, percent
 from scoring.shift import measure_shift
-from survey.results.ai_models import Scored
 from survey.results.analysis import Analysis
 from survey.results.exports.writers import Exact
+from survey.results.judging import JUDGED_COLUMNS
 
 Rows = Iterator[Sequence[Any]]
 
@@ -44,17 +44,32 @@ def comparisons(analysis: Analysis) -> Rows:
             yield (pair.factor, pair.a, pair.b, metric, difference, Exact(p), Exact(p_holm), exact)
 
 
-def reaches(analysis: Analysis, scored: Scored) -> bool | None:
-    baseline = analysis.means(analysis.groups[analysis.reference])
-    return reaches_baseline(named(scored.metrics), named(baseline))
-
-
 def models(analysis: Analysis) -> Rows:
-    yield ("model", *METRICS, "reaches_baseline", "verdict", "kind", "threshold", "detections", "outside")
-    for scored in analysis.models:
+    columns = ("model", *METRICS, "reaches_baseline", "verdict", *JUDGED_COLUMNS)
+    yield (*columns, "kind", "threshold", "detections", "outside")
+    for scored, judged in zip(analysis.models, analysis.judged, strict=True):
         model = scored.model
-        about = (model.kind, model.threshold, len(scored.points.frame), model.outside)
-        yield (model.name, *named(scored.metrics).values(), reaches(analysis, scored), None, *about)
+        yield (
+            *map(judged.row().get, columns),
+            model.kind,
+            model.threshold,
+            len(scored.points.frame),
+            model.outside,
+        )
+
+
+def intervals(analysis: Analysis) -> Rows:
+    yield ("experience", "model", "metric", "estimate", "low", "high", "why")
+    found = [
+        (name, None, group_intervals(analysis.facts.frame_set, panel))
+        for name, panel in analysis.panels.items()
+    ]
+    for group, model, own in [
+        *found,
+        *((analysis.reference, one.name, one.verdict.differences) for one in analysis.judged),
+    ]:
+        for metric, one in own.items():
+            yield (group, model, metric, one.estimate, one.low, one.high, one.why)
 
 
 def calibration(analysis: Analysis) -> Rows:

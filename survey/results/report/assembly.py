@@ -1,16 +1,16 @@
 """Putting the report's pages together, and writing every file of a result."""
 
-import warnings
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from scoring.calibration import DEVICES, HD
+from scoring.errors import InputError
+from scoring.planning import plan
 from survey.results.analysis import Analysis
+from survey.results.exports import qualtrics
 from survey.results.exports.dictionary import EXPORTS, dictionary
 from survey.results.exports.writers import write_csv, write_workbook
 from survey.results.gallery.legend import legend
@@ -18,7 +18,16 @@ from survey.results.gallery.marks import Marks, Selection
 from survey.results.gallery.overlay import overlay
 from survey.results.gallery.scene import data_url
 from survey.results.labels import METRIC_LABELS, PAGE_TITLES
-from survey.results.report import conditions, mistakes, participation, performance, significance, style
+from survey.results.report import (
+    conditions,
+    methods,
+    mistakes,
+    participation,
+    performance,
+    robustness,
+    significance,
+    style,
+)
 from survey.results.report.blocks import Block, Figure, Table
 from survey.studies.texts import translated
 
@@ -27,9 +36,11 @@ PAGES = {
     "baseline": performance.blocks,
     "comparisons": significance.blocks,
     "models": performance.model_blocks,
+    "robustness": robustness.blocks,
     "mistakes": mistakes.blocks,
     "timing": conditions.timing_blocks,
     "calibration": conditions.calibration_blocks,
+    "methods": methods.blocks,
 }
 STYLES = ("base.css", "staff/tables.css", "staff/gallery.css", "staff/report.css")
 PICTURE_WIDTH = 480
@@ -37,9 +48,7 @@ PICTURE_WIDTH = 480
 
 def write_all(analysis: Analysis, marks: Marks, folder: Path) -> dict[str, Any]:
     """Fill the folder, and return what the admin's pages show."""
-    with matplotlib.rc_context(style.SETTINGS), warnings.catch_warnings():
-        # A name in a script that the font lacks is still right in the tables.
-        warnings.filterwarnings("ignore", "Glyph")
+    with style.drawing():
         pages = {name: build(analysis) for name, build in PAGES.items()}
         blocks = [block for page in pages.values() for block in page]
         stamp = "Synthetic frames, simulated readers" if analysis.facts.study.synthetic else ""
@@ -48,6 +57,7 @@ def write_all(analysis: Analysis, marks: Marks, folder: Path) -> dict[str, Any]:
                 style.save(block.drawing, folder / block.key, stamp)
     summary: dict[str, Any] = {
         "basis": _basis(analysis),
+        "plan": _plan(analysis),
         "flow": participation.flow(analysis),
         "pages": {name: [block.for_page() for block in page] for name, page in pages.items()},
         "spots": [
@@ -65,13 +75,26 @@ def write_all(analysis: Analysis, marks: Marks, folder: Path) -> dict[str, Any]:
     return summary
 
 
+def _plan(analysis: Analysis) -> dict[str, Any] | str:
+    """The reference group's variance components, or why there are none."""
+    try:
+        return asdict(plan(analysis.facts.frame_set, analysis.panels[analysis.reference]))
+    except InputError as error:
+        return str(error)
+
+
+def embedded(folder: Path) -> dict[str, str]:
+    return {path.stem: data_url(path.read_bytes(), "image/svg+xml") for path in folder.glob("*.svg")}
+
+
+def styles() -> str:
+    return "\n".join((settings.FRONTEND / "static" / name).read_text("utf-8") for name in STYLES)
+
+
 def _basis(analysis: Analysis) -> str:
     """The rules and readers that every page rests on."""
     n, frames, study = participation.flow(analysis), analysis.facts.frame_set, analysis.facts.study
-    own = [device for device in DEVICES if analysis.tolerances.errors[device, HD].source == "study"]
-    source = "this study's calibration" if own else "Table 1 of the ClinExpPICCOLO paper"
-    if 0 < len(own) < len(DEVICES):
-        source += f" for {', '.join(own)}, and otherwise from the ClinExpPICCOLO paper"
+    source = methods.tolerance_source(analysis)
     simulated = sum(reading.source == "simulated" for reading in analysis.facts.readings)
     left_out = ", ".join(f"{name} {n[name]}" for name in ("partial", "outlier", "excluded"))
     demo = f"The frames are synthetic, and {simulated} of the {n['started']} readings simulated. "
@@ -88,6 +111,8 @@ def _basis(analysis: Analysis) -> str:
 def _write_tables(analysis: Analysis, blocks: list[Block], basis: str, folder: Path) -> None:
     for name, export in EXPORTS.items():
         write_csv(folder / f"{name}.csv", export.rows(analysis))
+    write_csv(folder / "qualtrics.csv", qualtrics.responses(analysis))
+    write_csv(folder / "qualtrics-map.csv", qualtrics.question_map(analysis))
     write_csv(folder / "dictionary.csv", dictionary(analysis))
     computed = f"Computed {analysis.facts.read_at:%Y-%m-%d %H:%M:%S} UTC"
     write_workbook(
@@ -123,11 +148,9 @@ def _write_report(analysis: Analysis, marks: Marks, summary: dict[str, Any], fol
         "summary": summary,
         "titles": PAGE_TITLES,
         "metrics": METRIC_LABELS.values(),
-        "embedded": {
-            path.stem: data_url(path.read_bytes(), "image/svg+xml") for path in folder.glob("*.svg")
-        },
+        "embedded": embedded(folder),
         "cards": cards,
         "legend": data_url(legend(everyone).png(), "image/png"),
-        "styles": "\n".join((settings.FRONTEND / "static" / name).read_text("utf-8") for name in STYLES),
+        "styles": styles(),
     }
     (folder / "report.html").write_text(render_to_string("report/report.html", context), "utf-8")

@@ -80,4 +80,14 @@ class Figure:
         return {"kind": "figure", "title": self.title, "note": self.note, "empty": self.empty, "file": file}
 
 
-Block = Table | Figure
+@dataclass(frozen=True)
+class Text:
+    title: str
+    text: str
+    note: str = ""
+
+    def for_page(self) -> dict[str, Any]:
+        return {"kind": "text", **vars(self)}
+
+
+Block = Table | Figure | Text

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from scoring.groups import group_means
 from scoring.metrics import METRICS, named, reader_metrics
 from survey.results.analysis import Analysis
-from survey.results.exports.sheets import reaches
 from survey.results.labels import METRIC_LABELS
-from survey.results.report import figures
+from survey.results.report import figures, verdicts
 from survey.results.report.blocks import Block, Cell, Figure, Table, worded
 
 HEADER = tuple(METRIC_LABELS[name].short for name in METRICS)
@@ -24,6 +23,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     factor, anyone = analysis.factor.lower(), analysis.included.any()
     return [
         _by_group(analysis),
+        verdicts.group_table(analysis.facts.frame_set, analysis.panels),
         Figure(
             "figure-2-distributions",
             f"Figure 2. Distribution of TP, TN, FP and FN by {factor}",
@@ -115,12 +115,25 @@ def _by_modality(analysis: Analysis) -> list[Table]:
 
 
 def model_blocks(analysis: Analysis) -> list[Block]:
+    judged = analysis.judged
+    if not judged:
+        return [verdicts.verdict_table(judged)]
+    return [
+        verdicts.verdict_table(judged),
+        verdicts.forest(judged, analysis.reference),
+        verdicts.froc_figure(analysis.facts.frame_set, analysis.panels, judged),
+        verdicts.difference_table(judged, analysis.reference),
+        _bare_means(analysis),
+    ]
+
+
+def _bare_means(analysis: Analysis) -> Table:
     judged = [METRICS.index(name) for name in ("sens", "spec", "acc")]
     members = analysis.groups[analysis.reference]
     blank = Cell(None, "")
     rows: list[Sequence[Any]] = []
-    for one in analysis.models:
-        answer = {True: "Yes", False: "No", None: "Cannot tell"}[reaches(analysis, one)]
+    for one, held in zip(analysis.models, analysis.judged, strict=True):
+        answer = {True: "Yes", False: "No", None: "Cannot tell"}[held.reaches]
         model = one.model
         output = model.kind if model.threshold is None else f"{model.kind}, cut at {model.threshold:g}"
         values = one.metrics[judged].tolist()
@@ -145,6 +158,4 @@ def model_blocks(analysis: Analysis) -> list[Block]:
         "readers' means. Models get no tolerance. Each predicted region gives one point, its centroid, "
         "which for a curved region can fall outside it."
     )
-    return [
-        Table("Model check", "Models against the baseline", header, rows, note, 2, "No model has been added.")
-    ]
+    return Table("Model check", "Models against the bare means: the paper's test", header, rows, note, 2)

@@ -1,8 +1,12 @@
 """One look for every figure: a journal's two-column width, and colours that colour-blind readers can tell apart."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
@@ -32,6 +36,15 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Figures are made and saved inside this."""
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
+        # A name in a script that the font lacks is still right in the tables.
+        warnings.filterwarnings("ignore", "Glyph")
+        yield
+
+
 def sheet(height: float) -> Figure:
     return Figure((WIDTH_INCHES, height), layout="constrained")
 
@@ -59,11 +72,12 @@ def short(name: str) -> str:
     return name if len(name) <= 22 else f"{name[:21]}…"
 
 
-def save(figure: Figure, stem: Path, stamp: str = "") -> None:
+def save(figure: Figure, stem: Path, stamp: str = "", png: bool = True) -> None:
     """Write SVG and PNG. `stamp` labels the figure wherever it goes."""
     if stamp:
         figure.supxlabel(stamp, x=0.995, ha="right", size=7, color="#6b4700")
-    figure.savefig(stem.with_suffix(".png"), dpi=DPI, pil_kwargs={"compress_level": 3})
-    # The first drawing settled the layout, which is most of the work.
-    figure.set_layout_engine("none")
+    if png:
+        figure.savefig(stem.with_suffix(".png"), dpi=DPI, pil_kwargs={"compress_level": 3})
+        # The first drawing settled the layout, which is most of the work.
+        figure.set_layout_engine("none")
     figure.savefig(stem.with_suffix(".svg"), dpi=DPI, metadata={"Date": None, "Creator": None})

@@ -39,6 +39,8 @@ class Migration(migrations.Migration):
                 ("texts", models.JSONField(default=dict)),
                 ("group_by", models.CharField(default="experience", max_length=40)),
                 ("reference_group", models.CharField(default=">1000", max_length=200)),
+                ("margin", models.FloatField(default=5.0)),
+                ("public", models.BooleanField(default=False)),
                 ("closes_at", models.DateTimeField(blank=True, null=True)),
                 ("quotas", models.JSONField(default=dict)),
                 (
@@ -200,6 +202,7 @@ class Migration(migrations.Migration):
                 ("height", models.PositiveIntegerField()),
                 ("image", models.FileField(max_length=200, upload_to="")),
                 ("image_bytes", models.PositiveIntegerField()),
+                ("fingerprint", models.CharField(max_length=64)),
                 ("blanks", models.JSONField(default=list)),
                 ("blanked", models.JSONField(default=list)),
                 ("unblanked", models.FileField(blank=True, max_length=200, upload_to="")),

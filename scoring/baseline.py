@@ -1,0 +1,129 @@
+"""A frozen baseline: one file that lets anyone judge a model, given the same frames and masks.
+
+docs/baselines.md describes the format. Every later version must read format 1.
+"""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from scoring.counts import FrameSet
+from scoring.errors import InputError, refuse
+from scoring.evaluation import TestSet
+from scoring.intervals import Panel
+
+FORMAT, VERSION = "polypspot-baseline", 1
+MAX_BYTES = 500_000_000
+
+
+def checksum(document: dict[str, Any]) -> str:
+    """Over the content, so that other line ends or indentation do no harm."""
+    content = {key: value for key, value in document.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def dump(content: dict[str, Any]) -> str:
+    document = {"format": FORMAT, "format_version": VERSION, **content}
+    document["checksum"] = checksum(document)
+    return (
+        "{\n"
+        + ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
+        + "\n}\n"
+    )
+
+
+def anonymous(panel: Panel) -> list[dict[str, list[int]]]:
+    """Readers in the order of their counts, so that a row's place says nothing of who it is."""
+    return [{"tp": tp, "fp": fp} for tp, fp in sorted(zip(panel.tp.tolist(), panel.fp.tolist(), strict=True))]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    document: dict[str, Any]
+    frames: FrameSet
+    groups: dict[str, Panel]
+    reference: str
+    margin: float
+    title: str
+
+    @classmethod
+    def parse(cls, content: bytes | str, name: str) -> "Baseline":
+        try:
+            document = json.loads(content)
+            if document["format"] != FORMAT:
+                raise ValueError
+            if document["format_version"] > VERSION:
+                raise InputError(f"{name} is in a newer format. Upgrade Polypspot to read it.")
+            if document["checksum"] != checksum(document):
+                raise InputError(
+                    f"{name} was changed after it was published. Ask the study for the original."
+                )
+            return cls._build(document)
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+            raise InputError(f"{name} is not a Polypspot baseline file, or is cut short.") from None
+
+    @classmethod
+    def read(cls, path: Path) -> "Baseline":
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path.name} is over {MAX_BYTES // 10**6} MB, so it is not a baseline file.")
+        return cls.parse(path.read_bytes(), path.name)
+
+    @classmethod
+    def _build(cls, document: dict[str, Any]) -> "Baseline":
+        listed = document["frames"]
+        frames = FrameSet.build(
+            [frame["lesions"] for frame in listed], [f"case {frame['case']}" for frame in listed]
+        )
+
+        def panel(readers: list[dict[str, Any]]) -> Panel:
+            return Panel(
+                *(
+                    np.array([one[name] for one in readers], np.int32).reshape(-1, len(listed))
+                    for name in ("tp", "fp")
+                )
+            )
+
+        groups = {group["name"]: panel(group["readers"]) for group in document["groups"]}
+        if document["reference_group"] not in groups:
+            raise ValueError
+        title = f"{document['study']}, baseline {document['number']}"
+        return cls(document, frames, groups, document["reference_group"], float(document["margin"]), title)
+
+    def select(self, truth: TestSet, name: str) -> TestSet:
+        """The source's frames in the baseline's order and cases. Any other frame or mask is refused."""
+        listed = self.document["frames"]
+        places = defaultdict(list)
+        for place, frame in enumerate(listed):
+            for pixels in frame["pixels"]:
+                places[pixels].append(place)
+        chosen: dict[int, int] = {}
+        problems, seen = [], set()
+        for index, (frame, (pixels, mask)) in enumerate(zip(truth.names, truth.fingerprints, strict=True)):
+            free = [place for place in places[pixels] if place not in chosen]
+            fitting = [place for place in free if listed[place]["mask"] == mask]
+            seen.update(places[pixels])
+            if fitting:
+                chosen[fitting[0]] = index
+            elif free:
+                problems.append(
+                    f"The mask of {frame} marks other pixels than the one that the readers were scored on."
+                )
+            elif pixels not in self.document["unused_frames"]:
+                problems.append(
+                    f"{frame} is not one of its frames, is there twice, or was resized or saved again."
+                )
+        if not problems and len(chosen) < len(listed):
+            seen = set(chosen)
+        if missing := len(listed) - len(seen):
+            problems.append(f"Frames of the baseline that are missing: {missing} of {len(listed)}.")
+        refuse(
+            f"{name} is not the test set of {self.title}. Ask the study for its frames and masks.", problems
+        )
+        return truth.subset([chosen[place] for place in range(len(listed))], self.frames)

@@ -1,0 +1,1 @@
+"""Published baselines, and the outside teams that are held to them."""

@@ -1,0 +1,61 @@
+"""The one-page report of `evaluate`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.template.loader import render_to_string
+
+from scoring.baseline import Baseline
+from scoring.intervals import group_intervals
+from survey.results.judging import VERDICT_WORDS, Judged
+from survey.results.labels import METRIC_LABELS
+from survey.results.report import style, verdicts
+from survey.results.report.assembly import embedded, styles
+from survey.results.report.blocks import Cell, Table, worded
+
+
+def write_page(path: Path, baseline: Baseline, judged: Judged, output: str, notes: Sequence[str]) -> None:
+    readers = baseline.groups[baseline.reference]
+    means, verdict = group_intervals(baseline.frames, readers), judged.verdict
+    rows = [
+        [
+            METRIC_LABELS[name].name,
+            Cell(None, worded(judged.metrics[name], 1)),
+            verdicts.interval_cell(means[name]),
+            verdicts.interval_cell(verdict.differences[name]),
+            Cell(None, worded(percentile, 0)),
+        ]
+        for name, percentile in verdict.percentiles.items()
+    ]
+    header = (
+        "Metric (%)",
+        "Model",
+        f"Readers {baseline.reference} (n = {len(readers.tp)})",
+        "Difference",
+        "Percentile among readers",
+    )
+    counts = ", ".join(f"{name.upper()} {judged.metrics[name]}" for name in ("tp", "tn", "fp", "fn"))
+    table = Table(
+        "", "The model and the readers", header, rows, f"The model's counts: {counts}. {verdicts.METHOD}"
+    )
+    with TemporaryDirectory() as scratch, style.drawing():
+        figures = [
+            verdicts.forest([judged], baseline.reference),
+            verdicts.froc_figure(baseline.frames, baseline.groups, [judged]),
+        ]
+        for figure in figures:
+            if figure.drawing:
+                style.save(figure.drawing, Path(scratch) / figure.key, png=False)
+        pictures = embedded(Path(scratch))
+    context = {
+        "baseline": baseline,
+        "judged": judged,
+        "word": VERDICT_WORDS[verdict.verdict],
+        "output": output,
+        "notes": notes,
+        "blocks": [block.for_page() for block in (table, *figures)],
+        "embedded": pictures,
+        "styles": styles(),
+    }
+    path.write_text(render_to_string("baselines/verdict.html", context), "utf-8")

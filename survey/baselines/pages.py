@@ -1,0 +1,117 @@
+"""What the world and outside teams can see. No frame reaches the public page, and no mask either of them."""
+
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from scoring.detections import DEFAULT_THRESHOLD
+from scoring.errors import InputError
+from survey.baselines import archives, challenge
+from survey.baselines.models import Entrant, Publication, Submission
+from survey.results.judging import VERDICT_WORDS
+from survey.studies import audit, blanking
+from survey.studies.models import Study
+from survey.studies.uploads import posted_files
+
+
+class SubmissionForm(forms.Form):
+    name = forms.CharField(max_length=100, label="Model's name")
+    threshold = forms.FloatField(
+        required=False, initial=DEFAULT_THRESHOLD, help_text="For soft maps and scored boxes."
+    )
+
+
+def _shown(study: Study) -> dict[str, Any]:
+    latest: Publication | None = study.publications.defer("content", "masks").last()
+    if not latest:
+        raise Http404
+    groups = [group for group in latest.summary["groups"] if group["n"] >= challenge.SMALLEST_PUBLIC_GROUP]
+    return {"study": study, "baseline": latest, "groups": groups, "words": VERDICT_WORDS}
+
+
+def leaderboard(study: Study) -> list[Submission]:
+    scored = Submission.objects.filter(entrant__study=study, entrant__revoked=False, totals__isnull=False)
+    order = {"non_inferior": 0, "inferior": 2}
+
+    def rank(one: Submission) -> tuple[int, float]:
+        totals = one.totals or {}
+        return order.get(totals["verdict"], 1), -(totals["bac"] or totals["acc"] or 0)
+
+    return sorted(scored.select_related("entrant").defer("points"), key=rank)
+
+
+@require_safe
+@never_cache
+def public(request: HttpRequest, slug: str) -> HttpResponse:
+    study = get_object_or_404(Study, slug=slug, public=True)
+    return render(request, "baselines/public.html", {**_shown(study), "submissions": leaderboard(study)})
+
+
+def _entrant(token: str) -> Entrant:
+    return get_object_or_404(Entrant.objects.select_related("study"), token=token, revoked=False)
+
+
+@csrf_exempt
+@never_cache
+def entrant(request: HttpRequest, token: str) -> HttpResponse:
+    """A page for people, and the same as JSON for a program that asks for it."""
+    team = _entrant(token)
+    shown, as_json = (
+        _shown(team.study),
+        request.get_preferred_type(["text/html", "application/json"]) == "application/json",
+    )
+    form = SubmissionForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        threshold = form.cleaned_data["threshold"]
+        try:
+            challenge.submit(
+                team,
+                form.cleaned_data["name"],
+                DEFAULT_THRESHOLD if threshold is None else threshold,
+                posted_files(request),
+            )
+            if not as_json:
+                return redirect(team)
+        except InputError as error:
+            form.add_error(None, str(error))
+    own = list(team.submissions.select_related("upload").defer("points"))
+    if as_json:
+        listed = [
+            {"name": s.name, "finished": s.upload.finished, "error": s.upload.error, "totals": s.totals}
+            for s in own
+        ]
+        reply = {"left": challenge.left(team), "submissions": listed, "errors": form.errors}
+        return JsonResponse(reply, status=400 if form.errors else 200)
+    context = {
+        "team": team,
+        "left": challenge.left(team),
+        "form": form,
+        "own": own,
+        "submissions": [s for s in own if s.totals],
+    }
+    response = render(request, "baselines/entrant.html", shown | context)
+    response["Referrer-Policy"] = "no-referrer"
+    return response
+
+
+@require_safe
+@never_cache
+def waiting(request: HttpRequest, token: str) -> HttpResponse:
+    return JsonResponse({"ready": not _entrant(token).submissions.filter(upload__finished=False).exists()})
+
+
+@require_safe
+@never_cache
+def frames(request: HttpRequest, token: str) -> HttpResponseBase:
+    team = _entrant(token)
+    _shown(team.study)
+    audit.record(team.study, team.name, "Downloaded the frames under neutral names")
+    named = challenge.neutral_frames(team.study)
+    return archives.zip_response(
+        "frames.zip", ((f"{name}.jpg", blanking.picture(frame)) for name, frame in named.items())
+    )

@@ -1,0 +1,139 @@
+"""Freezing a study's baseline."""
+
+import io
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+from PIL import Image
+
+from scoring import baseline, fingerprints
+from scoring.calibration import MIN_RUNS
+from scoring.errors import InputError
+from scoring.groups import FENCE, MIN_GROUP_FOR_OUTLIERS
+from scoring.intervals import group_intervals
+from scoring.lesions import MIN_LESION_AREA
+from scoring.verdict import check_margin
+from survey.baselines.models import Publication
+from survey.jobs.queue import owe
+from survey.results.analysis import Analysis, analyse
+from survey.results.facts import gather
+from survey.studies import audit, blanking
+from survey.studies.models import Frame, Study
+
+PUBLISH, RANK = "publish", "rank"
+
+
+def set_margin(study: Study, margin: float, actor: object) -> None:
+    check_margin(margin)
+    if margin != study.margin:
+        with audit.logged(study, actor, f"Changed the margin from {study.margin:g} to {margin:g} points"):
+            study.margin = margin
+            study.save(update_fields=["margin"])
+            study.results_changed()
+
+
+def publish(study: Study, actor: object) -> tuple[Publication, bool]:
+    """The baseline of the study as it stands, and whether it is new. Unchanged data keep their number."""
+    if not study.frames.exists():
+        raise InputError(f'"{study.slug}" has no frames yet.')
+    analysis = analyse(gather(study))
+    if not analysis.groups[analysis.reference].any():
+        raise InputError(
+            f"The reference group {analysis.reference} has no complete reading, so there is no baseline yet."
+        )
+    content = json.loads(json.dumps(_content(analysis)))
+    with transaction.atomic():
+        Study.objects.select_for_update(no_key=True).get(id=study.id)
+        last = study.publications.last()
+        masks = current_masks(analysis.facts.frames)
+        if last and last.masks == masks and content.items() <= json.loads(last.content).items():
+            return last, False
+        number, now = last.number + 1 if last else 1, timezone.now()
+        file = baseline.dump({"number": number, "published": now.date().isoformat(), **content})
+        made = study.publications.create(
+            number=number, content=file, masks=masks, summary=_summary(analysis), published_at=now
+        )
+        audit.record(study, actor, f"Published baseline {number}")
+        owe(RANK, study.id)
+    return made, True
+
+
+def publish_job(study_id: int) -> None:
+    try:
+        publish(Study.objects.get(id=study_id), audit.SYSTEM)
+    except InputError as error:
+        audit.record(Study.objects.get(id=study_id), audit.SYSTEM, f"Published no baseline. {error}")
+
+
+def current_masks(frames: list[Frame]) -> list[list[Any]]:
+    return [[frame.id, frame.labels.name or ""] for frame in frames]
+
+
+def _pixels(frame: Frame) -> list[str]:
+    """The frame as it was supplied, and as readers saw it. Either may be used to evaluate."""
+    return sorted({frame.fingerprint, fingerprints.of_frame(Image.open(io.BytesIO(blanking.picture(frame))))})
+
+
+def _content(analysis: Analysis) -> dict[str, Any]:
+    facts, study = analysis.facts, analysis.facts.study
+    frames = [
+        {
+            "pixels": _pixels(frame),
+            "mask": fingerprints.of_mask(
+                facts.labels(column) if frame.lesions else np.zeros((frame.height, frame.width), np.uint8)
+            ),
+            "lesions": len(frame.lesions),
+            "case": int(facts.frame_set.case[column]),
+        }
+        for column, frame in enumerate(facts.frames)
+    ]
+    return {
+        "study": study.title,
+        "synthetic": study.synthetic,
+        "margin": study.margin,
+        "grouped_by": analysis.factor,
+        "reference_group": analysis.reference,
+        "rules": {
+            "seconds": study.seconds,
+            "max_points": study.max_points,
+            "min_lesion_area": MIN_LESION_AREA,
+            "connectivity": 8,
+            "outlier_fence": FENCE,
+            "outlier_min_group": MIN_GROUP_FOR_OUTLIERS,
+            "min_calibration_runs": MIN_RUNS,
+            "model_tolerance": 0,
+        },
+        "tolerances": [
+            {"device": error.device, "size": error.size, "pixels": error.used, "source": error.source}
+            for error in analysis.tolerances.errors.values()
+        ],
+        "frames": frames,
+        "unused_frames": list(
+            study.all_frames.exclude(role=Frame.Role.STUDY).values_list("fingerprint", flat=True)
+        ),
+        "groups": [
+            {"name": name, "readers": baseline.anonymous(panel)} for name, panel in analysis.panels.items()
+        ],
+    }
+
+
+def _summary(analysis: Analysis) -> dict[str, Any]:
+    frames = analysis.facts.frame_set
+    return {
+        "frames": len(frames.lesions),
+        "margin": analysis.facts.study.margin,
+        "factor": analysis.factor,
+        "reference": analysis.reference,
+        "groups": [
+            {
+                "name": name,
+                "n": len(panel.tp),
+                **{k: asdict(v) for k, v in group_intervals(frames, panel).items()},
+            }
+            for name, panel in analysis.panels.items()
+        ],
+    }

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from survey.baselines import pages
+
+app_name = "baselines"
+
+urlpatterns = [
+    path("baselines/<slug:slug>/", pages.public, name="public"),
+    path("t/<slug:token>/", pages.entrant, name="entrant"),
+    path("t/<slug:token>/waiting", pages.waiting),
+    path("t/<slug:token>/frames.zip", pages.frames),
+]

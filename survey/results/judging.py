@@ -1,0 +1,68 @@
+"""A model beside a group of readers: what the study, a baseline file and the leaderboard all report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring import froc
+from scoring.counts import Counts, FrameSet
+from scoring.detections import Cut
+from scoring.evaluation import model_metrics, reaches_baseline
+from scoring.intervals import Panel, group_intervals
+from scoring.verdict import Verdict, judge
+
+VERDICT_WORDS = {"non_inferior": "Non-inferior", "inferior": "Inferior", "inconclusive": "Inconclusive"}
+
+
+@dataclass(frozen=True)
+class Judged:
+    """`curve` is (thresholds, 2), as `scoring.froc` gives it."""
+
+    name: str
+    panel: Panel
+    metrics: dict[str, float | None]
+    verdict: Verdict
+    reaches: bool | None
+    sentence: str
+    curve: NDArray[np.float64]
+
+    def row(self) -> dict[str, Any]:
+        """The model's part of models.csv."""
+        row = {
+            "model": self.name,
+            **self.metrics,
+            "reaches_baseline": self.reaches,
+            "verdict": self.verdict.verdict,
+        }
+        for name in ("sens", "spec"):
+            one = self.verdict.differences[name]
+            row |= {f"{name}_difference": one.estimate, f"{name}_low": one.low, f"{name}_high": one.high}
+            row[f"{name}_percentile"] = self.verdict.percentiles[name]
+        return row
+
+
+JUDGED_COLUMNS = [
+    f"{name}_{part}" for name in ("sens", "spec") for part in ("difference", "low", "high", "percentile")
+]
+
+
+@dataclass(frozen=True)
+class Bar:
+    """What models are held to."""
+
+    frames: FrameSet
+    labels_of: Callable[[int], NDArray[np.integer]]
+    group: str
+    readers: Panel
+    margin: float
+
+    def hold(self, name: str, counts: Counts, sweep: Sequence[Cut] = ()) -> Judged:
+        panel, metrics = Panel(counts.tp, counts.fp), model_metrics(self.frames, counts)
+        means = {metric: one.estimate for metric, one in group_intervals(self.frames, self.readers).items()}
+        verdict = judge(self.frames, self.readers, panel, self.margin)
+        sentence = verdict.sentence(name, f"the readers in the group {self.group}")
+        curve = froc.curve(self.frames, self.labels_of, sweep)
+        return Judged(name, panel, metrics, verdict, reaches_baseline(metrics, means), sentence, curve)

@@ -1,0 +1,81 @@
+"""How the baseline and the verdicts move when a choice changes."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.figure import Figure as Drawing
+
+from scoring.intervals import group_intervals
+from survey.results.analysis import Analysis
+from survey.results.judging import VERDICT_WORDS
+from survey.results.labels import METRIC_LABELS
+from survey.results.report import style
+from survey.results.report.blocks import Block, Cell, Figure, Table
+from survey.results.report.verdicts import METHOD, interval_cell
+from survey.results.robustness import Variant, Variants
+
+
+def blocks(analysis: Analysis) -> list[Block]:
+    title = f"The baseline of {analysis.reference} under other choices"
+    if not analysis.included.any():
+        return [Table("Other choices", title, (), (), empty="This page fills once a reading is complete.")]
+    variants = Variants(analysis)
+    choices, sweep = variants.choices(), variants.sweep()
+    note = (
+        "Each row changes one choice, and finds the outliers anew. Looser truths apply to readers and models alike, "
+        f"and readers keep their tolerance on top. Bold marks a verdict that differs from the primary one. {METHOD}"
+    )
+    sweeping = (
+        "One tolerance for every device, and the readers of the primary analysis. Models get no tolerance."
+    )
+    return [
+        _table(analysis, "Other choices", title, choices, note),
+        Figure(
+            "figure-10-tolerance",
+            "Sensitivity and specificity by tolerance",
+            _curves(analysis, sweep),
+            sweeping,
+        ),
+        _table(
+            analysis,
+            "Tolerance sweep",
+            f"The baseline of {analysis.reference} by tolerance",
+            sweep.values(),
+            sweeping,
+        ),
+    ]
+
+
+def _table(analysis: Analysis, key: str, title: str, variants: Iterable[Variant], note: str) -> Table:
+    rows = [
+        [
+            one.name,
+            len(one.groups[analysis.reference].tp),
+            *(interval_cell(one.intervals[name]) for name in ("sens", "spec", "acc")),
+            *(
+                Cell(VERDICT_WORDS[verdict], strong=verdict != primary.verdict.verdict)
+                for verdict, primary in zip(one.verdicts, analysis.judged, strict=True)
+            ),
+        ]
+        for one in variants
+    ]
+    return Table(
+        key, title, ("Choice", "n", "Sens", "Spec", "Acc", *(one.name for one in analysis.judged)), rows, note
+    )
+
+
+def _curves(analysis: Analysis, sweep: dict[int, Variant]) -> Drawing:
+    drawing, metrics = style.sheet(2.5), ("sens", "spec")
+    panels = drawing.subplots(1, 2)
+    present = [name for name, members in analysis.groups.items() if members.any()]
+    for group, (_, look) in zip(present, style.series(analysis.groups), strict=True):
+        means = [
+            group_intervals(analysis.facts.frame_set, one.groups[group], metrics=metrics)
+            for one in sweep.values()
+        ]
+        for axes, name in zip(panels, metrics, strict=True):
+            axes.plot(list(sweep), np.array([one[name].estimate for one in means], float), **look)
+    for axes, name in zip(panels, metrics, strict=True):
+        axes.set(xlabel="Tolerance (frame pixels)", ylabel=f"{METRIC_LABELS[name].name} (%)")
+    drawing.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    return drawing

@@ -1,0 +1,140 @@
+"""Intervals and verdicts, as tables and figures. They need no database, so `evaluate` shows them too."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure as Drawing
+
+from scoring import froc
+from scoring.counts import FrameSet
+from scoring.intervals import Interval, Panel, group_intervals
+from scoring.metrics import METRICS
+from survey.results.judging import VERDICT_WORDS, Judged
+from survey.results.labels import METRIC_LABELS
+from survey.results.report import style
+from survey.results.report.blocks import Cell, Figure, Table, worded
+
+METHOD = (
+    "Intervals are 95%, and allow for both readers and cases (Obuchowski-Rockette, jackknifing whole cases)."
+)
+SHOWN = ("sens", "spec")
+
+
+def interval_cell(one: Interval) -> Cell:
+    below = "no interval" if one.low is None else f"{worded(one.low, 1)} to {worded(one.high, 1)}"
+    return Cell(one.estimate, worded(one.estimate, 1), "" if one.estimate is None else below)
+
+
+def interval_table(
+    key: str, title: str, columns: dict[str, dict[str, Interval]], metrics: Sequence[str] = METRICS
+) -> Table:
+    rows = [
+        [METRIC_LABELS[name].name, *(interval_cell(own[name]) for own in columns.values())]
+        for name in metrics
+        if columns
+    ]
+    whys = dict.fromkeys(own[name].why for own in columns.values() for name in metrics if own[name].why)
+    note = " ".join([METHOD, *(["Where there is none:", *whys] if whys else [])])
+    return Table(key, title, ("Metric", *columns), rows, note)
+
+
+def group_table(frames: FrameSet, groups: dict[str, Panel], metrics: Sequence[str] = METRICS) -> Table:
+    columns = {
+        f"{name} (n = {len(panel.tp)})": group_intervals(frames, panel)
+        for name, panel in groups.items()
+        if len(panel.tp)
+    }
+    return interval_table("Group intervals", "Group means with 95% intervals", columns, metrics)
+
+
+def verdict_table(judged: Sequence[Judged]) -> Table:
+    def row(one: Judged) -> list[object]:
+        ranks = [
+            Cell(one.verdict.percentiles[name], worded(one.verdict.percentiles[name], 0)) for name in SHOWN
+        ]
+        return [one.name, Cell(VERDICT_WORDS[one.verdict.verdict], strong=True), one.sentence, *ranks]
+
+    header = ("Model", "Verdict", "In words", "Percentile, sensitivity", "Percentile, specificity")
+    note = "A percentile is the share of the reference group's readers that the model beats, counting ties as half."
+    return Table(
+        "Verdicts", "Verdicts", header, [row(one) for one in judged], note, 3, "No model has been added."
+    )
+
+
+def difference_table(judged: Sequence[Judged], group: str, metrics: Sequence[str] = METRICS) -> Table:
+    columns = {one.name: one.verdict.differences for one in judged}
+    return interval_table("Model differences", f"Model minus the mean of {group}", columns, metrics)
+
+
+def forest(judged: Sequence[Judged], group: str) -> Figure:
+    margin = judged[0].verdict.margin
+    note = (
+        f"Differences from the mean of {group}, with 95% intervals. A model is non-inferior when both bars lie "
+        f"wholly to the right of the dashed margin at −{margin:g}, and inferior when one lies wholly in the shade."
+    )
+    drawing = style.sheet(1.05 + 0.32 * len(judged))
+    for axes, name in zip(drawing.subplots(1, 2, sharey=True), SHOWN, strict=True):
+        intervals = [one.verdict.differences[name] for one in judged]
+        values = [
+            0,
+            -margin,
+            *(v for one in intervals for v in (one.low, one.estimate, one.high) if v is not None),
+        ]
+        room = 0.08 * np.ptp(values) + 2
+        axes.axvspan(min(values) - room, -margin, color="#f1e4de", linewidth=0)
+        axes.axvline(-margin, color="#D55E00", linestyle="--")
+        axes.axvline(0, color="#777", linewidth=0.6)
+        for row, one in enumerate(intervals):
+            if one.estimate is not None:
+                axes.plot(
+                    [one.low, one.high], [row, row], color="#0b3d6b", linewidth=1.8, solid_capstyle="butt"
+                )
+                face = "white" if one.low is None else "#0b3d6b"
+                axes.plot(one.estimate, row, "s", color="#0b3d6b", markerfacecolor=face, markersize=5)
+        axes.set(title=METRIC_LABELS[name].name, xlabel="Model minus readers (percentage points)")
+        axes.set(xlim=(min(values) - room, max(values) + room), ylim=(len(judged) - 0.4, -0.6))
+        axes.set_yticks(range(len(judged)), [style.short(one.name) for one in judged])
+    if any(one.verdict.differences[name].low is None for one in judged for name in SHOWN):
+        note += " An open square has no interval."
+    return Figure("figure-8-forest", "Forest plot", drawing, note)
+
+
+def _froc(frames: FrameSet, groups: dict[str, Panel], judged: Sequence[Judged]) -> Drawing:
+    drawing = style.sheet(3.1)
+    axes, widest = drawing.subplots(), 0.1
+    for panel, (_, look) in zip(
+        [panel for panel in groups.values() if len(panel.tp)],
+        style.series({name: np.ones(len(panel.tp), bool) for name, panel in groups.items()}),
+        strict=True,
+    ):
+        xy = froc.operating_points(frames, panel)
+        dots = {"color": look["color"], "alpha": 0.45, "markeredgewidth": 0, "rasterized": len(xy) > 1000}
+        axes.plot(*xy.T, look["marker"], markersize=3.5, **dots)
+        axes.plot(*xy.mean(0), linestyle="", markersize=8, markeredgecolor="black", zorder=4, **look)
+        widest = max(widest, xy[:, 0].max())
+    for index, one in enumerate(judged):
+        colour, xy = style.DEVICE_COLOURS[::-1][index % 4], froc.operating_points(frames, one.panel)[0]
+        axes.plot(*one.curve.T, color=colour, linewidth=1.3)
+        look = {
+            "markersize": 9,
+            "color": colour,
+            "markeredgecolor": "black",
+            "markeredgewidth": 0.6,
+            "clip_on": False,
+        }
+        axes.plot(*xy, "*XPh"[index % 4], label=f" {style.short(one.name)}", zorder=5, **look)
+        widest = max(widest, xy[0])
+    axes.set(
+        xlabel="False positives per frame", ylabel="Sensitivity (%)", xlim=(0, 1.5 * widest), ylim=(0, 102)
+    )
+    drawing.legend(loc="outside right center")
+    return drawing
+
+
+def froc_figure(frames: FrameSet, groups: dict[str, Panel], judged: Sequence[Judged]) -> Figure:
+    note = (
+        "Small marks are readers, and large ones their group's mean. A model's mark is at its declared threshold, "
+        "which alone decides the verdict; for soft maps and scored boxes, its line runs through other thresholds."
+    )
+    drawing = _froc(frames, groups, judged) if frames.lesions.any() else None
+    return Figure("figure-9-froc", "FROC", drawing, note, "Without lesions there is no sensitivity to draw.")

@@ -1,0 +1,148 @@
+"""The analysis again, with one choice changed at a time. The primary analysis is never touched."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.calibration import DEVICES, HD, SD, WIDEST_SD
+from scoring.counts import Counts, Matches, Points, count
+from scoring.groups import outlier_reasons
+from scoring.intervals import Interval, Panel, group_intervals
+from scoring.looser import Loosening, match_loosely
+from scoring.metrics import reader_metrics
+from scoring.verdict import judge
+from survey.results.analysis import Analysis
+from survey.results.models import Status
+
+LOOSER = {
+    "Bounding boxes": Loosening(box=True),
+    "Masks grown by 10 px": Loosening(pixels=10),
+    "Masks grown by 25 px": Loosening(pixels=25),
+    "Masks grown by 25% in area": Loosening(share=0.25),
+    "Masks grown by 50% in area": Loosening(share=0.5),
+}
+SWEEP_STEPS, SWEEP_SHARE = 9, 0.04
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`groups` holds each group's readers; `intervals` and `verdicts` are for the reference group."""
+
+    name: str
+    groups: dict[str, Panel]
+    intervals: dict[str, Interval]
+    verdicts: list[str]
+
+
+class Variants:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.facts = analysis, analysis.facts
+        self.complete = np.isin(analysis.status, [Status.INCLUDED, Status.OUTLIER])
+
+    def _counts(self, tolerance: NDArray[np.float64] | float, matches: Matches | None = None) -> Counts:
+        return count(
+            self.facts.frame_set,
+            self.facts.shown,
+            self.facts.points,
+            matches or self.analysis.matches,
+            tolerance,
+        )
+
+    def _without_outliers(self, counts: Counts, readers: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        metrics, kept = reader_metrics(self.facts.frame_set, counts), readers.copy()
+        for members in self.analysis.all_groups.values():
+            rows = np.flatnonzero(members & readers)
+            kept[rows] = [not reason for reason in outlier_reasons(metrics[rows])]
+        return kept
+
+    def _variant(
+        self,
+        name: str,
+        counts: Counts,
+        readers: NDArray[np.bool_] | None = None,
+        models: list[Panel] | None = None,
+    ) -> Variant:
+        """Unless `readers` are given, outliers are drawn anew, as they would be under that choice."""
+        analysis, frames = self.analysis, self.facts.frame_set
+        kept = self._without_outliers(counts, self.complete) if readers is None else readers
+        groups = {
+            group: Panel(counts.tp[rows & kept], counts.fp[rows & kept])
+            for group, rows in analysis.all_groups.items()
+        }
+        reference = groups[analysis.reference]
+        panels = [one.panel for one in analysis.judged] if models is None else models
+        verdicts = [judge(frames, reference, panel, self.facts.study.margin).verdict for panel in panels]
+        return Variant(
+            name, groups, group_intervals(frames, reference, metrics=("sens", "spec", "acc")), list(verdicts)
+        )
+
+    def _own_tolerance(self) -> tuple[NDArray[np.float64], int]:
+        """Per point. A reader without a run, or on a later device, keeps the device's."""
+        facts, tolerance = self.facts, self.analysis.tolerance.copy()
+        errors = np.full((len(facts.readings), 2), np.nan)
+        for row, run in facts.own_runs.items():
+            errors[row] = [
+                fmean(a.error for a in run.aims if a.size == size and a.outcome == "hit") for size in (SD, HD)
+            ]
+        reader, frame = facts.points.reader, facts.points.frame
+        width = np.array([one.width for one in facts.frames])[frame]
+        own = np.where(
+            width <= WIDEST_SD, errors[reader, 0] * width / SD[0], errors[reader, 1] * width / HD[0]
+        )
+        calibrated_on = np.full(len(facts.readings), -1)
+        calibrated_on[list(facts.own_runs)] = [DEVICES.index(run.device) for run in facts.own_runs.values()]
+        usable = facts.device[reader, frame] == calibrated_on[reader]
+        tolerance[usable] = own[usable]
+        return tolerance, int((self.complete & (calibrated_on >= 0)).sum())
+
+    def choices(self) -> list[Variant]:
+        analysis, (own, calibrated) = self.analysis, self._own_tolerance()
+        no_phone = self.complete & ~(self.facts.device == DEVICES.index("phone")).any(1)
+        return [
+            self._variant("Primary analysis", analysis.counts, analysis.included),
+            self._variant("Outliers kept", analysis.counts, self.complete),
+            self._variant(
+                "Phones left out", analysis.counts, self._without_outliers(analysis.counts, no_phone)
+            ),
+            self._variant("No tolerance", self._counts(0.0)),
+            self._variant(f"Each reader's own tolerance ({calibrated} have one)", self._counts(own)),
+            *self._looser(),
+        ]
+
+    def _looser(self) -> list[Variant]:
+        frames, owners = (
+            self.facts.frame_set,
+            [self.facts.points, *(one.points for one in self.analysis.models)],
+        )
+        together = Points(
+            *(np.concatenate([getattr(one, name) for one in owners]) for name in ("reader", "frame", "xy"))
+        )
+        bounds = np.cumsum([len(one.frame) for one in owners])[:-1]
+        variants = []
+        for name, matches in match_loosely(frames, self.facts.labels, together, LOOSER).items():
+            readers, *models = map(
+                Matches, np.split(matches.lesion, bounds), np.split(matches.distance, bounds)
+            )
+            counted = [
+                count(frames, one.counts.shown, one.points, own, 0.0)
+                for one, own in zip(self.analysis.models, models, strict=True)
+            ]
+            panels = [Panel(one.tp, one.fp) for one in counted]
+            variants.append(
+                self._variant(name, self._counts(self.analysis.tolerance, readers), models=panels)
+            )
+        return variants
+
+    def sweep(self) -> dict[int, Variant]:
+        """One tolerance in pixels for all readers. The readers are those of the primary analysis."""
+        step = max(
+            1,
+            round(SWEEP_SHARE * np.median([frame.width for frame in self.facts.frames]) / (SWEEP_STEPS - 1)),
+        )
+        levels = range(0, step * SWEEP_STEPS, step)
+        return {
+            level: self._variant(f"{level} px", self._counts(level), self.analysis.included)
+            for level in levels
+        }

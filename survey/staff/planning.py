@@ -1,0 +1,53 @@
+"""How many readers and cases a next study needs."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from scoring.errors import InputError
+from scoring.planning import Components, Plan
+from survey.results.models import Result
+from survey.staff.access import study_view
+from survey.staff.results import results_page
+from survey.studies.models import Study
+
+READERS = (5, 10, 20, 50, 100, 200)
+
+
+class PlanningForm(forms.Form):
+    half_width = forms.FloatField(min_value=0.1, max_value=50, initial=5, label="Interval: ± points")
+    power = forms.FloatField(min_value=1, max_value=99, initial=80, label="Power, %")
+    advantage = forms.FloatField(
+        min_value=-50, max_value=50, initial=2, label="The model is truly better by, points"
+    )
+
+
+def stored_plan(stored: dict[str, Any]) -> Plan:
+    return Plan(
+        **stored | {"components": {name: Components(**own) for name, own in stored["components"].items()}}
+    )
+
+
+@study_view
+def planning(request: HttpRequest, study: Study) -> HttpResponse:
+    defaults = {name: field.initial for name, field in PlanningForm.base_fields.items()}
+    form = PlanningForm(defaults | request.GET.dict(), label_suffix="")
+    stored = Result.objects.filter(study=study).values_list("summary__plan", flat=True).first()
+    context: dict[str, Any] = {"form": form, "why": stored if isinstance(stored, str) else ""}
+    if isinstance(stored, dict):
+        plan = context["plan"] = stored_plan(stored)
+        if form.is_valid():
+            width, power, advantage = (form.cleaned_data[name] for name in defaults)
+            try:
+                context["rows"] = [
+                    (
+                        readers,
+                        plan.cases_for_width(readers, width),
+                        plan.cases_for_power(readers, power / 100, study.margin, advantage),
+                    )
+                    for readers in READERS
+                ]
+            except InputError as error:
+                context["why"] = str(error)
+    return results_page(request, study, "planning", "planning", **context)

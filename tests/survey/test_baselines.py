@@ -1,0 +1,137 @@
+"""Baselines that travel: publishing, evaluating against one, and outside teams."""
+
+import io
+import json
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from PIL import Image
+
+from scoring.errors import InputError
+from survey.baselines import challenge
+from survey.baselines.publishing import publish
+from survey.results.ai_models import read_model, store_model
+from survey.results.analysis import analyse
+from survey.results.exports import sheets
+from survey.results.facts import gather
+from survey.studies import blanking
+from survey.studies.editing import correct_mask
+from survey.studies.models import Upload
+from tests.support.protocol import add_readers
+from tests.support.studies import LEFT, make_study
+
+PLAN = {f"polyp-{n}": [LEFT] for n in range(12)} | {f"clear-{n}": [] for n in range(12)} | {"spare": []}
+PERFECT = "frame,x,y\n" + "".join(f"polyp-{n},40,45\n" for n in range(12))
+
+
+def reader(n, experience=">1000"):
+    clicks = {f"polyp-{f}": [(40, 45)] for f in range(12) if (f + n) % 3 and f != n}
+    clicks |= {f"clear-{f}": [(7.125, 3)] for f in range(12) if (f + n) % 2}
+    return f"Reader {n}{experience}", experience, "desktop", clicks
+
+
+@pytest.fixture
+def study(db, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    study = make_study(tmp_path, PLAN, (160, 90))
+    study.all_frames.filter(name="spare").update(role="out")
+    add_readers(study, [*map(reader, range(8)), *(reader(n, "<200") for n in range(4))])
+    return study
+
+
+@pytest.fixture
+def evaluate(study, tmp_path, capsys):
+    call_command("publish_baseline", "small", "baseline.json")
+
+    def run(rows=PERFECT, source="small"):
+        (tmp_path / "net.csv").write_text(rows)
+        capsys.readouterr()
+        call_command("evaluate", source, "net.csv", "--baseline", "baseline.json", "--json")
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_the_file_alone_gives_the_study_s_own_verdict(study, evaluate, tmp_path):
+    row = evaluate(PERFECT + "spare,1,1\n")
+    assert (row["verdict"], row["reaches_baseline"], row["fp"]) == ("non_inferior", True, 0)
+    assert "net is non-inferior" in (tmp_path / "net-verdict.html").read_text("utf-8")
+    store_model(read_model(study, tmp_path / "net.csv", "net", 0.5, lambda *_: None))
+    assert sheets.records(sheets.models(analyse(gather(study)))) == [pytest.approx(row)]
+    assert evaluate("frame,x,y\n")["verdict"] == "inferior"
+    file = (tmp_path / "baseline.json").read_text()
+    assert not any(secret in file for secret in ("Reader", "polyp-", "7.125"))
+
+
+def test_other_frames_or_masks_and_an_edited_file_are_refused(evaluate, tmp_path):
+    mask, image = tmp_path / "small/masks/polyp-3.png", tmp_path / "small/images/clear-2.jpg"
+    with Image.open(mask) as opened:
+        opened.putpixel((31, 45), 255)
+        opened.save(mask)
+    Image.new("RGB", (160, 90), "red").save(image)
+    with pytest.raises(
+        InputError, match=r"(?s)clear-2 is not one of its frames.*mask of polyp-3.*missing: 1 of 24"
+    ):
+        evaluate()
+    file = tmp_path / "baseline.json"
+    file.write_text(file.read_text().replace('"margin": 5.0', '"margin": 50.0'))
+    with pytest.raises(InputError, match="changed after it was published"):
+        evaluate()
+
+
+def test_changes_make_a_new_version_and_leave_the_old(study, admin_client, evaluate, tmp_path):
+    first = study.publications.get().content
+    assert publish(study, "test")[1] is False
+    add_readers(study, [reader(9)])
+    assert publish(study, "test")[0].number == 2
+    blanking.blank(study, study.frames, (0, 0, 0.1, 0.1))
+    correct_mask(study.frames.get(name="clear-0"), tmp_path / "small/masks/polyp-0.png", "m.png", "test")
+    call_command("publish_baseline", "small", "baseline.json")
+    assert admin_client.get("/admin/studies/small/benchmark/1.json").text == first
+    (tmp_path / "set.zip").write_bytes(
+        admin_client.get("/admin/studies/small/benchmark/frames-and-masks.zip").getvalue()
+    )
+    assert evaluate(source="set.zip")["fn"] == 1
+
+
+def test_an_outside_team_gets_neutral_frames_a_few_tries_and_totals(study, client, admin_client):
+    publish(study, "test")
+    link = study.entrants.create(name="Lab <b>", allowance=1).get_absolute_url()
+    names = zipfile.ZipFile(io.BytesIO(client.get(f"{link}frames.zip").getvalue())).namelist()
+    assert len(names) == 24
+    assert not any(word in "".join(names) for word in ("polyp", "clear", "mask"))
+
+    def submit(rows):
+        body = {"name": "Net", "files": SimpleUploadedFile("net.csv", rows.encode())}
+        if client.post(link, body, headers={"accept": "application/json"}).status_code == 200:
+            challenge.submission_job(Upload.objects.last().id)
+        return client.get(link, headers={"accept": "application/json"}).json()
+
+    assert submit(PERFECT)["left"] == 1
+    rows = "frame,x,y\n" + "".join(
+        f"{name},40,45\n" for name, f in challenge.neutral_frames(study).items() if f.lesions
+    )
+    totals = submit(rows)["submissions"][-1]["totals"]
+    assert (totals["tp"], totals["fp"], totals["verdict"]) == (12, 0, "non_inferior")
+    assert len(submit(rows)["submissions"]) == 2
+
+    assert client.get("/baselines/small/").status_code == 404
+    admin_client.post("/admin/studies/small/benchmark/public/", {"public": "yes"})
+    page = client.get("/baselines/small/").text
+    assert ("Lab &lt;b&gt;" in page, "&gt;1000" in page, "&lt;200" in page, "<img" in page) == (
+        True,
+        True,
+        False,
+        False,
+    )
+
+    study.reference_group = "<200"
+    study.save()
+    publish(study, "test")
+    challenge.rank_job(study.id)
+    totals = submit(rows)["submissions"][-1]["totals"]
+    assert (totals["baseline"], totals["verdict"], totals["differences"]) == (2, None, None)
+    study.entrants.update(revoked=True)
+    assert client.get(f"{link}frames.zip").status_code == 404
