@@ -65,6 +65,9 @@ def furnish(folder, word):
     mailing.deliveries.create(invitation=invitation, state="refused", code=550)
     study.channels.create(name=f"{word}-channel")
     study.ai_models.create(name=f"{word}-model", kind="points", points=[])
+    study.entrants.create(name=f"{word}-entrant")
+    # The two studies' numbers differ, so that ours finds nothing under their slug.
+    study.publications.create(number=study.id, content=f"{word}-baseline", masks=[], summary={})
     for kind in ("model", "readings"):
         study.uploads.create(kind=kind, files={}, options={"name": word}, finished=True, error=word)
     # Drawing the figures would take a third of the walk's time.
@@ -115,6 +118,8 @@ class Walk:
             if name in ("pk", "id", "object_id"):
                 # Django's own admin names the model just before the key.
                 return self.ids.get(route.template.split("/<")[0].split("/")[-1], [])[:1] or [1]
+            if name == "number":
+                return [self.ours.id]
             if converter == "int":
                 return self.ids.get(MODEL_OF.get(name, name.removesuffix("_id").replace("_", "")), [])[:2]
             if (name, converter) == ("name", "slug"):
