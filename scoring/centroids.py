@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.detections import SWEEP_STEPS, Cut, Detections, unused_threshold
+from scoring.detections import SWEEP_STEPS, Cut, Detections, check_count, unused_threshold
 from scoring.errors import InputError
 from scoring.lesions import label_regions
 from scoring.scales import Map, Scale
@@ -13,7 +13,7 @@ from scoring.scales import Map, Scale
 Size = tuple[int, int]
 
 
-def centroids(marked: NDArray[np.bool_]) -> tuple[NDArray[np.float64], int]:
+def centroids(marked: NDArray[np.bool_], name: str = "A mask") -> tuple[NDArray[np.float64], int]:
     """The (n, 2) centroids of a mask's regions, and how many lie outside their own region.
 
     >>> centroids(np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], bool))
@@ -23,7 +23,7 @@ def centroids(marked: NDArray[np.bool_]) -> tuple[NDArray[np.float64], int]:
     if not rows.size:
         return np.empty((0, 2)), 0
     # A sweep labels each map twenty times, and most of a map is empty.
-    labels, regions = label_regions(marked[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
+    labels, regions = label_regions(marked[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], name)
     xy = np.array([(region.x, region.y) for region in regions])
     under = labels[xy[:, 1].astype(np.intp), xy[:, 0].astype(np.intp)]
     return xy + np.array([columns[0], rows[0]]), int((under != np.arange(1, len(xy) + 1)).sum())
@@ -41,18 +41,30 @@ def detect(
     sweep = sweep and scale.soft
     steps = [step / SWEEP_STEPS for step in range(1, SWEEP_STEPS)] if sweep else []
     found: dict[float, list[NDArray[np.float64]]] = {step: [] for step in sorted({threshold, *steps})}
+    totals = dict.fromkeys(found, 0)
     outside, resized = 0, []
     for one, size in zip(maps, sizes, strict=True):
         own = one.values.shape[::-1]
         if own != tuple(size):
             resized.append(_stretch(one.name, own, size))
-        for step, points in found.items():
-            xy, missed = centroids(scale.marked(one, step))
+        for step, points in list(found.items()):
+            try:
+                xy, missed = centroids(scale.marked(one, step), one.name)
+                totals[step] += len(xy)
+                check_count(totals[step], "The model")
+            except InputError:
+                if step == threshold:
+                    raise
+                # A good map may be noise at a threshold that its author never chose.
+                del found[step]
+                continue
             # Moving the points, not the pixels, neither merges nor loses a region.
             points.append(xy * size / own)
             outside += missed if step == threshold else 0
     cuts = {step: _join(step, points) for step, points in found.items()}
     notes = scale.notes + ([] if scale.soft else unused_threshold(threshold, "these masks are hard"))
+    if noisy := ", ".join(f"{step:g}" for step in totals if step not in found):
+        notes.append(f"Left out of the curve for giving too many regions: the thresholds {noisy}.")
     if resized:
         notes.append(f"Stretched to their frame's size: {len(resized)} of the masks, such as {resized[0]}.")
     _, frame, xy = cuts[threshold]

@@ -10,6 +10,7 @@ from scoring.errors import InputError
 
 DEFAULT_THRESHOLD = 0.5
 SWEEP_STEPS = 20
+MAX_DETECTIONS = 250_000  # A sweep stores each about ten times, in one value of the database.
 
 Cut = tuple[float, NDArray[np.intp], NDArray[np.float64]]
 
@@ -52,6 +53,11 @@ def cut_scores(found: Detections, scores: NDArray[np.float64], threshold: float,
 def unused_threshold(threshold: float, reason: str) -> list[str]:
     """A note for someone who chose a threshold that had nothing to cut."""
     return [] if threshold == DEFAULT_THRESHOLD else [f"The threshold {threshold:g} was not used: {reason}."]
+
+
+def check_count(detections: int, name: str) -> None:
+    if detections > MAX_DETECTIONS:
+        raise InputError(f"{name} gives more than {MAX_DETECTIONS:,} detections. Leave out the weakest.")
 
 
 def check_threshold(threshold: float) -> None:

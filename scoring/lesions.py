@@ -8,7 +8,10 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 from skimage.measure import label, regionprops
 
+from scoring.errors import InputError
+
 MIN_LESION_AREA = 50
+MAX_REGIONS = 10_000  # In one mask. Lesions are numbered in 16 bits.
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,15 @@ class Truth:
     specks: tuple[Region, ...]
 
 
-def label_regions(marked: NDArray[np.bool_]) -> tuple[NDArray[np.integer], list[Region]]:
+def label_regions(
+    marked: NDArray[np.bool_], name: str = "A mask"
+) -> tuple[NDArray[np.integer], list[Region]]:
     """Number the 8-connected regions of a (height, width) array from 1, in reading order."""
-    labels = label(marked, connectivity=2)
+    labels, count = label(marked, connectivity=2, return_num=True)
+    if count > MAX_REGIONS:
+        raise InputError(
+            f"{name} has {count:,} separate regions, and the limit is {MAX_REGIONS:,}. Remove its noise."
+        )
     rows, columns = np.nonzero(marked)
     owner = labels[rows, columns] - 1
     areas = np.bincount(owner)
@@ -40,7 +49,7 @@ def label_regions(marked: NDArray[np.bool_]) -> tuple[NDArray[np.integer], list[
     return labels, [Region(*values) for values in zip(areas.tolist(), xs.tolist(), ys.tolist(), strict=True)]
 
 
-def find_lesions(marked: NDArray[np.bool_]) -> Truth:
+def find_lesions(marked: NDArray[np.bool_], name: str = "A mask") -> Truth:
     """Split a (height, width) array of marked pixels into lesions and specks.
 
     >>> marked = np.zeros((20, 20), bool)
@@ -49,7 +58,7 @@ def find_lesions(marked: NDArray[np.bool_]) -> Truth:
     >>> truth.lesions, len(truth.specks)
     ((Region(area=100, x=5.0, y=5.0),), 1)
     """
-    labels, regions = label_regions(marked)
+    labels, regions = label_regions(marked, name)
     kept = np.array([False, *(region.area >= MIN_LESION_AREA for region in regions)])
     renumbered = (np.cumsum(kept) * kept).astype(np.uint16)
     return Truth(

@@ -2,6 +2,7 @@
 
 import http.client
 import itertools
+import logging
 import os
 import resource
 import signal
@@ -20,6 +21,8 @@ from survey import links
 from survey.celery import SWEEP_SECONDS
 from survey.jobs.queue import wake
 from survey.supervising import Child
+
+log = logging.getLogger(__name__)
 
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 START_SECONDS = 60
@@ -102,7 +105,8 @@ def serve(parts: list[str], host: str, port: int, on_ready: Callable[[], None]) 
                 break
             for part, child in children.items():
                 if not child.running:
-                    print(f"The {part} process stopped, and is started again.", file=sys.stderr)
+                    # Unlike print, logging does not raise when the log's disk is full.
+                    log.warning("The %s process stopped, and is started again.", part)
                     child.finish()
                     child.start()
     finally:

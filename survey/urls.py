@@ -7,6 +7,8 @@ from survey.jobs.health import health
 admin.site.site_header = admin.site.site_title = "Polypspot"
 admin.site.index_title = "Accounts"
 admin.site.site_url = "/admin/"
+# Otherwise its "view on site" shortcut would show any member of staff any reader's link.
+admin.site.has_permission = lambda request: request.user.is_active and request.user.is_superuser  # type: ignore[method-assign]
 
 urlpatterns = [
     path("", TemplateView.as_view(template_name="home.html")),

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from itertools import islice
 from pathlib import Path
 
@@ -17,15 +17,20 @@ import charset_normalizer
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from scoring.errors import InputError
+from scoring.files.folders import ZIP_ERRORS, open_zip
 from scoring.files.numbers import Numeric
 
 MAX_TABLE_BYTES = 250_000_000
 MAX_WORKBOOK_BYTES = 500_000_000  # Once unpacked.
 MAX_ROWS = 2_000_000
+MAX_COLUMNS = 100_000  # A Qualtrics export has about ten for each frame.
+MAX_CELLS = 50_000_000
+MAX_WORKBOOK_CELLS = 20_000_000
 HEAD_ROWS = 50
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
+FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,7})"[^>/]{0,150}>')
 SAVE_AGAIN = 'Save it from your spreadsheet as "CSV UTF-8" or as .xlsx.'
 
 Cells = tuple[int, list[str]]
@@ -66,14 +71,22 @@ def read_grids(path: Path, name: str) -> list[Grid]:
 
 def _splits(data: bytes, name: str) -> list[Grid]:
     text = _decode(data, name)
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+    if (lines := max(text.count("\n"), text.count("\r"))) > MAX_ROWS:
         raise InputError(f"{name} has more than {MAX_ROWS:,} rows. Split it into parts.")
     delimiters = ",;\t"
     if declared := SEP_LINE.match(text):
         # Spreadsheets hide this line, so it has no row number.
         delimiters, text = declared[1], text[declared.end() :]
+    too_many = InputError(f"{name} has more than {MAX_CELLS:,} cells, empty ones too. Split it into parts.")
+    if max(map(text.count, delimiters)) > MAX_CELLS:
+        raise too_many
     utf8 = text.encode()  # Streamed without a copy for each delimiter, unlike a str.
     grids = [Grid(partial(_split, utf8, delimiter, name), delimiter) for delimiter in delimiters]
+    width = max((len(cells) for grid in grids for _, cells in grid.head), default=0)
+    if width > MAX_COLUMNS:
+        raise InputError(f"{name} has more than {MAX_COLUMNS:,} columns. Delete those that are not needed.")
+    if width * lines > MAX_CELLS:  # Short rows are filled up to the headings' width.
+        raise too_many
     return sorted(grids, key=_regularity, reverse=True)
 
 
@@ -122,18 +135,43 @@ def _regularity(grid: Grid) -> tuple[int, int]:
 def _sheets(data: bytes, name: str) -> list[Grid]:
     try:
         if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            with open_zip(io.BytesIO(data), name) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > MAX_WORKBOOK_BYTES:
                     raise InputError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES // 10**6} MB. Use CSV.")
+                # Calamine sets memory aside for the empty cells too, and ends the process if there is none.
+                parts = [part for part in archive.namelist() if "worksheets/" in part]
+                _check_area(sum(_stated_area(archive, part) for part in parts), name)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             shown = [meta.name for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible]
             sheets = [book.get_sheet_by_name(title, load_merged_cells=True) for title in shown]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *ZIP_ERRORS, RuntimeError, OSError) as error:
         raise InputError(
             f"{name} is damaged, has a password, has a stray cell far from the table, "
             f"or is not an Excel workbook. {SAVE_AGAIN}"
         ) from error
+    _check_area(sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in sheets if sheet.end), name)
     return [Grid(partial(_sheet_rows, sheet), sheet=sheet.name) for sheet in sheets if sheet.start]
+
+
+def _stated_area(archive: zipfile.ZipFile, part: str) -> int:
+    """The cells from A1 to the last row and column that hold a value, in a sheet of an xlsx."""
+    height, columns, tail = 0, set(), b""
+    with archive.open(part) as sheet:
+        while chunk := sheet.read(2**20):
+            for column, row in FILLED_CELL.findall(tail + chunk):
+                height = max(height, int(row))
+                columns.add(column)
+            tail = chunk[-200:]
+    widths = (reduce(lambda sum_, letter: sum_ * 26 + letter - 64, column, 0) for column in columns)
+    return height * max(widths, default=0)
+
+
+def _check_area(cells: int, name: str) -> None:
+    if cells > MAX_WORKBOOK_CELLS:
+        raise InputError(
+            f"{name} spans more than {MAX_WORKBOOK_CELLS:,} cells. "
+            "Delete any stray cell far from the table, or use CSV."
+        )
 
 
 def _sheet_rows(sheet: CalamineSheet) -> Iterator[Cells]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from scoring.centroids import Size
+from scoring.detections import check_count
 from scoring.errors import InputError
 from scoring.files.coco_images import Images, as_id, find_images, is_number, load_json, shown
 from scoring.files.marks import SCORE_NAMES, Mark, Marks
@@ -19,6 +20,7 @@ def read_coco(path: Path, name: str, frames: Mapping[str, Size], beside: Sequenc
             f'{name} is not COCO. It needs "images" and "annotations", or a list of results that each have '
             '"image_id", "bbox" and "score".'
         )
+    check_count(len(entries), name)
     ids = {as_id(entry.get("image_id")) for entry in entries if isinstance(entry, dict)} - {""}
     others = [file for file in beside if file != path]
     images = find_images(document, name, ids, frames, others)

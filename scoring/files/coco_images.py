@@ -12,6 +12,7 @@ from scoring.errors import InputError, refuse
 from scoring.files.names import FrameNames
 
 MAX_JSON_BYTES = 100_000_000
+MAX_JSON_PARTS = 3_000_000  # "{}" takes thirty times its size in memory.
 
 
 @dataclass
@@ -28,7 +29,12 @@ def load_json(path: Path, name: str) -> Any:
     try:
         if path.stat().st_size > MAX_JSON_BYTES:
             raise InputError(f"{name} is over {MAX_JSON_BYTES // 10**6} MB. Leave out its lowest scores.")
-        return json.loads(path.read_bytes())
+        data = path.read_bytes()
+        if data.count(b"{") + data.count(b"[") > MAX_JSON_PARTS:
+            raise InputError(
+                f"{name} holds more than {MAX_JSON_PARTS:,} lists and objects. Leave out its lowest scores."
+            )
+        return json.loads(data)
     except InputError:
         raise
     except OSError as error:

@@ -1,6 +1,5 @@
 """A folder and a zip of it, made to look the same."""
 
-import lzma
 import os
 import shutil
 import zipfile
@@ -9,14 +8,35 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
+from typing import IO
 
 from scoring.errors import InputError
 
 MAX_FILES = 100_000
 MAX_UNPACKED_BYTES = 300 * 10**9
+MAX_DEPTH = 32
+MAX_INDEX_BYTES = 400 * MAX_FILES
 
 CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "@eadir"})
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # A zip entry's flags.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError)
+
+
+def open_zip(file: IO[bytes], name: str) -> zipfile.ZipFile:
+    """A zip that can be listed and read in little memory."""
+    # ZipFile would first build an object for each of millions of entries.
+    end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
+    if end and end[zipfile._ECD_SIZE] > MAX_INDEX_BYTES:  # type: ignore[attr-defined]
+        raise _too_many(name)
+    archive = zipfile.ZipFile(file)
+    # It unpacks bzip2 and LZMA a whole block at a time, which can be gigabytes.
+    if {entry.compress_type for entry in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise NotImplementedError
+    return archive
+
+
+def _too_many(name: str) -> InputError:
+    return InputError(f"{name} holds more than {MAX_FILES:,} files. Zip only the study's own.")
 
 
 @contextmanager
@@ -30,13 +50,13 @@ def open_folder(path: Path, name: str | None = None) -> Iterator[Path]:
         raise InputError(f"{name} does not exist. Give the path of a folder or a zip.")
     with TemporaryDirectory(prefix="polypspot-") as temporary:
         try:
-            with zipfile.ZipFile(path) as archive:
+            with path.open("rb") as file, open_zip(file, name) as archive:
                 _unpack(archive, Path(temporary), name)
         except NotImplementedError as error:
             raise InputError(
                 f"{name} uses a rare kind of compression. Unpack it, and give the folder or an ordinary zip."
             ) from error
-        except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError) as error:
+        except ZIP_ERRORS as error:
             raise InputError(f"{name} is damaged, cut short or not a zip. Zip the folder again.") from error
         except OSError as error:
             reason = error.strerror or "damaged data"
@@ -73,14 +93,16 @@ def _unpack(archive: zipfile.ZipFile, folder: Path, name: str) -> None:
             raise InputError(f'{name} holds "{written}", which points outside it. Zip the folder again.')
         if written.endswith(("/", "\\")) or any(map(_is_clutter, inside.parts)):
             continue
+        if len(inside.parts) > MAX_DEPTH:
+            raise InputError(f"{name} holds folders more than {MAX_DEPTH} deep. Zip only the study's own.")
         if entry.flag_bits & ENCRYPTED:
             raise InputError(f"{name} has a password. Unpack it, and give the folder or a zip without one.")
         if entries.setdefault(folder.joinpath(*inside.parts), entry) is not entry:
             raise InputError(f'{name} holds "{written}" twice. Zip the folder again.')
+        if len(entries) > MAX_FILES:
+            raise _too_many(name)
     # zipfile never gives more bytes than an entry declares, so the sum can be trusted.
     size = sum(entry.file_size for entry in entries.values())
-    if len(entries) > MAX_FILES:
-        raise InputError(f"{name} holds more than {MAX_FILES:,} files. Zip only the study's own.")
     if size > MAX_UNPACKED_BYTES:
         raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**9} GB. Use fewer frames.")
     if size > shutil.disk_usage(folder).free:

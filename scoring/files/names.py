@@ -10,6 +10,7 @@ IMAGE_EXTENSIONS = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pgm", ".ppm"}
 )
 NEIGHBOURS = 5
+MAX_HINTS = 200  # Each is slow to find, and a message lists fewer.
 
 
 def fold(text: str) -> str:
@@ -46,10 +47,10 @@ class FrameNames:
 
     def suggest(self, text: str) -> str:
         """A sentence to end a message with, or "" when no name is close."""
-        if text not in self._hints:
+        if text not in self._hints and len(self._hints) < MAX_HINTS:
             near = self.nearest(text)
             self._hints[text] = f' Did you mean "{near}"?' if near else ""
-        return self._hints[text]
+        return self._hints.get(text, "")
 
     def nearest(self, text: str) -> str | None:
         """The name that `text` most resembles, if any does. It is a guess, for messages only."""

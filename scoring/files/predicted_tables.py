@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from scoring.centroids import Size
+from scoring.detections import check_count
 from scoring.errors import InputError
 from scoring.files.marks import SCORE_NAMES, Mark, Marks
 from scoring.files.names import FrameNames
@@ -24,6 +25,7 @@ LOOKALIKE = re.compile(r"width|height|score|confidence|probability")
 def read_marks(path: Path, name: str, frames: Mapping[str, Size]) -> Marks:
     """A row with a frame and nothing else says that the frame has no detection."""
     table = read_table(path, ["frame"], name)
+    check_count(len(table.rows), name)
     columns = _columns(table)
     layout = next((layout for layout in LAYOUTS if set(layout) == columns.keys() & COORDINATES), None)
     if layout is None:

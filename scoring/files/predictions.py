@@ -10,7 +10,7 @@ from scoring.detections import DEFAULT_THRESHOLD, Detections, check_threshold
 from scoring.errors import InputError
 from scoring.files.coco import choose_coco, read_coco
 from scoring.files.details import TABLE_EXTENSIONS
-from scoring.files.folders import list_files, open_folder
+from scoring.files.folders import list_files, open_folder, open_zip
 from scoring.files.marks import to_detections
 from scoring.files.names import IMAGE_EXTENSIONS
 from scoring.files.predicted_masks import read_masks
@@ -76,7 +76,7 @@ def _form(path: Path, name: str) -> str:
 
 def _is_workbook(path: Path) -> bool:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with path.open("rb") as file, open_zip(file, path.name) as archive:
             return not WORKBOOK_ENTRIES.isdisjoint(archive.namelist())
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError):
         return False  # Unpacking it will say what is wrong.

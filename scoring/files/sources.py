@@ -122,7 +122,11 @@ def _read_pair(
         return None
     if mask is None:
         return to_srgb(image), Truth(np.zeros((image.height, image.width), np.uint16), (), ()), []
-    truth, warnings = _trace(mask, str(mask_file))
+    try:
+        truth, warnings = _trace(mask, str(mask_file))
+    except InputError as error:
+        problems.append(str(error))
+        return None
     if mismatch := _mismatch(image, mask, truth):
         problems.append(f"{file} and its mask {mask_file} {mismatch}")
     elif detail.lesions not in (None, len(truth.lesions)):
@@ -157,7 +161,7 @@ def _mismatch(image: Image.Image, mask: Image.Image, truth: Truth) -> str:
 
 def _trace(mask: Image.Image, name: str) -> tuple[Truth, list[str]]:
     marked = marked_pixels(mask)
-    truth = find_lesions(marked)
+    truth = find_lesions(marked, name)
     warnings = [f"{name} {doubt}" for doubt in mask_doubts(mask, marked)]
     if count := len(truth.specks):
         largest = sorted(truth.specks, key=lambda speck: -speck.area)[:SPECKS_LISTED]

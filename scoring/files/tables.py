@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
@@ -92,10 +93,11 @@ def read_table(path: Path, required: Sequence[str], name: str | None = None) -> 
     name = name or path.name
     grid, (start, header) = _find_header(read_grids(path, name), required, name)
     table = Table(name, header, grid.delimiter)
+    uses = Counter(map(_column, header))
     problems = [
         f'Row {start} has the heading "{table.headings[column]}" more than once. Rename or delete one.'
         for column in table.columns
-        if sum(_column(cell) == column for cell in header) > 1
+        if uses[column] > 1
     ]
     width = max(table.positions.values(), default=-1) + 1
     longer = []

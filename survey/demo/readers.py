@@ -1,8 +1,9 @@
-"""Simulated readers, so that the demo has results to show. They model nobody."""
+"""Simulated readers and a simulated model, so that the demo has results to show. They model nobody."""
 
 import numpy as np
 
 from scoring.calibration import CARDS, DEVICES, HD, PAPER_ERRORS
+from scoring.detections import DEFAULT_THRESHOLD, Detections, cut_scores
 from scoring.points import Point
 from survey.readings.importing import Answer, Outside
 from survey.readings.models import CalibrationRun
@@ -60,3 +61,15 @@ def simulate_calibration(study: Study, device: str, rng: np.random.Generator) ->
 def _near(rng: np.random.Generator, target: Point, spread: float, size: tuple[int, int]) -> Point:
     x, y = np.clip(rng.normal(target, spread), 0, np.subtract(size, 1)).round(2).tolist()
     return x, y
+
+
+def simulate_model(frames: list[Frame], decoys: dict[str, list[Point]], seed: int = 3) -> Detections:
+    """Scored points, mostly high on lesions and low on decoys."""
+    rng = np.random.default_rng(seed)
+    rows = []
+    for column, frame in enumerate(frames):
+        rows += [(column, lesion["x"], lesion["y"], rng.beta(5, 1.4)) for lesion in frame.lesions]
+        rows += [(column, *decoy, rng.beta(1.2, 4.5)) for decoy in decoys[frame.name]]
+    table = np.array(rows)
+    points = Detections(table[:, 0].astype(np.intp), table[:, 1:3], "points")
+    return cut_scores(points, table[:, 3], DEFAULT_THRESHOLD, sweep=True)

@@ -10,10 +10,11 @@ from scoring.files.images import display_jpeg
 from scoring.files.sources import SourceFrame
 from scoring.lesions import find_lesions
 from scoring.points import Point
-from survey.demo.readers import simulate_calibration, simulate_readers
+from survey.demo.readers import simulate_calibration, simulate_model, simulate_readers
 from survey.progress import Progress
 from survey.readings.importing import store_readings
 from survey.readings.models import CalibrationRun, Reading
+from survey.results.ai_models import as_model, store_model
 from survey.studies.importing import import_study
 from survey.studies.lifecycle import unused_slug
 from survey.studies.models import Study
@@ -35,7 +36,9 @@ def synthetic_study(progress: Progress) -> Study:
     CalibrationRun.objects.bulk_create(
         simulate_calibration(study, device, rng) for device in DEVICES for _ in range(MIN_RUNS + 1)
     )
-    readers = simulate_readers(list(study.frames.all()), decoys)
+    frames = list(study.frames)
+    store_model(as_model(study, "Simulated model", frames, simulate_model(frames, decoys)))
+    readers = simulate_readers(frames, decoys)
     store_readings(study, readers, "the simulation", Reading.Source.SIMULATED)
     return study
 

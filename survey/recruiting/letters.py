@@ -12,7 +12,7 @@ from django.core.mail import EmailMessage
 from survey.recruiting.models import Contact, Mailing
 from survey.recruiting.optouts import opt_out_path
 from survey.studies.models import Study
-from survey.studies.texts import offered_languages, page_texts
+from survey.studies.texts import minutes_needed, offered_languages, page_texts
 
 FIELD = re.compile(r"\{(\w+)\}")
 FIELDS = ("name", "link", "title", "minutes", "frames", "target", "targets")
@@ -40,8 +40,7 @@ def _fill(text: str, values: dict[str, str]) -> str:
 def _facts(study: Study, language: str) -> dict[str, str]:
     shown = page_texts(study, language)
     facts = {name: shown["study"][name] for name in ("title", "target", "targets")}
-    # The welcome page's own "9 min", so that the mail never promises another time.
-    return facts | {"frames": shown["facts"]["frames"], "minutes": shown["facts"]["minutes"].split()[0]}
+    return facts | {"frames": shown["facts"]["frames"], "minutes": str(minutes_needed(study))}
 
 
 def draft(study: Study, kind: str, site: str, reply_to: str = "") -> Mailing:

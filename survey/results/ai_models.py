@@ -9,6 +9,7 @@ from django.db import transaction
 from numpy.typing import NDArray
 
 from scoring.counts import Counts, Matches, Points
+from scoring.detections import Detections
 from scoring.errors import InputError
 from scoring.evaluation import count_detections
 from scoring.files.predictions import read_predictions
@@ -17,7 +18,7 @@ from survey.progress import Progress
 from survey.results.facts import Facts
 from survey.results.models import AiModel
 from survey.studies import uploads
-from survey.studies.models import Study, Upload
+from survey.studies.models import Frame, Study, Upload
 
 MODEL_UPLOAD = "model"
 
@@ -39,7 +40,10 @@ def read_model(study: Study, path: Path, name: str, threshold: float, progress: 
     sizes = {frame.name: (frame.width, frame.height) for frame in frames}
     known = {frame.name: (frame.width, frame.height) for frame in study.all_frames.all()}
     found = read_predictions(path, sizes, threshold, progress=progress, known=known)
+    return as_model(study, name, frames, found)
 
+
+def as_model(study: Study, name: str, frames: list[Frame], found: Detections) -> AiModel:
     def listed(frame: NDArray[np.intp], xy: NDArray[np.float64]) -> list[list[float]]:
         return [[frames[index].id, x, y] for index, (x, y) in zip(frame.tolist(), xy.tolist(), strict=True)]
 

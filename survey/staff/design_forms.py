@@ -72,7 +72,7 @@ class TextsForm(PerLanguageForm):
         for language in LANGUAGES:
             # A title that was never translated follows the main one.
             stock = {name: [text.strip()] for name, text in catalogue(language)["study"].items()}
-            stock["title"] = [old_title, study.title]
+            stock["title"] += [old_title, study.title]
             own = {name: given[f"{name}_{language}"] for name in TEXTS}
             study.texts[language] = {name: text for name, text in own.items() if text not in stock[name]}
         study.save(update_fields=["seconds", "max_points", "languages", "title", "texts"])

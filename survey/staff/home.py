@@ -47,7 +47,8 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
         funnel=counts,
         frozen=frozen,
         piloted=piloted,
-        done=done,
+        # With imported readings only, the steps before the results are not needed, rather than done.
+        done=done if study.opened_at or not frozen else {},
         next_step=next(step for step, finished in done.items() if not finished),
         teams=teams,
     )

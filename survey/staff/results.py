@@ -16,7 +16,7 @@ from survey.staff.access import study_page, study_view
 from survey.studies import audit
 from survey.studies.models import ANALYSE, Study
 
-SECTIONS = {**PAGE_TITLES, "gallery": "Frames", "planning": "Planning", "downloads": "Downloads"}
+SECTIONS = {**PAGE_TITLES, "gallery": "Heat maps", "planning": "Planning", "downloads": "Downloads"}
 DOWNLOADS = {
     "report.html": "The whole report in one file, ready to print",
     "results.xlsx": "Every table of the report in one workbook",

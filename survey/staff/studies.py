@@ -14,9 +14,10 @@ from scoring.errors import InputError
 from survey.results.models import Result
 from survey.staff.access import editor_view, owner_view, staff_view
 from survey.studies import audit, editing, storage, uploads
-from survey.studies.importing import DEFAULT_TITLE, FRAMES_UPLOAD, create_study
+from survey.studies.importing import FRAMES_UPLOAD, create_study
 from survey.studies.lifecycle import unused_slug
 from survey.studies.models import Frame, Study
+from survey.studies.texts import DEFAULT_TITLE
 from survey.studies.uploads import posted_files
 from survey.teams.models import Role
 from survey.teams.roles import own_team, teams_of

@@ -15,11 +15,10 @@ from survey.progress import Progress
 from survey.studies import uploads
 from survey.studies.models import Frame, Study, Upload
 from survey.studies.storage import Store, storing
-from survey.studies.texts import experience_question
+from survey.studies.texts import DEFAULT_TITLE, experience_question
 from survey.teams.models import Team
 
 SLUG = re.compile(r"[A-Za-z0-9][\w-]{0,59}", re.ASCII)
-DEFAULT_TITLE = "Polyp localisation study"
 FRAMES_UPLOAD = "frames"
 
 

@@ -22,9 +22,13 @@ def catalogue(language: str) -> dict[str, Any]:
     return tomllib.loads((settings.FRONTEND / "texts" / f"{language}.toml").read_text("utf-8"))
 
 
+DEFAULT_TITLE = catalogue("en")["study"]["title"]
+
+
 def own_texts(study: Study, language: str) -> dict[str, str]:
     """The texts that a researcher can edit, before the study's settings are filled in."""
-    return {**catalogue(language)["study"], "title": study.title, **study.texts.get(language, {})}
+    title = {} if study.title == DEFAULT_TITLE else {"title": study.title}
+    return {**catalogue(language)["study"], **title, **study.texts.get(language, {})}
 
 
 def offered_languages(study: Study) -> list[str]:
@@ -41,13 +45,17 @@ def _fill(text: Any, values: dict[str, Any]) -> Any:
     return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
 
 
+def minutes_needed(study: Study) -> int:
+    return OPENING_MINUTES + math.ceil(study.frames.count() * study.seconds * TYPICAL_SHARE / 60)
+
+
 def page_texts(study: Study, language: str) -> dict[str, Any]:
     frames, own = study.frames.count(), own_texts(study, language)
     values = {
         "frames": frames,
         "seconds": study.seconds,
         "points": study.max_points,
-        "minutes": OPENING_MINUTES + math.ceil(frames * study.seconds * TYPICAL_SHARE / 60),
+        "minutes": minutes_needed(study),
         "target": own["target"],
         "targets": own["targets"],
     }

@@ -13,6 +13,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from scoring.errors import InputError
+from scoring.files.folders import MAX_DEPTH
 from survey.jobs.queue import owe
 from survey.progress import Progress
 from survey.studies.models import Study, Upload
@@ -43,6 +44,8 @@ def receive(
         path = PurePosixPath(name)
         if path.is_absolute() or ".." in path.parts or not path.parts or not name.isprintable():
             raise InputError(f'"{name}" cannot be the name of a file. Rename it.')
+        if len(path.parts) > MAX_DEPTH:
+            raise InputError(f"The files lie more than {MAX_DEPTH} folders deep. Choose their own folder.")
     with storing("uploads") as store:
         stored = {name: store(file, "") for name, file in files.items()}
         with transaction.atomic():

@@ -6,7 +6,8 @@ from scoring.errors import InputError
 from scoring.files.sources import read_source
 from survey.management.base import PlainCommand
 from survey.progress import showing_progress
-from survey.studies.importing import DEFAULT_TITLE, import_study
+from survey.studies.importing import import_study
+from survey.studies.texts import DEFAULT_TITLE
 from survey.teams.models import Team
 
 

@@ -102,7 +102,7 @@ def _basis(analysis: Analysis) -> str:
     return (demo if study.synthetic else "") + (
         f"Readers analysed: {n['included']} (left out: {left_out}). "
         f"Frames: {len(frames.lesions)}, of which {clear} lesion-free; lesions: {frames.lesions.sum()}. "
-        f'Groups answer "{translated(analysis.facts.grouping.prompt, "en")}" '
+        f'Grouped by: "{translated(analysis.facts.grouping.prompt, "en")}" '
         f"Limits per frame: {study.seconds} s and {study.max_points} points. "
         f"A point finds its nearest lesion if it is within the device's click error, taken from {source}."
     )

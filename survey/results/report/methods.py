@@ -47,9 +47,8 @@ def _materials(analysis: Analysis) -> list[str]:
         f"{(frames.lesions > 0).sum()} showed {counted(int(frames.lesions.sum()), 'lesion')} "
         f"(in {counted(lesion_cases, 'case')}), and {(frames.lesions == 0).sum()} showed none.",
         protocol if sources["live"] else "",
-        f"{counted(sources['imported'], 'reading')} collected elsewhere came "
-        f"by import, counting the last {counted(study.max_points, 'point')} on a frame."
-        * bool(sources["imported"]),
+        f"Readings collected elsewhere were imported (n = {sources['imported']}), counting the last "
+        f"{counted(study.max_points, 'point')} on a frame." * bool(sources["imported"]),
     ]
 
 

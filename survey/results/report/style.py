@@ -69,6 +69,8 @@ def series(
 
 
 def short(name: str) -> str:
+    # Legends skip a label that starts with an underscore.
+    name = name.lstrip("_") or "Unnamed"
     return name if len(name) <= 22 else f"{name[:21]}…"
 
 

@@ -122,7 +122,7 @@ def _froc(frames: FrameSet, groups: dict[str, Panel], judged: Sequence[Judged]) 
             "markeredgewidth": 0.6,
             "clip_on": False,
         }
-        axes.plot(*xy, "*XPh"[index % 4], label=f" {style.short(one.name)}", zorder=5, **look)
+        axes.plot(*xy, "*XPh"[index % 4], label=style.short(one.name), zorder=5, **look)
         widest = max(widest, xy[0])
     axes.set(
         xlabel="False positives per frame", ylabel="Sensitivity (%)", xlim=(0, 1.5 * widest), ylim=(0, 102)
