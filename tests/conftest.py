@@ -56,3 +56,15 @@ def people(study, django_user_model):
         clients[name] = Client()
         clients[name].force_login(user)
     return SimpleNamespace(**clients)
+
+
+@pytest.fixture(autouse=True)
+def unrendered_figures(request, monkeypatch):
+    """Rendering is most of a refresh's time, so only tests marked `figures` wait for it."""
+
+    def save(figure, stem, *_, **__):
+        for suffix in (".svg", ".png"):
+            stem.with_suffix(suffix).write_text("<svg/>")
+
+    if {"db", "transactional_db"} & set(request.fixturenames) and not request.node.get_closest_marker("figures"):
+        monkeypatch.setattr("survey.results.report.style.save", save)

@@ -7,6 +7,7 @@ from typing import Any
 from scoring.calibration import CARDS, SLIP_SHARE
 from survey.readings.models import Reading
 from survey.readings.pictures import card_png, practice_jpeg
+from survey.studies.blanking import picture
 from survey.studies.models import Frame, Study
 
 # Frames fetched ahead of the last stored trial: enough to read through a gap in the Wi-Fi.
@@ -34,9 +35,13 @@ def protocol(study: Study, token: str) -> dict[str, Any]:
 
 
 def progress(reading: Reading) -> dict[str, Any]:
-    frames = list(reading.study.all_frames.values_list("id", "image_bytes", "role"))
-    lengths = {frame: length for frame, length, _ in frames}
-    practice = [length for _, length, role in frames if role == Frame.Role.PRACTICE]
+    frames = reading.study.all_frames
+    lengths = dict(frames.values_list("id", "image_bytes"))
+    practice = [
+        # A blank that no worker has stored yet changes the length.
+        frame.image_bytes if frame.blanks == frame.blanked else len(picture(frame))
+        for frame in frames.filter(role=Frame.Role.PRACTICE)
+    ]
     return {
         "calibrated": reading.calibrated,
         "stored": reading.stored,

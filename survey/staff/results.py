@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from survey import links
 from survey.jobs.queue import owed
+from survey.results.exports import mrmc
 from survey.results.exports.dictionary import EXPORTS
 from survey.results.labels import METRIC_LABELS, PAGE_TITLES
 from survey.results.models import Result
@@ -46,7 +47,7 @@ def downloads(request: HttpRequest, study: Study) -> HttpResponse:
         f"{name}.csv": f"One row for each {export.row_is.removeprefix('a ')}"
         for name, export in EXPORTS.items()
     }
-    return results_page(request, study, "downloads", "downloads", files=DOWNLOADS | tables)
+    return results_page(request, study, "downloads", "downloads", files=DOWNLOADS | tables | mrmc.FILES)
 
 
 @study_view

@@ -146,4 +146,5 @@ def dictionary(analysis: Analysis) -> Rows:
     yield ("file", "row", "column", "meaning")
     for name, export in EXPORTS.items():
         for column in next(export.rows(analysis)):
-            yield (f"{name}.csv", export.row_is, column, export.own.get(column) or MEANINGS[column])
+            meaning = "From frames.csv" if column.startswith(sheets.METADATA) else (MEANINGS | export.own)[column]
+            yield (f"{name}.csv", export.row_is, column, meaning)

@@ -14,6 +14,7 @@ from survey.results.exports.writers import Exact
 from survey.results.judging import JUDGED_COLUMNS
 
 Rows = Iterator[Sequence[Any]]
+METADATA = "metadata_"
 
 
 def readers(analysis: Analysis) -> Rows:
@@ -83,13 +84,15 @@ def calibration(analysis: Analysis) -> Rows:
 
 
 def frames(analysis: Analysis) -> Rows:
-    yield ("frame", "number", "case", "modality", "lesions", "n", "tp", "tn", "fp", "fn", "points", "seconds")
+    kept = list(dict.fromkeys(name for frame in analysis.facts.frames for name in frame.metadata))
+    about_columns = ("frame", "number", "case", "modality", "lesions")
+    yield (*about_columns, "n", "tp", "tn", "fp", "fn", "points", "seconds", *(METADATA + name for name in kept))
     counts, rows = analysis.counts, analysis.included
     cells = (counts.tp, counts.tn, counts.fp, counts.fn, analysis.point_counts, analysis.facts.seconds)
     means = np.column_stack([group_means(values[rows].astype(float)) for values in cells]).tolist()
     for column, frame in enumerate(analysis.facts.frames):
         about = (frame.name, column + 1, frame.case, frame.modality, len(frame.lesions))
-        yield (*about, int(rows.sum()), *means[column])
+        yield (*about, int(rows.sum()), *means[column], *map(frame.metadata.get, kept))
 
 
 def lesions(analysis: Analysis) -> Rows:

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from scoring.errors import InputError
 from scoring.planning import plan
 from survey.results.analysis import Analysis
-from survey.results.exports import qualtrics
+from survey.results.exports import mrmc, qualtrics
 from survey.results.exports.dictionary import EXPORTS, dictionary
 from survey.results.exports.writers import write_csv, write_workbook
 from survey.results.gallery.legend import legend
@@ -113,6 +113,7 @@ def _write_tables(analysis: Analysis, blocks: list[Block], basis: str, folder: P
         write_csv(folder / f"{name}.csv", export.rows(analysis))
     write_csv(folder / "qualtrics.csv", qualtrics.responses(analysis))
     write_csv(folder / "qualtrics-map.csv", qualtrics.question_map(analysis))
+    mrmc.write_mrmc(analysis, folder)
     write_csv(folder / "dictionary.csv", dictionary(analysis))
     computed = f"Computed {analysis.facts.read_at:%Y-%m-%d %H:%M:%S} UTC"
     write_workbook(
