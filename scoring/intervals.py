@@ -12,9 +12,10 @@ from scoring.jackknife import Cases, Jackknife, effective_number
 from scoring.metrics import COUNTS, METRICS
 from scoring.mrmc import Analysis, Values, half_width
 
-# Both come from simulation: see docs/uncertainty.md.
+# The limits come from simulation: see docs/uncertainty.md.
 MIN_READERS = 5
 MIN_CASES = 5
+MIN_CASES_MOSTLY_LESIONS = 10
 Z = 1.959963984540054
 
 
@@ -38,7 +39,7 @@ class Interval:
 
 @dataclass(frozen=True)
 class Measured:
-    """One metric of a group or a model: its analysis, the trials behind it and the top of its range."""
+    """One metric of a group or a model: its analysis, its trials, its ceiling and its effective cases."""
 
     analysis: Analysis
     trials: Values
@@ -51,6 +52,18 @@ class Measured:
         top = math.inf if metric == "fp" else cases.sizes(metric).sum() if metric in COUNTS else 100
         worth = effective_number(cases.scarcest(metric)[0])
         return cls(jackknife.analyse(metric), jackknife.trials(metric), float(top), worth)
+
+    @property
+    def clustering(self) -> Values:
+        """The design effect: one reader's variance over what independent trials would give, at least 1.
+
+        At most, and where readers made no error to go by, each case counts as a single trial.
+        """
+        found = self.analysis
+        with np.errstate(invalid="ignore", divide="ignore"):
+            per_trial = 1 if math.isinf(self.top) else (self.top - found.estimate) / self.trials
+            effect = (found.within + found.covariance) / (found.estimate * per_trial)
+            return np.maximum(np.fmin(effect, self.trials / self.cases), 1)
 
 
 def group_intervals(
@@ -88,36 +101,44 @@ def bounds(group: Measured, model: Measured | None = None) -> tuple[Values, Valu
         analysis, trials = analysis.taken_from(model.analysis), np.minimum(trials, model.trials)
     readers = analysis.readers
     width = half_width(analysis.between / readers, readers - 1, analysis.covariance, group.cases - 1)
-    estimate = analysis.estimate
-    return estimate, estimate - reach(width, below, trials), estimate + reach(width, above, trials)
+    # A ratio over few cases is biased. The estimate stays the plain mean, so the bound gives way instead.
+    down = reach(width + np.maximum(analysis.bias, 0), below, trials, group.clustering)
+    up = reach(width - np.minimum(analysis.bias, 0), above, trials, group.clustering)
+    return analysis.estimate, analysis.estimate - down, analysis.estimate + up
 
 
-def reach(width: Values, room: Values, trials: Values) -> Values:
+def reach(width: Values, room: Values, trials: Values, clustering: Values | float = 1) -> Values:
     """How far a bound lies from the estimate, given the t interval's half-width and the room on that side.
 
     A few lesions may by chance include no hard one, and then look both easy and alike. So, as in Wilson's
-    interval, a bound h away is judged by the variance that would hold there: that of the data mixed with
-    a share h / room of trials at the end of the range. This solves
-    h² = (1 - h / room) (width² + Z² h room / trials), which is Wilson's own for one reader's independent
-    trials. False points have no ceiling, and there it becomes the score interval for a Poisson count.
+    interval, a bound h away is judged by the variance that would hold there, had a share h / room of the
+    trials fallen at the end of the range: h² = width² + clustering Z² h (room - h) / trials. With no width or
+    clustering this is Wilson's bound for 0 of n. False points have no ceiling, and get a Poisson count's.
     """
     with np.errstate(invalid="ignore", divide="ignore"):
         endless = np.isinf(room)
-        a = 1 + np.where(endless, 0, Z**2 / trials)
-        b = Z**2 * np.where(endless, 1, room / trials) - width**2 / room
-        return np.where(room <= 0, 0, np.minimum((b + np.sqrt(b**2 + 4 * a * width**2)) / (2 * a), room))
+        a = 1 + np.where(endless, 0, clustering * Z**2 / trials)
+        b = clustering * Z**2 * np.where(endless, 1, room / trials)
+        return np.clip((b + np.sqrt(b**2 + 4 * a * width**2)) / (2 * a), 0, np.maximum(room, 0))
+
+
+def least_cases(cases: Cases, metric: str) -> int:
+    """Where most frames hold lesions, specificity sets many points against few frames, and is very skewed."""
+    skewed = metric in ("spec", "fpr", "bac") and 0 < 2 * cases.clear.sum() < cases.frames.sum()
+    return MIN_CASES_MOSTLY_LESIONS if skewed else MIN_CASES
 
 
 def shortage(cases: Cases, metric: str, readers: int) -> str:
     """Why these readers and cases are too few for an interval on the metric, or "" if they are enough."""
     sizes, kind = cases.scarcest(metric)
     count, worth = np.count_nonzero(sizes), effective_number(sizes)
-    if count < MIN_CASES:
-        return f"An interval needs at least {MIN_CASES} cases{kind}, and there {_are(int(count))}."
-    if worth < MIN_CASES:
+    least = least_cases(cases, metric)
+    if count < least:
+        return f"An interval needs at least {least} cases{kind}, and there {_are(int(count))}."
+    if worth < least:
         return (
             f"The {count} cases{kind} are so unequal in size that they count as "
-            f"{math.floor(10 * worth) / 10:g}, and an interval needs at least {MIN_CASES}."
+            f"{math.floor(10 * worth) / 10:g}, and an interval needs at least {least}."
         )
     if readers < MIN_READERS:
         return f"An interval needs at least {MIN_READERS} readers with a value, and there {_are(readers)}."

@@ -37,6 +37,11 @@ class Analysis:
         return self.between / self.readers + self.covariance
 
     @property
+    def bias(self) -> Values:
+        """The jackknife's estimate of how far the mean over this many cases exceeds that over endless ones."""
+        return self.shifts.sum(-1) * (1 - 1 / max(self.shifts.shape[-1], 1))
+
+    @property
     def ddf(self) -> Values:
         """Hillis' denominator degrees of freedom."""
         return degrees_of_freedom(self.between / self.readers, self.readers - 1, self.covariance, np.inf)

@@ -9,7 +9,17 @@ from scipy import special
 
 from scoring.counts import FrameSet
 from scoring.errors import InputError
-from scoring.intervals import MIN_CASES, MIN_READERS, Measured, Panel, jackknife_of, reach, shortage
+from scoring.intervals import (
+    MIN_CASES,
+    MIN_READERS,
+    Measured,
+    Panel,
+    jackknife_of,
+    least_cases,
+    reach,
+    shortage,
+)
+from scoring.jackknife import Jackknife
 from scoring.mrmc import half_width
 from scoring.verdict import DECIDING, DEFAULT_MARGIN, check_margin
 
@@ -18,7 +28,7 @@ MOST_CASES = 100_000
 
 @dataclass(frozen=True)
 class Components:
-    """One metric at the pilot's size. Variances are in squared points; `cases` is the effective number."""
+    """One metric at the pilot's size. Variances are in squared points; `trials` and `cases` are effective."""
 
     mean: float
     reader: float
@@ -26,13 +36,17 @@ class Components:
     reader_by_case: float
     trials: float
     cases: float
+    least_cases: int = MIN_CASES
 
     @classmethod
-    def of(cls, measured: Measured) -> "Components":
+    def of(cls, pilot: Jackknife, metric: str) -> "Components":
+        measured = Measured.of(pilot, metric)
         found = measured.analysis
         mean, within = float(found.estimate), float(found.within)
         reader = max(float(found.between) - within, 0)
-        return cls(mean, reader, float(found.covariance), within, float(measured.trials), measured.cases)
+        trials = float(measured.trials / measured.clustering)
+        least = least_cases(pilot.cases, metric)
+        return cls(mean, reader, float(found.covariance), within, trials, measured.cases, least)
 
     def half_width(self, readers: int, growth: float) -> float:
         """Half the distance between the bounds, which need not lie evenly about the mean."""
@@ -52,10 +66,8 @@ class Components:
         return float(special.ndtr((true - passes) / spread)) if spread else float(true > passes)
 
     def _model_variance(self, value: float) -> float:
-        """A proportion's, enlarged by as much as clustering enlarges one reader's."""
-        independent = self.mean * (100 - self.mean) / self.trials
-        clustering = max((self.case + self.reader_by_case) / independent, 1) if independent else 1
-        return clustering * max(value * (100 - value), 0) / self.trials
+        """A proportion's, over trials that cluster as a reader's do."""
+        return max(value * (100 - value), 0) / self.trials
 
     def _variances(self, readers: int, growth: float, model: float) -> tuple[float, float]:
         return (self.reader + self.reader_by_case / growth) / readers, (self.case + model) / growth
@@ -79,7 +91,7 @@ class Plan:
     @property
     def fewest_cases(self) -> int:
         """In the pilot's mix, fewer than this give no interval."""
-        return math.ceil(self.cases * MIN_CASES / min(one.cases for one in self.components.values()))
+        return max(math.ceil(self.cases * one.least_cases / one.cases) for one in self.components.values())
 
     def half_width(self, readers: int, cases: int) -> dict[str, float]:
         """In points, for the group's mean `sens` and `spec`."""
@@ -137,6 +149,6 @@ def plan(frames: FrameSet, readers: Panel) -> Plan:
     for metric, name in DECIDING.items():
         if why := shortage(pilot.cases, metric, len(readers.tp)):
             raise InputError(f"These readings are too few to plan for {name}. {why}")
-    components = {metric: Components.of(Measured.of(pilot, metric)) for metric in DECIDING}
+    components = {metric: Components.of(pilot, metric) for metric in DECIDING}
     lesions = pilot.cases.lesions
     return Plan(len(readers.tp), len(lesions), int((lesions > 0).sum()), len(frames.lesions), components)

@@ -1,0 +1,95 @@
+import csv
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmarks.planning import experts, one_study
+from benchmarks.simulator import PAPER, layout
+from scoring.counts import FrameSet, Points, count, match_points
+from scoring.errors import InputError
+from scoring.files.masks import marked_pixels
+from scoring.intervals import Interval, Panel
+from scoring.lesions import find_lesions
+from scoring.verdict import Verdict, judge
+
+HD_TOLERANCE = {"desktop": 4.10, "laptop": 4.11, "tablet": 16.18, "phone": 34.23}
+
+
+def rows(path):
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+def truth_of(path):
+    with Image.open(path) as mask:
+        return find_lesions(marked_pixels(mask))
+
+
+def test_on_colon65_a_perfect_model_passes_and_a_blind_one_fails(real_data):
+    source, folder = real_data / "colon65", real_data / "colon65-simulated"
+    cases = {row["frame"]: row["case"] for row in rows(source / "frames.csv")}
+    truths = [truth_of(next((source / "masks").glob(f"{frame}[._]*"))) for frame in cases]
+    frames = FrameSet.build([len(truth.lesions) for truth in truths], list(cases.values()))
+    listed = rows(folder / "expected" / "readers.csv")
+    names = [row["reader"] for row in listed if (row["experience"], row["status"]) == (">1000", "included")]
+    clicks = [row for row in rows(folder / "readings.csv") if row["reader"] in names and row["x"]]
+    points = Points(
+        np.array([names.index(row["reader"]) for row in clicks]),
+        np.array([list(cases).index(row["frame"]) for row in clicks]),
+        np.array([(row["x"], row["y"]) for row in clicks], float),
+    )
+    tolerance = np.array([HD_TOLERANCE[row["device"]] for row in clicks])
+    matches = match_points(frames, lambda frame: truths[frame].labels, points)
+    counts = count(frames, np.ones((len(names), 65), bool), points, matches, tolerance)
+    readers, nothing = Panel(counts.tp, counts.fp), np.zeros((1, 65), int)
+    best = judge(frames, readers, Panel(frames.lesions[None], nothing))
+    assert best.verdict == "non_inferior"
+    assert best.differences["sens"].estimate == pytest.approx(100 - 86.243386)
+    assert best.differences["spec"].estimate == pytest.approx(100 - 75.941534)
+    assert judge(frames, readers, Panel(nothing, nothing)).verdict == "inferior"
+
+
+def verdict(sens, spec):
+    missing = Interval(1, why="An interval needs more cases.")
+    found = [Interval(sum(ends) / 2, *ends) if ends else missing for ends in (sens, spec)]
+    return Verdict(dict(zip(("sens", "spec"), found, strict=True)), {}, 5.0)
+
+
+@pytest.mark.parametrize(
+    ("sens", "spec", "expected", "words"),
+    [
+        ((-4.9, 3), (0, 9), "non_inferior", "Net is non-inferior to the experts: with 95% confidence"),
+        ((-5, 3), (0, 9), "inconclusive", "5 percentage points below their average in sensitivity."),
+        ((0, 3), (-9, -5), "inconclusive", "neither show nor rule out"),
+        ((0, 3), (-9, -5.1), "inferior", "below their average in specificity."),
+        ((-9, -6), (-9, -6), "inferior", "in sensitivity and specificity."),
+        ((0, 3), None, "inconclusive", "as specificity has no interval: an interval needs more cases."),
+        ((-9, -6), None, "inferior", "Net is inferior to the experts"),
+    ],
+)
+def test_the_rule_and_its_sentence(sens, spec, expected, words):
+    result = verdict(sens, spec)
+    assert result.verdict == expected
+    assert words in result.sentence("Net", "the experts")
+
+
+def test_the_margin_decides():
+    people = experts("moderate", PAPER * 10)
+    readers, model = one_study(people, 25, 0), one_study(people.model(76, 90), 1, 1)
+    outcomes = [judge(people.frames, readers, model, margin).verdict for margin in (0, 10, 30)]
+    assert outcomes == ["inferior", "inconclusive", "non_inferior"]
+
+
+def test_percentiles_count_ties_as_half():
+    tp = np.tri(4, dtype=int)
+    result = judge(layout(("1",) * 4), Panel(tp, 0 * tp), Panel(tp[2:3], 0 * tp[2:3]))
+    assert result.percentiles == {"sens": 62.5, "spec": None, "acc": 62.5}
+    assert result.verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("margin", [-1, 100, float("nan")])
+def test_a_senseless_margin_is_refused(margin):
+    nothing = Panel(np.zeros((1, 65), int), np.zeros((1, 65), int))
+    with pytest.raises(InputError, match="percentage points"):
+        judge(layout(), nothing, nothing, margin)
