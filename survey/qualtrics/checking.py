@@ -74,7 +74,7 @@ def cautions(study: Study, outline: Outline, plan: Plan) -> list[str]:
     if unused := [
         one.tag for one, at in zip(outline.heat_maps, plan.placements, strict=True) if not at.frame
     ]:
-        found.append(f"Not imported, for lack of a frame in the study: {some(unused)}.")
+        found.append(f"Questions that are matched to no frame of the study are not imported: {some(unused)}.")
     if (most := max((heat_map.most_clicks for heat_map, _ in used), default=0)) > study.max_points:
         found.append(
             f"Readers left up to {most} clicks on a frame, but this study allows "

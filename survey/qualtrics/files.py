@@ -10,6 +10,7 @@ from scoring.files.cells import read_grids
 from scoring.files.folders import list_files, open_folder
 from survey.qualtrics.header import is_export
 from survey.qualtrics.placing import MAP_COLUMNS
+from survey.readings.readings_file import COLUMNS
 
 EXPORT, SURVEY, MAP, READINGS = "Qualtrics export", "survey file", "map", "table of readings"
 # Any workbook is a zip with one of these in it.
@@ -58,10 +59,10 @@ def _kind(path: Path, name: str) -> str:
             return SURVEY
     grids = read_grids(path, name)
     rows = [{cell.strip().lower() for cell in cells} for grid in grids for _, cells in grid.head]
+    if any(map(is_export, grids)) and not any(set(COLUMNS) <= row for row in rows):
+        return EXPORT
     if any({"reader", "frame"} <= row for row in rows):
         return READINGS
-    if any(map(is_export, grids)):
-        return EXPORT
     if any(set(MAP_COLUMNS) <= row for row in rows):
         return MAP
     raise InputError(

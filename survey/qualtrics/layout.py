@@ -104,7 +104,8 @@ def _check(layout: Layout, name: str) -> None:
             "Export from Qualtrics with all fields, and not in the legacy format."
         )
     refuse(
-        f"Columns of {name} were moved or deleted, and only their order ties a frame to its timer. {EXPORT_AGAIN}",
+        f"Columns of {name} were moved, renamed or deleted, and only their order ties a frame to its timer. "
+        f"{EXPORT_AGAIN}",
         [
             f"{one.tag} does not have its x and y columns side by side, in order."
             for one in layout.heat_maps

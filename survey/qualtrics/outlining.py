@@ -11,7 +11,8 @@ from survey.qualtrics.layout import Layout
 from survey.qualtrics.qsf import HOW_TO_GET, Definition
 from survey.qualtrics.records import HeatMap, Outline, Question, Response
 
-SAMPLE = 400
+# More dots than this would hide the frame.
+SAMPLE = 200
 IMPLAUSIBLE_SECONDS = 1000
 
 

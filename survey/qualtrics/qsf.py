@@ -12,6 +12,7 @@ from typing import Any
 from django.utils.html import strip_tags
 
 from scoring.errors import InputError
+from scoring.files.coco_images import MAX_JSON_BYTES
 
 HOW_TO_GET = "In Qualtrics, choose Survey, Tools, Import/Export, Export survey."
 GRAPHIC_KEY = re.compile(r"graphic|image|QuestionDescription", re.IGNORECASE)
@@ -44,6 +45,10 @@ class Definition:
 
 
 def read_qsf(path: Path, name: str) -> Definition:
+    if path.stat().st_size > MAX_JSON_BYTES:
+        raise InputError(
+            f"{name} is over {MAX_JSON_BYTES // 10**6} MB, so it is not a Qualtrics survey file."
+        )
     try:
         elements = json.loads(path.read_bytes())["SurveyElements"]
         payloads = [(element["Element"], element.get("Payload")) for element in elements]

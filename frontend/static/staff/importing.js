@@ -11,10 +11,12 @@ const cards = [...document.querySelectorAll("figure")].map((figure) => ({
   figure,
   picture: /** @type {HTMLImageElement} */ (figure.querySelector("img")),
   dots: /** @type {SVGElement} */ (figure.querySelector("svg")),
+  rings: /** @type {SVGElement} */ (figure.querySelector(".rings path")),
   choice: /** @type {HTMLSelectElement} */ (figure.querySelector("select")),
   size: /** @type {HTMLInputElement} */ (figure.querySelector("input")),
   onwards: /** @type {HTMLButtonElement} */ (figure.querySelector("button")),
-  source: /** @type {HTMLElement} */ (figure.querySelector(".badge")),
+  source: /** @type {HTMLElement} */ (figure.querySelector("figcaption .badge")),
+  lesions: /** @type {HTMLElement} */ (figure.querySelector(".lesions")),
   fault: /** @type {HTMLElement} */ (figure.querySelector(".failed")),
 }));
 /** @typedef {(typeof cards)[number]} Card */
@@ -27,6 +29,9 @@ function draw(card) {
   const frame = frameOf(card);
   card.picture.hidden = !frame;
   if (frame) Object.assign(card.picture, { src: frame.picture, width: frame.width, height: frame.height });
+  card.rings.setAttribute("d", frame?.rings ?? "");
+  const count = Number(frame?.lesions);
+  card.lesions.textContent = frame ? `${count || "No"} lesion${count > 1 ? "s" : ""}` : "Not imported";
   const [, width, height] = (card.size.value.match(SIZE) ?? []).map(Number);
   const [x, y] = (card.figure.dataset.reach ?? "").split(" ").map(Number);
   if (width && height) card.dots.setAttribute("viewBox", `0 0 ${width} ${height}`);

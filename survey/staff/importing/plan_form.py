@@ -1,5 +1,6 @@
 """The form in which a researcher corrects a plan. Its fields follow the export, so it is built by hand."""
 
+import math
 import re
 from collections import Counter
 from typing import Any
@@ -9,10 +10,11 @@ from django.http import QueryDict
 from survey.qualtrics import checking, placing
 from survey.qualtrics.meanings import Factor, factors, is_code
 from survey.qualtrics.records import Meanings, Outline, Placement, Plan
-from survey.studies.models import Study
+from survey.studies.models import Frame, Study
 
 SIZE = re.compile(r"\s*([1-9][0-9]{0,4})\s*[x×*,;\s]\s*([1-9][0-9]{0,4})\s*(?:px)?\s*", re.IGNORECASE)
 NOT_ASKED = "none"
+RING_GAP = 0.02
 SOURCES = {
     placing.MAP: "from your map",
     placing.QSF: "from the survey file",
@@ -82,6 +84,7 @@ def fields(study: Study, outline: Outline, plan: Plan) -> dict[str, Any]:
         ],
         "cards": cards,
         "frames": list(frames.values()),
+        "rings": {frame.id: _rings(frame) for frame in frames.values()},
         "frame_sources": _sources([at.frame_from for at in used]),
         "size_sources": _sources([at.size_from for at in used]),
         "guessed": any(at.frame_from == placing.ORDER or at.size_from == placing.GUESS for at in used),
@@ -89,6 +92,17 @@ def fields(study: Study, outline: Outline, plan: Plan) -> dict[str, Any]:
         "untimed": placing.some([heat_map.tag for heat_map in outline.heat_maps if not heat_map.timed]),
         "all_shown": plan.all_shown,
     }
+
+
+def _rings(frame: Frame) -> str:
+    """A path round each lesion, in shares of the frame. Clicks hide the outline of a small one."""
+    path = ""
+    for lesion in frame.lesions:
+        radius = math.sqrt(lesion["area"] / math.pi) + RING_GAP * frame.width
+        across, down = radius / frame.width, radius / frame.height
+        path += f"M{lesion['x'] / frame.width - across:.4f} {lesion['y'] / frame.height:.4f}"
+        path += "".join(f"a{across:.4f} {down:.4f} 0 0 0 {side * across:.4f} 0" for side in (2, -2))
+    return path
 
 
 def _sources(sources: list[str]) -> str:

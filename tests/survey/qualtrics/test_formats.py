@@ -114,7 +114,7 @@ def test_a_damaged_table_is_refused(run):
     rows = table([BEN, ANA])
     with pytest.raises(InputError, match="Row 5, the last, is cut short"):
         run([*rows[:4], rows[4][:-9]])
-    with pytest.raises(InputError, match="moved or deleted"):
+    with pytest.raises(InputError, match="moved, renamed or deleted"):
         run([row[::-1] for row in rows])
     with pytest.raises(InputError, match="dropped their decimal points"):
         run([[str(cell).replace(".125", "125") for cell in row] for row in rows])
