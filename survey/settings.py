@@ -118,6 +118,8 @@ CHORES = ["survey.readings.closing.close_due_studies"]
 
 # An upload holds a file open for each of its files, and systems allow about a thousand.
 DATA_UPLOAD_MAX_NUMBER_FILES = 800
+# The Qualtrics page has a few fields for each frame.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 MAX_UPLOAD_BYTES = 50 * 10**9
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES: dict[str, Any] = {

@@ -1,18 +1,26 @@
 """Storing readings that were collected elsewhere."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils import timezone
 
 from scoring.errors import refuse
 from scoring.points import Point, live_points
 from survey.readings.models import NO_GROUP, Reading, Trial
 from survey.studies.models import Frame, Study
 
+INSERT_TRIAL = """
+    INSERT INTO readings_trial
+        (reading_id, position, frame_id, device, events, points, visible_ms, received_at, ended, interruptions)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, 'unknown', '[]')
+"""
 
-@dataclass
+
+@dataclass(slots=True)
 class Answer:
     """One frame of an outside reading."""
 
@@ -68,7 +76,7 @@ def store_readings(
         total = study.frames.count()
         new: list[Reading] = []
         grown: list[Reading] = []
-        problems, trials = [], []
+        problems, additions = [], []
         for outside in readings:
             answers = sorted(outside.answers.values(), key=lambda answer: answer.position)
             reading = known.get(outside.reader) or Reading(
@@ -90,15 +98,15 @@ def store_readings(
                 reading.stored += len(fresh)
                 reading.order += [answer.frame.id for answer in fresh]
                 (grown if reading.id else new).append(reading)
-                trials += [_trial(study, reading, answer) for answer in fresh]
+                additions.append((reading, fresh))
                 outcome.trimmed += sum(len(answer.clicks) > study.max_points for answer in fresh)
         refuse(
             f"Nothing was imported from {name}. If these are other people, give them other names:", problems
         )
         Reading.objects.bulk_create(new, batch_size=500)
         Reading.objects.bulk_update(grown, ["stored", "order"], batch_size=500)
-        Trial.objects.bulk_create(trials, batch_size=2000)
-        if trials:
+        _insert_trials(study, additions)
+        if additions:
             study.results_changed()
     outcome.added, outcome.extended = len(new), len(grown)
     outcome.partial = sum(reading.stored < total for reading in new)
@@ -134,13 +142,28 @@ def _points(study: Study, answer: Answer) -> list[list[float]]:
     return [list(point) for point in live_points(answer.clicks, study.max_points)]
 
 
-def _trial(study: Study, reading: Reading, answer: Answer) -> Trial:
-    return Trial(
-        reading=reading,
-        position=answer.position,
-        frame=answer.frame,
-        device=answer.device,
-        events=[{"type": "click", "x": x, "y": y} for x, y in answer.clicks],
-        points=_points(study, answer),
-        visible_ms=None if answer.seconds is None else answer.seconds * 1000,
-    )
+def _insert_trials(study: Study, additions: list[tuple[Reading, list[Answer]]]) -> None:
+    """Without model objects, which take many times as long. On SQLite, live readers wait meanwhile."""
+    empty, now = "[]", connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        for reading, answers in additions:
+            rows = [
+                (
+                    *(reading.id, answer.position, answer.frame.id, answer.device),
+                    json.dumps([{"type": "click", "x": x, "y": y} for x, y in answer.clicks])
+                    if answer.clicks
+                    else empty,
+                    json.dumps(_points(study, answer)) if answer.clicks else empty,
+                    None if answer.seconds is None else answer.seconds * 1000,
+                    now,
+                )
+                for answer in answers
+            ]
+            cursor.executemany(INSERT_TRIAL, rows)
+
+
+def remove_imported(study: Study) -> int:
+    """Undo every import, for one that turned out wrong. Call it in a transaction."""
+    imported = study.readings.filter(source=Reading.Source.IMPORTED)
+    study.results_changed()
+    return imported.delete()[1].get(Reading._meta.label, 0)

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -10,8 +11,11 @@ from django.views.decorators.http import require_POST
 from scoring.calibration import DEVICES
 from scoring.errors import InputError
 from survey.readings import rights, watching
+from survey.readings.importing import remove_imported
 from survey.readings.models import Reading
 from survey.staff.access import editor_view, study_page, study_view
+from survey.studies import audit
+from survey.studies.lifecycle import counted
 from survey.studies.models import Study
 
 PAGE = 72
@@ -42,6 +46,7 @@ def readings(request: HttpRequest, study: Study) -> HttpResponse:
         frames=study.frames.count(),
         filters={name: label for name, (label, _) in FILTERS.items()},
         chosen=chosen,
+        imported=study.readings.filter(source=Reading.Source.IMPORTED).exists(),
         flagged=study.readings.filter(FILTERS["flagged"][1]).count(),
         funnel=watching.funnel(study),
         groups=watching.complete_by_group(study),
@@ -86,3 +91,13 @@ def exclude(request: HttpRequest, study: Study, reading: int) -> HttpResponse:
     rights.set_exclusion(found, reason, request.user)
     messages.success(request, f"{found} is {'excluded from' if reason else 'back in'} the results.")
     return redirect("staff:reading", study.slug, reading)
+
+
+@editor_view
+@require_POST
+def undo_imports(request: HttpRequest, study: Study) -> HttpResponse:
+    with transaction.atomic():
+        done = f"Removed {counted(remove_imported(study), 'imported reading')}"
+        audit.record(study, request.user, done)
+    messages.success(request, f"{done}.")
+    return redirect("staff:readings", study.slug)

@@ -40,6 +40,7 @@ of_a_study: list[URLPattern | URLResolver] = [
     path("design/questions/<int:question>/", design.question, name="question"),
     path("design/questions/<int:question>/rearrange/", design.rearrange, name="rearrange"),
     path("readings/", readings.readings, name="readings"),
+    path("readings/undo-imports/", readings.undo_imports, name="undo_imports"),
     path("readings/<int:reading>/", readings.one_reading, name="reading"),
     path("readings/<int:reading>/exclude/", readings.exclude, name="exclude"),
     path("results/", results.report_page, name="results"),

@@ -86,3 +86,11 @@ def test_the_live_page_counts_and_the_flags(study, admin_client):
     assert [stop for stop in page["stops"] if stop[1]] == [("Practice or calibration", 1), ("Frame 3", 1)]
     assert analyse(gather(study)).flags == ["rushed, never clicked, often interrupted", "", "", ""]
     assert admin_client.get(f"{HOME}readings/{stopped.reading.id}/").text.count("0 points, 2.5 s") == 2
+
+
+def test_a_wrong_import_can_be_undone_without_touching_live_readers(study, admin_client):
+    add_readers(study, [("imported", ">1000", "desktop", HIT)])
+    live = ApiReader(study).begin().read(HIT).reading
+    admin_client.post(f"{HOME}readings/undo-imports/")
+    assert (Reading.objects.get(), live.trials.count()) == (live, 4)
+    assert study.audit.first().action == "Removed 1 imported reading"
