@@ -144,13 +144,15 @@ def _sheets(data: bytes, name: str) -> list[Grid]:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             shown = [meta.name for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible]
             sheets = [book.get_sheet_by_name(title, load_merged_cells=True) for title in shown]
-    except (CalamineError, *ZIP_ERRORS, RuntimeError, OSError) as error:
+    except InputError:
+        raise
+    except (CalamineError, *ZIP_ERRORS, RuntimeError, OSError, ValueError) as error:
         raise InputError(
             f"{name} is damaged, has a password, has a stray cell far from the table, "
             f"or is not an Excel workbook. {SAVE_AGAIN}"
         ) from error
     _check_area(sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in sheets if sheet.end), name)
-    return [Grid(partial(_sheet_rows, sheet), sheet=sheet.name) for sheet in sheets if sheet.start]
+    return [Grid(partial(_sheet_rows, sheet, name), sheet=sheet.name) for sheet in sheets if sheet.start]
 
 
 def _stated_area(archive: zipfile.ZipFile, part: str) -> int:
@@ -174,7 +176,7 @@ def _check_area(cells: int, name: str) -> None:
         )
 
 
-def _sheet_rows(sheet: CalamineSheet) -> Iterator[Cells]:
+def _sheet_rows(sheet: CalamineSheet, name: str) -> Iterator[Cells]:
     # A cell merged downwards, such as one case beside its frames, is stored in its first row only.
     continued: dict[int, list[int]] = {}
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
@@ -185,7 +187,9 @@ def _sheet_rows(sheet: CalamineSheet) -> Iterator[Cells]:
     rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for index, values in enumerate(rows):
         cells = [_as_text(value) for value in values]
-        if "".join(cells).strip():
+        if "\0" in (joined := "".join(cells)):
+            raise InputError(f"{name}, row {index + 1} holds a NUL, so it is damaged. {SAVE_AGAIN}")
+        if joined.strip():
             for column in continued.get(index, []):
                 cells[column : column + 1] = above[column : column + 1]
             yield index + 1, cells

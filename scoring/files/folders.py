@@ -77,6 +77,9 @@ def list_files(folder: Path) -> list[Path]:
         # Links can make a loop of folders without files.
         if max(len(found), visited) > MAX_FILES:
             raise InputError(f"The folder holds more than {MAX_FILES:,} files. Give only the study's own.")
+    for file in found:
+        if (name := str(file.relative_to(folder))) != (shown := name.encode(errors="replace").decode()):
+            raise InputError(f'The name of "{shown}" is not in UTF-8. Rename it.')
     return sorted(found)
 
 
