@@ -16,6 +16,7 @@ from scoring.counts import FrameSet
 from scoring.errors import InputError, refuse
 from scoring.evaluation import TestSet
 from scoring.intervals import Panel
+from scoring.verdict import check_margin
 
 FORMAT, VERSION = "polypspot-baseline", 1
 MAX_BYTES = 500_000_000
@@ -78,6 +79,13 @@ class Baseline:
     @classmethod
     def _build(cls, document: dict[str, Any]) -> "Baseline":
         listed = document["frames"]
+        # Anyone can compute the checksum, so it does not vouch for the content.
+        prints = [*document["unused_frames"], *(one for frame in listed for one in frame["pixels"])]
+        if not all(isinstance(one, str) for one in [*prints, *(frame["mask"] for frame in listed)]):
+            raise ValueError
+        if not isinstance(document["unused_frames"], list) or "synthetic" not in document:
+            raise ValueError
+        check_margin(document["margin"])
         frames = FrameSet.build(
             [frame["lesions"] for frame in listed], [f"case {frame['case']}" for frame in listed]
         )
@@ -91,9 +99,16 @@ class Baseline:
             )
 
         groups = {group["name"]: panel(group["readers"]) for group in document["groups"]}
-        if document["reference_group"] not in groups:
+        if not len(groups[document["reference_group"]].tp):
             raise ValueError
+        for one in groups.values():
+            if (
+                one.tp.shape != one.fp.shape
+                or ((one.tp < 0) | (one.tp > frames.lesions) | (one.fp < 0)).any()
+            ):
+                raise ValueError
         title = f"{document['study']}, baseline {document['number']}"
+        " ".join([title, *groups]).encode()  # Fails on what cannot be printed.
         return cls(document, frames, groups, document["reference_group"], float(document["margin"]), title)
 
     def select(self, truth: TestSet, name: str) -> TestSet:
@@ -107,7 +122,10 @@ class Baseline:
         problems, seen = [], set()
         for index, (frame, (pixels, mask)) in enumerate(zip(truth.names, truth.fingerprints, strict=True)):
             free = [place for place in places[pixels] if place not in chosen]
-            fitting = [place for place in free if listed[place]["mask"] == mask]
+            drawn = mask, truth.frame_set.lesions[index]
+            fitting = [
+                place for place in free if (listed[place]["mask"], self.frames.lesions[place]) == drawn
+            ]
             seen.update(places[pixels])
             if fitting:
                 chosen[fitting[0]] = index

@@ -12,11 +12,12 @@ from zipfile import BadZipFile, ZipFile
 from django.apps.registry import Apps
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
@@ -53,7 +54,10 @@ def restore(path: Path, progress: Progress) -> None:
                 default_storage.save(name, File(entry))
             progress(done, len(manifest["files"]))
         datafolder.set_secret(settings.DATA_DIR, archive.read(layout.SECRET).decode())
-        _fill(apps, archive, manifest)
+        try:
+            _fill(apps, archive, manifest)
+        except (*DAMAGE, OverflowError, ValidationError, DataError, IntegrityError):
+            raise InputError(f"{path} was edited, and its rows do not fit. No row was restored.") from None
         call_command("migrate", interactive=False, verbosity=0)
         Job.objects.bulk_create(Job(kind=ANALYSE, subject=study.id) for study in Study.objects.all())
 
@@ -77,11 +81,21 @@ def _checked(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
             ]
             strays = any(name.startswith("/") or ".." in name.split("/") for name in manifest["files"])
             whole = set(entries) <= set(archive.namelist()) and not strays and archive.testzip() is None
-        except (*DAMAGE, OSError):
+            if whole and not is_newer:
+                archive.read(layout.SECRET).decode()
+                _check_columns(manifest)
+        except (*DAMAGE, OSError, LookupError, AttributeError):
             raise damaged from None
         if is_newer or not whole:
             raise newer if is_newer else damaged
         yield archive, manifest
+
+
+def _check_columns(manifest: dict[str, Any]) -> None:
+    apps = MigrationLoader(None).project_state([(app, name) for app, name in manifest["migrations"]]).apps
+    for label, table in manifest["tables"].items():
+        if set(table["columns"]) != {field.attname for field in apps.get_model(label)._meta.concrete_fields}:
+            raise ValueError
 
 
 def _require_unused() -> None:
