@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -29,7 +29,17 @@ def posted_files(request: HttpRequest) -> dict[str, IO[bytes]]:
         raise InputError("Choose a file first.")
     if len(set(names)) < len(names):
         raise InputError("Two of the files have the same name. Choose their folder, or a zip of it.")
+    _check_names(names)  # Before the caller makes a study for them.
     return dict(zip(names, files, strict=True))
+
+
+def _check_names(names: Iterable[str]) -> None:
+    for name in names:
+        path = PurePosixPath(name)
+        if path.is_absolute() or ".." in path.parts or not path.parts or not name.isprintable():
+            raise InputError(f'"{name}" cannot be the name of a file. Rename it.')
+        if len(path.parts) > MAX_DEPTH:
+            raise InputError(f"The files lie more than {MAX_DEPTH} folders deep. Choose their own folder.")
 
 
 def receive(
@@ -40,12 +50,7 @@ def receive(
     **options: Any,
 ) -> Upload:
     """`admit` runs in the transaction that queues the upload, and may refuse it."""
-    for name in files:
-        path = PurePosixPath(name)
-        if path.is_absolute() or ".." in path.parts or not path.parts or not name.isprintable():
-            raise InputError(f'"{name}" cannot be the name of a file. Rename it.')
-        if len(path.parts) > MAX_DEPTH:
-            raise InputError(f"The files lie more than {MAX_DEPTH} folders deep. Choose their own folder.")
+    _check_names(files)
     with storing("uploads") as store:
         stored = {name: store(file, "") for name, file in files.items()}
         with transaction.atomic():
