@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test test-services lint bench lock
+.PHONY: setup demo test test-services test-system lint bench lock
 
 setup: .venv/.runtime
 
@@ -26,11 +26,17 @@ demo: setup
 # The accessibility checks need axe, from npm.
 test: .venv/.dev $(if $(shell command -v npm),node_modules/.installed)
 	sh tests/browser/install.sh
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile
 
 # The server-side tests again, on a PostgreSQL and a Redis started for the run.
 test-services: .venv/.dev
 	$(BIN)/python -m tests.support.services $(BIN)/pytest -n 2 --dist loadfile tests/survey
+
+# Crashes, deployment, limits, Firefox and WebKit. The installers need Debian, root and micromamba.
+test-system: .venv/.dev
+	sh tests/engines/install.sh
+	sh tests/deploy/install.sh
+	$(BIN)/pytest -n 2 --dist loadfile tests/faults tests/deploy tests/engines tests/limits
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check .
