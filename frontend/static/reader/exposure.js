@@ -2,7 +2,7 @@
 
 import { listenForButtons, listenForPoints } from "./input.js";
 import { superseded } from "./memory.js";
-import { config } from "./page.js";
+import { config, listen } from "./page.js";
 import * as stage from "./stage.js";
 
 // Longer than this without a repaint, and the device was asleep.
@@ -106,10 +106,12 @@ export function expose(draft, keep) {
       }
     }
 
-    document.addEventListener("visibilitychange", () => end("hidden", now()), { signal });
-    addEventListener("pagehide", () => end("hidden", now()), { signal });
-    superseded.addEventListener("abort", () => end("hidden", now()), { signal });
+    const hide = () => end("hidden", now());
+    listen(document, "visibilitychange", signal, hide);
+    listen(window, "pagehide", signal, hide);
+    listen(superseded, "abort", signal, hide);
     if (document.hidden || superseded.aborted) end("hidden", NaN);
+    else if (draft.visible_ms >= limit) end("timeout", NaN);
     else run();
   });
 }

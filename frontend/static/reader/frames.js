@@ -9,21 +9,16 @@ import { newDraft, runTrial } from "./trial.js";
 
 const TIMEOUTS_BEFORE_ASKING = 3;
 
-/** Of this browser's account of a frame and the server's, the one that ran longer. @param {number} position @param {Draft | null} sent */
-function unfinished(position, sent) {
-  const known = [memory.draft, sent].flatMap((draft) => (draft?.position === position ? [draft] : []));
-  return known.sort((a, b) => b.visible_ms - a.visible_ms)[0];
-}
-
 /**
  * @param {Picture[]} pictures @param {number} first The position to begin at.
- * @param {Progress} progress @param {string} device @param {boolean} returning
+ * @param {string} device @param {boolean} returning
  */
-export async function readFrames(pictures, first, progress, device, returning) {
+export async function readFrames(pictures, first, device, returning) {
   const total = pictures.length;
   let unattended = 0;
   for (let position = first; position <= total; position = Math.max(position, stored) + 1) {
-    const draft = (memory.draft = unfinished(position, progress.unfinished) ?? newDraft(position));
+    const draft = memory.draft?.position === position ? memory.draft : newDraft(position);
+    memory.draft = draft;
     /** @type {{ kind: Pause, text: string } | null} */
     let pause = null;
     if (returning && position === first)

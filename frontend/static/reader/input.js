@@ -1,5 +1,6 @@
 // From mouse, finger, pen and keys to what the reader meant. Only input that begins while listening counts.
 
+import { listen } from "./page.js";
 import { frame, locate, next, undo } from "./stage.js";
 
 const LONG_PRESS_MS = 500;
@@ -61,36 +62,24 @@ export function listenForPoints(onPoint, signal) {
     if (!double) onPoint(point, press);
   }
 
-  addEventListener(
-    "pointerdown",
-    (press) => {
+  listen(window, "pointerdown", signal, (/** @type {PointerEvent} */ press) => {
+    pending = null;
+    const point = press.target === frame && press.button === 0 && fingers.size === 1 && locate(press);
+    if (!point) return;
+    // A mouse means it at once. A finger may yet scroll, hold or pinch.
+    if (press.pointerType === "mouse") accept(point, press);
+    else pending = { press, point };
+  });
+  listen(window, "pointermove", signal, (/** @type {PointerEvent} */ move) => {
+    if (pending?.press.pointerId === move.pointerId && apart(move, pending.press) > TAP_TRAVEL)
       pending = null;
-      const point = press.target === frame && press.button === 0 && fingers.size === 1 && locate(press);
-      if (!point) return;
-      // A mouse means it at once. A finger may yet scroll, hold or pinch.
-      if (press.pointerType === "mouse") accept(point, press);
-      else pending = { press, point };
-    },
-    { signal },
-  );
-  addEventListener(
-    "pointermove",
-    (move) => {
-      if (pending?.press.pointerId === move.pointerId && apart(move, pending.press) > TAP_TRAVEL)
-        pending = null;
-    },
-    { signal },
-  );
-  addEventListener("pointercancel", () => (pending = null), { signal });
-  addEventListener(
-    "pointerup",
-    (lift) => {
-      if (pending?.press.pointerId !== lift.pointerId) return;
-      if (lift.timeStamp - pending.press.timeStamp < LONG_PRESS_MS) accept(pending.point, pending.press);
-      pending = null;
-    },
-    { signal },
-  );
+  });
+  listen(window, "pointercancel", signal, () => (pending = null));
+  listen(window, "pointerup", signal, (/** @type {PointerEvent} */ lift) => {
+    if (pending?.press.pointerId !== lift.pointerId) return;
+    if (lift.timeStamp - pending.press.timeStamp < LONG_PRESS_MS) accept(pending.point, pending.press);
+    pending = null;
+  });
 }
 
 /** @param {() => void} onNext @param {() => void} onUndo @param {AbortSignal} signal */
@@ -100,22 +89,14 @@ export function listenForButtons(onNext, onUndo, signal) {
     [undo, onUndo],
   ])) {
     let armed = false;
-    button.addEventListener("pointerdown", () => (armed = true), { signal });
+    listen(button, "pointerdown", signal, () => (armed = true));
     // A click with no count comes from assistive technology, which sends no press.
-    button.addEventListener(
-      "click",
-      (event) => (armed || !(/** @type {MouseEvent} */ (event).detail)) && act(),
-      { signal },
-    );
+    listen(button, "click", signal, (/** @type {MouseEvent} */ click) => (armed || !click.detail) && act());
   }
-  addEventListener(
-    "keydown",
-    (event) => {
-      const confirms = event.key === "Enter" || event.key === " ";
-      if (!confirms && event.key !== "Backspace") return;
-      event.preventDefault();
-      if (!event.repeat) (confirms && event.target !== undo ? onNext : onUndo)();
-    },
-    { signal },
-  );
+  listen(window, "keydown", signal, (/** @type {KeyboardEvent} */ event) => {
+    const confirms = event.key === "Enter" || event.key === " ";
+    if (!confirms && event.key !== "Backspace") return;
+    event.preventDefault();
+    if (!event.repeat) (confirms && event.target !== undo ? onNext : onUndo)();
+  });
 }

@@ -6,12 +6,12 @@ import { enrol } from "./enrol.js";
 import { fillIn } from "./forms.js";
 import { readFrames } from "./frames.js";
 import { forget, memory, superseded } from "./memory.js";
-import { flush, reconcile, send, settle } from "./outbox.js";
+import { catchUp, flush, reconcile, send, settle } from "./outbox.js";
 import { config, find, pressed, say, startOver } from "./page.js";
 import { fetchAhead } from "./pictures.js";
 import { ask, show, showLast } from "./sheets.js";
 import * as stage from "./stage.js";
-import { newDraft, runTrial } from "./trial.js";
+import { leaveStage, newDraft, runTrial } from "./trial.js";
 
 async function declareDevice() {
   return describe((await fillIn("device")).device);
@@ -35,13 +35,20 @@ async function prepare(practice, sitting) {
       stage.hint(say("practice_hint"));
       await runTrial(picture, newDraft(0), {});
     }
+    await leaveStage();
   } while ((await ask("calibration")) === "again");
   await calibrate(describe(sitting.device, sitting.key));
   await ask("ready");
 }
 
+/** While this page was on its way, the one before it may have stored more, and let go of it. */
+async function currentProgress() {
+  if (!config.progress) return enrol();
+  return (memory.draft || memory.outbox.length ? await catchUp() : null) ?? config.progress;
+}
+
 async function takeReading() {
-  const progress = config.progress ?? (await enrol());
+  const progress = await currentProgress();
   find("#withdraw").hidden = false;
   const { calibrated, position } = reconcile(progress);
   flush();
@@ -51,11 +58,16 @@ async function takeReading() {
     position: index + 1,
   }));
   if (position <= frames.length) {
-    const practice = progress.practiceBytes.map((bytes, index) => ({ url: `practice/${index}`, bytes }));
+    const practice = progress.practiceBytes.map((bytes, index) => ({
+      url: `practice/${index}`,
+      bytes,
+      practice: index,
+    }));
     fetchAhead([...(calibrated ? [] : [...practice, ...cardPictures]), ...frames.slice(position - 1)]);
     const sitting = await currentSitting();
     if (!calibrated) await prepare(practice, sitting);
-    await readFrames(frames, position, progress, sitting.device, calibrated);
+    await readFrames(frames, position, sitting.device, calibrated);
+    await leaveStage();
   }
   if (
     find("#after") &&

@@ -31,12 +31,16 @@ function checkOwner() {
 }
 
 addEventListener("storage", (event) => {
-  if (claimed && event.key === OWNER && event.newValue) checkOwner();
+  if (!claimed || event.key !== OWNER) return;
+  // With no owner left, another tab has finished the reading, or withdrawn it.
+  if (event.newValue) checkOwner();
+  else takeover.abort();
 });
 
+/** @returns {boolean} Whether it will survive a reload. */
 export function remember() {
   checkOwner();
-  if (!superseded.aborted) attempt(() => localStorage.setItem(RECORD, JSON.stringify(memory)));
+  return !superseded.aborted && !!attempt(() => (localStorage.setItem(RECORD, JSON.stringify(memory)), true));
 }
 
 /** Leave nothing behind for the next person at this computer. */

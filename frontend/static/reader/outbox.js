@@ -1,13 +1,22 @@
 // Answers are written to local storage first, sent in order, and leave only on a receipt.
 
 import { memory, remember, superseded } from "./memory.js";
-import { config, say, sleep, startOver } from "./page.js";
+import { config, restarting, say, sleep, startOver } from "./page.js";
 import { backOff, post } from "./server.js";
 import { report, show } from "./sheets.js";
 
 /** How many trials the server is known to hold. */
 export let stored = config.progress?.stored ?? 0;
+/** The server's last account of a frame in progress. */
+export let unfinished = config.progress?.unfinished ?? null;
 let sending = false;
+let settling = false;
+
+// Without storage, leaving would lose what waits. After the last frame, nobody would come back to send it.
+addEventListener("beforeunload", (event) => {
+  if (!memory.outbox.length || restarting) return;
+  if ((settling || !remember()) && !superseded.aborted) event.preventDefault();
+});
 
 /** @param {Letter} letter */
 export function send(letter) {
@@ -30,7 +39,12 @@ export async function flush() {
       remember();
       failures = 0;
       report("saving", "");
-    } else if (["out_of_turn", "not_open"].includes(reply?.refused ?? "") || reply?.refused === "unknown") {
+    } else if (["out_of_turn", "not_open", "unknown"].includes(reply?.refused ?? "")) {
+      await startOver();
+    } else if (reply?.refused === "invalid" && letter.path === "answers") {
+      // Unlike a frame, the questions can be asked again.
+      memory.outbox.shift();
+      remember();
       await startOver();
     } else {
       if (reply || failures) report("saving", say(reply ? "refused" : "offline"));
@@ -40,10 +54,13 @@ export async function flush() {
   sending = false;
 }
 
-/** Learn whether another device has moved the reading on. */
+/** Learn whether another device has moved the reading on, or the link has ended. @returns {Promise<Progress | null>} */
 export async function catchUp() {
   const reply = await post("resume", {}, "resume");
-  stored = Math.max(stored, reply?.stored ?? 0);
+  if (reply?.refused === "unknown") await startOver();
+  if (!reply || reply.refused) return null;
+  stored = Math.max(stored, reply.stored);
+  unfinished = reply.unfinished;
   return reply;
 }
 
@@ -66,11 +83,7 @@ export function reconcile(progress) {
 
 /** Resolves once everything is stored. */
 export async function settle() {
-  const leaving = new AbortController();
-  addEventListener("beforeunload", (event) => superseded.aborted || event.preventDefault(), {
-    signal: leaving.signal,
-  });
+  settling = true;
   if (memory.outbox.length) show("saving");
-  while (memory.outbox.length) await sleep(50);
-  leaving.abort();
+  while (memory.outbox.length || restarting) await sleep(50);
 }

@@ -18,6 +18,18 @@ export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+/**
+ * Listen until the signal aborts. Before iOS 15, addEventListener ignores a signal.
+ * @template {Event} E
+ * @param {EventTarget} target @param {string} type @param {AbortSignal} signal @param {(event: E) => unknown} handler
+ */
+export function listen(target, type, signal, handler) {
+  if (signal.aborted) return;
+  const listener = /** @type {EventListener} */ (handler);
+  target.addEventListener(type, listener);
+  signal.addEventListener("abort", () => target.removeEventListener(type, listener), { once: true });
+}
+
 /** Resolves with the value of the button pressed. @param {HTMLElement} within @returns {Promise<string>} */
 export function pressed(within) {
   return new Promise((resolve) => {
@@ -28,8 +40,11 @@ export function pressed(within) {
   });
 }
 
+export let restarting = false;
+
 /** Load the page afresh. The promise never settles, so the caller stops here. @returns {Promise<never>} */
 export function startOver() {
+  restarting = true;
   location.reload();
   return new Promise(() => {});
 }

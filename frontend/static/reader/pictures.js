@@ -18,6 +18,14 @@ function answered(picture) {
   return (picture.position ?? Infinity) <= stored;
 }
 
+/** A frame may have been answered elsewhere, or blanked since the page loaded. @param {Picture} picture */
+async function refresh(picture) {
+  const { position, practice } = picture;
+  if (position) picture.bytes = (await catchUp())?.frameBytes[position - 1] ?? picture.bytes;
+  else if (practice !== undefined)
+    picture.bytes = (await catchUp())?.practiceBytes[practice] ?? picture.bytes;
+}
+
 /** @param {Picture[]} pictures In the order in which they will be shown. */
 export async function fetchAhead(pictures) {
   wanted = [...pictures];
@@ -31,9 +39,7 @@ export async function fetchAhead(pictures) {
     picture.blob = (await download(picture)) ?? undefined;
     if (picture.blob) failures = 0;
     else {
-      // The frame may have been answered elsewhere, or blanked since the page loaded.
-      if (picture.position)
-        picture.bytes = (await catchUp())?.frameBytes?.[picture.position - 1] ?? picture.bytes;
+      await refresh(picture);
       await backOff(++failures);
     }
   }
@@ -43,6 +49,8 @@ export async function fetchAhead(pictures) {
 async function decode(blob) {
   const image = new Image();
   image.alt = "";
+  // A browser may drop the decoded pixels during a pause. It must not then start with an empty box.
+  image.decoding = "sync";
   image.src = URL.createObjectURL(blob);
   try {
     await image.decode();

@@ -32,7 +32,8 @@ export async function post(path, body, receipt) {
 
 /** Send without waiting, even while the page closes. @param {string} path @param {object} body */
 export function mention(path, body) {
-  navigator.sendBeacon(path, new Blob([JSON.stringify(body)], { type: "application/json" }));
+  // Privacy settings can remove it.
+  navigator.sendBeacon?.(path, new Blob([JSON.stringify(body)], { type: "application/json" }));
 }
 
 /** A slow download may take as long as it needs; a silent one is given up. @param {Picture} picture */

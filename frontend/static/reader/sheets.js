@@ -1,6 +1,7 @@
 // The light pages: one is shown at a time.
 
 import { find, pressed } from "./page.js";
+import { holdZoom } from "./zoom.js";
 
 let final = false;
 
@@ -10,6 +11,7 @@ export function show(id) {
   if (final) return shown;
   find("#stage").hidden = true;
   document.documentElement.classList.remove("staged");
+  holdZoom(false);
   for (const sheet of document.querySelectorAll(".sheet")) sheet.toggleAttribute("hidden", sheet !== shown);
   scrollTo(0, 0);
   find("h1", shown).focus({ preventScroll: true });
@@ -26,6 +28,7 @@ export function showLast(id) {
 export function showStage() {
   if (final) return;
   document.documentElement.classList.add("staged");
+  holdZoom(true);
   find("#stage").hidden = false;
 }
 

@@ -36,8 +36,6 @@ function fit() {
 
 new ResizeObserver(fit).observe(stage);
 stage.addEventListener("contextmenu", (event) => event.preventDefault());
-// Safari zooms on a pinch whatever touch-action says.
-stage.addEventListener("gesturestart", (event) => event.preventDefault());
 // A clicked button would keep the focus, and take the space bar from Next.
 find("#bar").addEventListener("mousedown", (event) => event.preventDefault());
 
@@ -107,6 +105,7 @@ export function hint(text, urgent = false) {
 /** A message in the frame's place. An empty one clears it. @param {string} text */
 export function tell(text) {
   cover.hidden = !text;
+  stage.classList.toggle("covered", !!text);
   find("button", cover).hidden = true;
   if (find("p", cover).textContent !== text) find("p", cover).textContent = text;
 }

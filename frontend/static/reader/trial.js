@@ -2,7 +2,7 @@
 
 import { expose, livePoints } from "./exposure.js";
 import { inputCount } from "./input.js";
-import { catchUp, stored } from "./outbox.js";
+import { catchUp, stored, unfinished } from "./outbox.js";
 import { config, say, sleep } from "./page.js";
 import { obtain } from "./pictures.js";
 import * as stage from "./stage.js";
@@ -10,6 +10,8 @@ import * as stage from "./stage.js";
 // A dark gap comes before each look. It outlasts a double click, or a click aimed at the frame before.
 export const GAP_MS = 500;
 const GAP_AFTER_TIMEOUT_MS = 800;
+// After a pause, the server is asked what happened meanwhile. Offline, the reading goes on without it.
+const NEWS_MS = 2000;
 
 let gap = GAP_MS;
 let hidings = 0;
@@ -18,6 +20,17 @@ document.addEventListener("visibilitychange", () => hidings++);
 /** @param {number} position @returns {Draft} */
 export function newDraft(position) {
   return { position, events: [], interruptions: [], visible_ms: 0, left_at: Date.now() };
+}
+
+/** The gap also follows the last frame, or a late click would land on the sheet that comes next. */
+export function leaveStage() {
+  return sleep(gap);
+}
+
+/** Take up the server's account of this frame, if it ran longer elsewhere. @param {Draft} draft */
+function adoptLonger(draft) {
+  if (unfinished?.position === draft.position && unfinished.visible_ms > draft.visible_ms)
+    Object.assign(draft, unfinished);
 }
 
 /**
@@ -34,26 +47,32 @@ export async function runTrial(picture, draft, { keep = () => {}, onPause = () =
     text: say("paused", { n: Math.max(1, Math.ceil(left() / 1000)) }),
   });
   let seen = hidings;
-  let waiting = sleep(gap);
+  const waiting = sleep(gap);
+  adoptLonger(draft);
   stage.countDown(left());
   const image = await obtain(picture);
   if (!image) return null;
   stage.place(image);
   stage.mark(livePoints(draft.events));
+  await waiting;
   for (;;) {
-    await waiting;
     if (!pause && hidings !== seen) pause = paused("hidden");
     if (pause) {
       await stage.confirm(pause.text);
+      const back = Date.now();
+      seen = hidings;
+      await Promise.all([sleep(GAP_MS), picture.position && Promise.race([catchUp(), sleep(NEWS_MS)])]);
+      adoptLonger(draft);
+      stage.countDown(left());
+      stage.mark(livePoints(draft.events));
       draft.interruptions.push({
         kind: pause.kind,
         t: draft.visible_ms,
-        away_ms: Math.max(0, Date.now() - draft.left_at),
+        away_ms: Math.max(0, back - draft.left_at),
       });
       draft.left_at = Date.now();
       keep();
-      if (picture.position) catchUp();
-      [pause, seen, waiting] = [null, hidings, sleep(GAP_MS)];
+      pause = null;
       continue;
     }
     if ((picture.position ?? Infinity) <= stored) return null;

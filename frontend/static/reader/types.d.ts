@@ -29,7 +29,7 @@ type Progress = {
   answeredAfter: boolean;
 };
 type Card = { crosses: Point[]; reach: number; bytes: number };
-type Picture = { url: string; bytes: number; position?: number; blob?: Blob };
+type Picture = { url: string; bytes: number; position?: number; practice?: number; blob?: Blob };
 
 type Config = {
   storageKey: string;
