@@ -1,0 +1,169 @@
+"""The reader's path in Firefox and in WebKit. One file, so that each browser starts once."""
+
+import numpy as np
+
+from scoring.calibration import CARDS
+from survey.readings.inviting import invite
+from survey.readings.models import CalibrationRun, Reading
+from survey.results.facts import gather
+from tests.support.protocol import ApiReader
+from tests.support.services import wait_until
+
+FRAME = (640, 360)
+SMALL_PHONE, ON_ITS_SIDE = (320, 500), (568, 260)
+
+# Anything that sticks out of the window, and any button whose words wrap or touch its edge.
+MISFITS = """
+    const faults = document.documentElement.scrollWidth > innerWidth ? ["scrolls sideways"] : [];
+    for (const one of document.querySelectorAll("#bar > :not(.gap), #cover > *, #hint")) {
+        if (!one.offsetWidth) continue;
+        const box = one.getBoundingClientRect();
+        const room = one.parentElement.getBoundingClientRect();
+        if (box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > room.bottom)
+            faults.push(`cut off: ${one.textContent}`);
+        if (one.tagName !== "BUTTON") continue;
+        const words = document.createRange();
+        words.selectNodeContents(one);
+        const text = words.getBoundingClientRect();
+        if (words.getClientRects().length > 1 || text.left < box.left + 3 || text.right > box.right - 3)
+            faults.push(`tight: ${one.textContent}`);
+    }
+    return faults;
+"""
+
+
+def pixels_off(trial, shares):
+    return np.hypot(*((np.array(trial.points) / FRAME - shares) * (trial.shown_width, trial.shown_height)).T)
+
+
+def come_back(reader, word="Continue"):
+    wait_until(lambda: reader.run("return !document.querySelector('#device').hidden"), "the device sheet")
+    reader.press(word)
+    wait_until(lambda: reader.run("return document.querySelector('#cover button').offsetWidth"), "the cover")
+
+
+def prepare(reader):
+    reader.sees("Agree and continue")
+    reader.photograph("consent")
+    reader.press("Agree and continue")
+    reader.press("More than 1,000")
+    reader.photograph("questions")
+    reader.press("Continue")
+    reader.press("Try a practice image")
+    reader.wait_for("Practice")
+    reader.mark(reader.frame_box(), 0.5, 0.5)
+    reader.photograph("practice")
+    reader.on_frame(lambda: reader.press("Next"))
+    reader.press("Start the check")
+    for number, card in enumerate(CARDS, 1):
+        reader.wait_for(f"{number} of")
+        box = reader.frame_box()
+        for cross in card.crosses:
+            reader.mark(box, *np.divide(cross, card.size))
+    reader.press("Start")
+    return box[2] / card.size[0]
+
+
+def test_from_consent_to_thanks(reader, study):
+    reader.open(invite(study, 1)[0].get_absolute_url())
+    card_scale = prepare(reader)
+
+    reader.wait_for("1 of")
+    box = reader.painted_box()
+    first = [reader.mark(box, *at) for at in [(0.5, 0.5), (0.01, 0.02), (0.99, 0.98), (0.3, 0.7)]]
+    assert len(reader.stage()["marks"]) == 3
+    reader.on_frame(lambda: reader.press("Undo"))
+    reader.on_frame(lambda: reader.press("Next"))
+
+    reader.wait_for("2 of")
+    second = [reader.mark(box, 0.25, 0.25)]
+    wait_until(lambda: reader.run("return document.querySelector('#seconds').textContent < 120"), "a second")
+    reader.driver.refresh()
+    reader.sees("You are at image 2 of 4")
+    assert not reader.stage()["shown"]
+    reader.press("Continue")
+    reader.wait_for("2 of")
+    second.append(reader.mark(box, 0.75, 0.25))
+    reader.on_frame(lambda: reader.press("Next"))
+
+    reader.resize(844, 390)
+    # WebKit's driver turns a touch into a mouse click.
+    reader.pointer = "touch" if reader.driver.name == "firefox" else "mouse"
+    reader.wait_for("3 of")
+    box = reader.painted_box()
+    third = [reader.mark(box, *at) for at in [(0.02, 0.97), (0.6, 0.4), (0.4, 0.6)]]
+    reader.photograph("phone")
+    reader.on_frame(lambda: reader.press("Undo"))
+    reader.on_frame(lambda: reader.press("Next"))
+    reader.wait_for("4 of")
+    reader.on_frame(lambda: reader.press("Next"))
+    reader.sees("Thank you")
+    reader.photograph("thanks")
+
+    reading, trials = Reading.objects.get(), reader.trials(4)
+    assert (reading.answers, reading.sittings.count()) == ({"experience": ">1000"}, 1)
+    assert [trial.frame_id for trial in trials] == reading.order
+    for trial, shares in zip(trials, (first[1:3], second, third[:2]), strict=False):
+        assert len(trial.points) == 2
+        assert pixels_off(trial, shares).max() < 1
+    assert trials[3].points == []
+    assert [event["type"] for event in trials[0].events] == ["click"] * 4 + ["undo"]
+    assert {event["pointer"] for event in trials[2].events[:3]} == {reader.pointer}
+    (reload,) = (pause for pause in trials[1].interruptions if pause["kind"] == "reopened")
+    assert trials[1].visible_ms > reload["t"] >= 1000
+    assert CalibrationRun.objects.get().reading == reading
+    aims = gather(study).runs[0].aims
+    assert [aim.outcome for aim in aims] == ["hit"] * 12
+    assert max(aim.error for aim in aims) * card_scale < 1
+    assert reader.run("return localStorage.length") == 0
+
+
+def test_a_frame_times_out_and_the_next_follows(reader, study):
+    study.seconds = 1
+    study.save()
+    reader.open(ApiReader(study).begin().read({}, 2).link)
+    come_back(reader)
+    reader.press("Continue")
+
+    def thanked():
+        if reader.stage()["paused"]:
+            reader.press("Continue")
+        return "Thank you" in reader.run("return document.body.innerText")
+
+    wait_until(thanked, "the thanks")
+    timed_out = reader.trials(4)[2:]
+    assert [(trial.ended, trial.events) for trial in timed_out] == [("timeout", [])] * 2
+    assert min(trial.visible_ms for trial in timed_out) >= 900
+
+
+def test_spanish_fits_a_small_phone_both_ways_up(reader, study):
+    def check(name):
+        for size in (ON_ITS_SIDE, SMALL_PHONE):
+            reader.resize_frame(*size)
+            reader.photograph(f"es-{name}-{size[0]}")
+            assert reader.run(MISFITS) == [], (name, size)
+
+    reader.open_framed(invite(study, 1)[0].get_absolute_url() + "?lang=es", *SMALL_PHONE)
+    reader.sees("Aceptar y continuar")
+    check("consent")
+    reader.press("Aceptar y continuar")
+    reader.press("Más de 1000")
+    check("questions")
+    reader.press("Continuar")
+    reader.press("Hacer una práctica")
+    reader.wait_for("Práctica")
+    check("practice")
+
+    reader.open_framed(ApiReader(study).begin().link + "?lang=es", *SMALL_PHONE)
+    come_back(reader, "Continuar")
+    # The widest counter that a study is likely to need.
+    reader.run("document.querySelector('#count').textContent = '888 de 888'")
+    check("paused")
+
+
+def test_a_script_error_would_be_noticed(reader, study):
+    reader.open(invite(study, 1)[0].get_absolute_url())
+    reader.sees("Agree and continue")
+    reader.run("document.querySelector('#questions').remove()")
+    reader.press("Agree and continue")
+    assert "null" in wait_until(lambda: reader.errors and reader.errors.pop(), "the error")
