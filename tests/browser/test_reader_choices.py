@@ -14,7 +14,7 @@ def test_a_spanish_browser_gets_spanish_and_every_kind_of_question(study, newcom
     study.questions.create(key="note", kind="text", required=False, prompt={"en": "Note"})
     person = newcomer(DESKTOP | {"locale": "es-ES"}).open()
     page = person.page
-    person.sees("Localización de pólipos")
+    person.sees("Estudio de localización de pólipos")
     faults = axe(page)
     person.press("Aceptar y continuar")
     page.get_by_label("Más de 1000").check()
