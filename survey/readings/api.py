@@ -8,7 +8,7 @@ from typing import Any
 from django.db import DatabaseError
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from rest_framework.decorators import api_view
+from rest_framework.decorators import api_view, schema
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 def endpoint(view: Callable[[Request, str], Data]) -> Callable[..., Response]:
     @api_view(["POST"])
+    @schema(None)  # Only our own page speaks it, so it is no part of the published API.
     @wraps(view)
     def answer(request: Request, token: str) -> Response:
         try:
