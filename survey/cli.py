@@ -6,6 +6,7 @@ import sys
 from contextlib import ExitStack
 
 import django
+from botocore.exceptions import BotoCoreError, ClientError
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line
 from django.db import DatabaseError, connection
@@ -46,6 +47,8 @@ def main() -> None:
         sys.exit(f"A setting is wrong: {error}")
     except DatabaseError as error:
         sys.exit(f"The database failed: {str(error).strip()}\nCheck DATABASE_URL and the free disk space.")
+    except (BotoCoreError, ClientError) as error:
+        sys.exit(f"The file storage failed: {error}\nCheck POLYPSPOT_S3_BUCKET and the AWS_ settings.")
     except BrokenPipeError:
         os._exit(1)
     except OSError as error:
