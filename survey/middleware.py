@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import render
+from django.views import defaults
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -43,6 +45,33 @@ def size_limit(get_response: Handler) -> Handler:
         return render(request, "413.html", {"reason": reason + hint}, status=413)
 
     return handle
+
+
+def no_nul(get_response: Handler) -> Handler:
+    """PostgreSQL cannot take a NUL. Forms refuse one themselves, but a query may meet no form."""
+
+    def handle(request: HttpRequest) -> HttpResponseBase:
+        if "%00" in request.META.get("QUERY_STRING", ""):
+            return JsonResponse({"refused": "invalid", "detail": "The address holds a NUL."}, status=400)
+        return get_response(request)
+
+    return handle
+
+
+def passed_limit(error: Exception) -> str:
+    """Django's own words name a setting, and not its value."""
+    if isinstance(error, TooManyFilesSent):
+        most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        return f"The number of files is too large. Send more than {most:,} files as a zip."
+    if isinstance(error, TooManyFieldsSent):
+        return f"The request has more than {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields."
+    return ""
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if reason := passed_limit(exception):
+        return render(request, "413.html", {"reason": reason}, status=400)
+    return defaults.bad_request(request, exception)
 
 
 def _may_upload(request: HttpRequest) -> bool:

@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "survey.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "survey.middleware.content_policy",
+    "survey.middleware.no_nul",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -119,6 +120,8 @@ CHORES = ["survey.readings.closing.close_due_studies"]
 # An upload holds a file open for each of its files, and systems allow about a thousand.
 DATA_UPLOAD_MAX_NUMBER_FILES = 800
 # The Qualtrics page has a few fields for each frame.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+# Checking a Qualtrics export sends two fields for each frame.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 MAX_UPLOAD_BYTES = 50 * 10**9
 MEDIA_ROOT = DATA_DIR / "files"
@@ -188,5 +191,13 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "ERROR"},
+        # The sender is told which limit it passed, and the operator has nothing to do.
+        **{
+            f"django.security.{name}": {"level": "CRITICAL"}
+            for name in ("TooManyFilesSent", "TooManyFieldsSent", "RequestDataTooBig")
+        },
+    },
 }

@@ -10,6 +10,8 @@ admin.site.site_url = "/admin/"
 # Otherwise its "view on site" shortcut would show any member of staff any reader's link.
 admin.site.has_permission = lambda request: request.user.is_active and request.user.is_superuser  # type: ignore[method-assign]
 
+handler400 = "survey.middleware.bad_request"
+
 urlpatterns = [
     path("", TemplateView.as_view(template_name="home.html")),
     path("", include("survey.readings.urls")),

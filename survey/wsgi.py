@@ -1,6 +1,18 @@
 import os
+import re
+from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 
+# Django takes any codec that a caller names, before any middleware runs. Some crash it.
+NAMED_CODEC = re.compile(r";(?:\s*charset\s*=|[^;=]*\*)[^;]*", re.IGNORECASE)
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "survey.settings")
-application = get_wsgi_application()
+_django = get_wsgi_application()
+
+
+def application(environ: dict[str, Any], start_response: Any) -> Any:
+    """Every request is read as UTF-8."""
+    if "CONTENT_TYPE" in environ:
+        environ["CONTENT_TYPE"] = NAMED_CODEC.sub("", environ["CONTENT_TYPE"])
+    return _django(environ, start_response)

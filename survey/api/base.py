@@ -18,6 +18,7 @@ from rest_framework.response import Response
 
 from scoring.errors import InputError
 from survey.api.authentication import TokenAuthentication
+from survey.middleware import passed_limit
 from survey.studies.models import Study
 from survey.teams.models import Role
 from survey.teams.roles import role_in
@@ -42,7 +43,7 @@ class Endpoint(GenericAPIView):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, InputError | SuspiciousOperation):
-            exc = exceptions.ParseError(str(exc))
+            exc = exceptions.ParseError(passed_limit(exc) or str(exc))
         elif isinstance(exc, Http404):
             exc = exceptions.NotFound()
         elif isinstance(exc, exceptions.ValidationError) and isinstance(exc.detail, dict):

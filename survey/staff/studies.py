@@ -88,7 +88,7 @@ def copy(request: HttpRequest, study: Study) -> HttpResponse:
 def move(request: HttpRequest, study: Study) -> HttpResponse:
     chosen = request.POST.get("team", "")
     study.team = get_object_or_404(
-        teams_of(request.user, Role.OWNER), id=int(chosen) if chosen.isdecimal() else 0
+        teams_of(request.user, Role.OWNER), id=int(chosen) if chosen.isdecimal() and len(chosen) < 19 else 0
     )
     with audit.logged(study, request.user, f"Moved the study to {study.team}"):
         study.save(update_fields=["team"])
