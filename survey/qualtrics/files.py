@@ -1,13 +1,12 @@
 """Telling a researcher's files apart by what they hold, inside a zip too."""
 
-import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from scoring.errors import InputError
 from scoring.files.cells import read_grids
-from scoring.files.folders import list_files, open_folder
+from scoring.files.folders import ZIP_ERRORS, list_files, open_folder, open_zip
 from survey.qualtrics.header import is_export
 from survey.qualtrics.placing import MAP_COLUMNS
 from survey.readings.readings_file import COLUMNS
@@ -31,9 +30,11 @@ def unzipped(path: Path, name: str) -> Iterator[list[Named]]:
 
 def _is_archive(path: Path) -> bool:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with path.open("rb") as file, open_zip(file, path.name) as archive:
             return WORKBOOK_PARTS.isdisjoint(archive.namelist())
-    except (zipfile.BadZipFile, OSError):
+    except (InputError, NotImplementedError):
+        return True  # Unpacking it says what is wrong.
+    except (*ZIP_ERRORS, OSError):
         return False  # Reading it as a table says what is wrong.
 
 
