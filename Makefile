@@ -42,7 +42,7 @@ lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	npm run --silent lint
 
 # SOURCE names a folder of frames and masks; without it they are synthetic.

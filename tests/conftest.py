@@ -66,5 +66,7 @@ def unrendered_figures(request, monkeypatch):
         for suffix in (".svg", ".png"):
             stem.with_suffix(suffix).write_text("<svg/>")
 
-    if {"db", "transactional_db"} & set(request.fixturenames) and not request.node.get_closest_marker("figures"):
+    if {"db", "transactional_db"} & set(request.fixturenames) and not request.node.get_closest_marker(
+        "figures"
+    ):
         monkeypatch.setattr("survey.results.report.style.save", save)

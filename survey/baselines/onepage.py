@@ -54,7 +54,7 @@ def write_page(path: Path, baseline: Baseline, judged: Judged, output: str, note
         "word": VERDICT_WORDS[verdict.verdict],
         "output": output,
         "notes": notes,
-        "blocks": [block.for_page() for block in (table, *figures)],
+        "blocks": [table.for_page(), *(figure.for_page() for figure in figures)],
         "embedded": pictures,
         "styles": styles(),
     }

@@ -24,9 +24,8 @@ class PlanningForm(forms.Form):
 
 
 def stored_plan(stored: dict[str, Any]) -> Plan:
-    return Plan(
-        **stored | {"components": {name: Components(**own) for name, own in stored["components"].items()}}
-    )
+    stored["components"] = {name: Components(**own) for name, own in stored["components"].items()}
+    return Plan(**stored)
 
 
 @study_view

@@ -146,5 +146,7 @@ def dictionary(analysis: Analysis) -> Rows:
     yield ("file", "row", "column", "meaning")
     for name, export in EXPORTS.items():
         for column in next(export.rows(analysis)):
-            meaning = "From frames.csv" if column.startswith(sheets.METADATA) else (MEANINGS | export.own)[column]
+            meaning = (
+                "From frames.csv" if column.startswith(sheets.METADATA) else (MEANINGS | export.own)[column]
+            )
             yield (f"{name}.csv", export.row_is, column, meaning)

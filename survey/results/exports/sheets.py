@@ -86,7 +86,17 @@ def calibration(analysis: Analysis) -> Rows:
 def frames(analysis: Analysis) -> Rows:
     kept = list(dict.fromkeys(name for frame in analysis.facts.frames for name in frame.metadata))
     about_columns = ("frame", "number", "case", "modality", "lesions")
-    yield (*about_columns, "n", "tp", "tn", "fp", "fn", "points", "seconds", *(METADATA + name for name in kept))
+    yield (
+        *about_columns,
+        "n",
+        "tp",
+        "tn",
+        "fp",
+        "fn",
+        "points",
+        "seconds",
+        *(METADATA + name for name in kept),
+    )
     counts, rows = analysis.counts, analysis.included
     cells = (counts.tp, counts.tn, counts.fp, counts.fn, analysis.point_counts, analysis.facts.seconds)
     means = np.column_stack([group_means(values[rows].astype(float)) for values in cells]).tolist()

@@ -14,7 +14,8 @@ READINGS = "reader,experience,device,frame,position,seconds,x,y\n" + "".join(
 )
 EVERYTHING = (
     "[list(model.objects.order_by('pk').values_list()) for model in "
-    "(Study, Frame, Question, Invitation, Reading, Trial, AuditEntry, User)], __import__('django.conf').conf.settings.SECRET_KEY, "
+    "(Study, Frame, Question, Invitation, Reading, Trial, AuditEntry, User)], "
+    "__import__('django.conf').conf.settings.SECRET_KEY, "
     "[frame.image.size for frame in Frame.objects.all()]"
 )
 

@@ -36,7 +36,9 @@ def add_model(study, folder, name, rows):
 
 
 def test_a_small_study_worked_by_hand(study, tmp_path):
-    Frame.objects.filter(name__in=["polyp-one", "clear-a"]).update(modality="NBI", metadata={"site": "caecum"})
+    Frame.objects.filter(name__in=["polyp-one", "clear-a"]).update(
+        modality="NBI", metadata={"site": "caecum"}
+    )
     add_readers(study, READERS)
     ApiReader(study).begin().read({}, frames=1)
     add_model(study, tmp_path, "$\\bad{ <b>", "polyp-one,160,180\npolyp-two,193,180\nclear-a,305,100")
@@ -60,7 +62,12 @@ def test_a_small_study_worked_by_hand(study, tmp_path):
     assert table(result, "Metrics by modality")[0][:7] == ["NBI", "<200", "3", "1.00", "0.00", "1.00", "0.00"]
     assert [row["reaches_baseline"] for row in read_csv(tmp_path / "models.csv")] == ["false", "true"]
     assert [float(row["rate"]) for row in read_csv(tmp_path / "lesions.csv")] == [100, 50, 50]
-    assert [row["metadata_site"] for row in read_csv(tmp_path / "per_frame.csv")] == ["caecum", "", "caecum", ""]
+    assert [row["metadata_site"] for row in read_csv(tmp_path / "per_frame.csv")] == [
+        "caecum",
+        "",
+        "caecum",
+        "",
+    ]
     test = read_csv(tmp_path / "comparisons.csv")[0]
     assert (float(test["difference"]), float(test["p"]), test["exact"]) == (-2, 2 / 20, "true")
     near_miss = next(row for row in read_csv(tmp_path / "points.csv") if row["x"] == "193.0")
