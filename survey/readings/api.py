@@ -36,6 +36,8 @@ def endpoint(view: Callable[[Request, str], Data]) -> Callable[..., Response]:
             return Response({"refused": refusal.code, "detail": str(refusal)}, 409)
         except ValidationError as error:
             return Response({"refused": "invalid", "detail": error.detail}, 400)
+        except RecursionError:
+            return Response({"refused": "invalid", "detail": "The JSON is nested too deeply."}, 400)
         except DatabaseError as error:
             # Not a refusal: the page keeps the answer and sends it again. The details may quote the link.
             log.error("The database failed a reader: %s", str(error).partition("\n")[0])
