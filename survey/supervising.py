@@ -1,6 +1,7 @@
 """Child processes that cannot outlive us, however we end."""
 
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +21,8 @@ class Child:
             env=self.environment,
             cwd=Path(__file__).parents[1],
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
+            # The web server reports a failed start on its standard output.
+            stdout=sys.stderr,
             start_new_session=True,
         )
         guard = ["sh", "-c", f"read _; kill -s KILL -- -{self.process.pid} 2>/dev/null"]
