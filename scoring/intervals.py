@@ -16,6 +16,8 @@ from scoring.mrmc import Analysis, Values, half_width
 MIN_READERS = 5
 MIN_CASES = 5
 MIN_CASES_MOSTLY_LESIONS = 10
+# A model may fail on a whole video, and a few long videos that it passes do not show how often.
+MOST_TRIALS_PER_CASE = 4
 Z = 1.959963984540054
 
 
@@ -45,13 +47,15 @@ class Measured:
     trials: Values
     top: float
     cases: float
+    most_trials: float
 
     @classmethod
     def of(cls, jackknife: Jackknife, metric: str) -> "Measured":
         cases = jackknife.cases
         top = math.inf if metric == "fp" else cases.sizes(metric).sum() if metric in COUNTS else 100
         worth = effective_number(cases.scarcest(metric)[0])
-        return cls(jackknife.analyse(metric), jackknife.trials(metric), float(top), worth)
+        most = MOST_TRIALS_PER_CASE * effective_number(cases.sizes(metric))
+        return cls(jackknife.analyse(metric), jackknife.trials(metric), float(top), worth, most)
 
     @property
     def clustering(self) -> Values:
@@ -63,7 +67,8 @@ class Measured:
         with np.errstate(invalid="ignore", divide="ignore"):
             per_trial = 1 if math.isinf(self.top) else (self.top - found.estimate) / self.trials
             effect = (found.within + found.covariance) / (found.estimate * per_trial)
-            return np.maximum(np.fmin(effect, self.trials / self.cases), 1)
+            least = np.maximum(self.trials / self.most_trials, 1)
+            return np.maximum(np.fmin(effect, self.trials / self.cases), least)
 
 
 def group_intervals(

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -79,6 +80,12 @@ def test_the_margin_decides():
     readers, model = one_study(people, 25, 0), one_study(people.model(76, 90), 1, 1)
     outcomes = [judge(people.frames, readers, model, margin).verdict for margin in (0, 10, 30)]
     assert outcomes == ["inferior", "inconclusive", "non_inferior"]
+
+
+def test_a_few_long_videos_cannot_prove_a_flawless_model():
+    people = replace(experts("weak", ("10" * 200,) * 5), miss=0.05, alarm=0.06)
+    tp = people.frames.lesions[None]
+    assert judge(people.frames, one_study(people, 25, 0), Panel(tp, 0 * tp)).verdict == "inconclusive"
 
 
 def test_percentiles_count_ties_as_half():
