@@ -1,7 +1,7 @@
 """A congress hall: readers at a real pace, frames included, while the worker analyses.
 
-Usage: python -m benchmarks.load {embedded,postgres} READERS... [--source FOLDER]. The readers share the
-machine with the server.
+Usage: python -m benchmarks.load {embedded,postgres} READERS... [--source FOLDER] [--arrivals N].
+The readers share the machine with the server.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from benchmarks.studies import add_study, synthetic_source
 from tests.support.installation import Installation
 from tests.support.services import Postgres, Redis
 
-ARRIVING, TOGETHER = 60, 40
+TOGETHER_SECONDS = 30
 TARGET_MS = 250
 EARLIER_READERS = 156
 
@@ -42,6 +42,7 @@ def main() -> None:
     parser.add_argument("setup", choices=["embedded", "postgres"])
     parser.add_argument("readers", type=int, nargs="+")
     parser.add_argument("--source", type=Path)
+    parser.add_argument("--arrivals", type=float, default=4, help="new readers a second")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     targets = {}
@@ -57,7 +58,7 @@ def main() -> None:
         with installation.serving():
             for readers in options.readers:
                 links = installation.run("invite", "s", "--count", readers).split()
-                tally = asyncio.run(fill_hall(links, ARRIVING, TOGETHER))
+                tally = asyncio.run(fill_hall(links, readers / options.arrivals, TOGETHER_SECONDS))
                 p95 = {kind: 1000 * np.percentile(seconds, 95) for kind, seconds in tally.seconds.items()}
                 requests = sum(map(len, tally.seconds.values()))
                 print(

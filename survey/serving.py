@@ -59,7 +59,7 @@ def commands(host: str, port: int) -> dict[str, list[str]]:
             *(
                 "nice",
                 "-n",
-                "15",
+                "19",
                 sys.executable,
                 "-m",
                 "celery",

@@ -23,7 +23,8 @@ class Child:
             stdin=subprocess.DEVNULL,
             # The web server reports a failed start on its standard output.
             stdout=sys.stderr,
-            start_new_session=True,
+            # Not a session of its own: Linux shares time evenly among sessions, whatever their niceness.
+            process_group=0,
         )
         guard = ["sh", "-c", f"read _; kill -s KILL -- -{self.process.pid} 2>/dev/null"]
         self._guard = subprocess.Popen(guard, stdin=subprocess.PIPE, start_new_session=True)

@@ -1,5 +1,6 @@
 import os
 import re
+from importlib import import_module
 from typing import Any
 
 from django.core.wsgi import get_wsgi_application
@@ -9,6 +10,9 @@ NAMED_CODEC = re.compile(r";(?:\s*charset\s*=|[^;=]*\*)[^;]*", re.IGNORECASE)
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "survey.settings")
 _django = get_wsgi_application()
+# Load and draw now what the first readers would otherwise wait for.
+import_module("survey.urls")
+import_module("survey.readings.pictures").practice_jpeg()
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Any:

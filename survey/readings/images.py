@@ -1,5 +1,6 @@
 """The images that readers get."""
 
+from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
@@ -7,18 +8,37 @@ from scoring.calibration import CARDS
 from survey.readings import pictures
 from survey.readings.api import find_reading
 from survey.readings.progress import LOOKAHEAD
+from survey.readings.trials import plan_of
+from survey.studies import storage
 from survey.studies.blanking import picture
 from survey.studies.models import Frame
+
+# A hall asks for hundreds of frames a second, and the ORM would take three times as long as this.
+FRAME_IN_TURN = """
+    SELECT frame.image, frame.blanks = frame.blanked
+    FROM readings_reading reading
+    JOIN readings_invitation invitation ON invitation.id = reading.invitation_id
+    JOIN studies_frame frame ON frame.study_id = reading.study_id
+    WHERE reading.id = %s AND frame.id = %s AND reading.stored BETWEEN %s AND %s AND NOT invitation.revoked
+"""
 
 
 @require_safe
 def frame(request: HttpRequest, token: str, position: int) -> HttpResponse:
     """Frames go by their place in this reader's order. An answered one is never sent again."""
-    reading = find_reading(token)
-    if not reading.stored < position <= min(reading.stored + LOOKAHEAD, len(reading.order)):
+    plan = plan_of(token)
+    if not 1 <= position <= len(plan.frames):
         raise Http404
-    frames = Frame.objects.only("image", "blanks", "blanked", "unblanked")
-    return _image(picture(frames.get(id=reading.order[position - 1])), "image/jpeg")
+    frame_id = plan.frames[position - 1][0]
+    with connection.cursor() as cursor:
+        cursor.execute(FRAME_IN_TURN, [plan.reading, frame_id, position - LOOKAHEAD, position - 1])
+        found = cursor.fetchone()
+    if not found:
+        raise Http404
+    image, up_to_date = found
+    return _image(
+        storage.read(image) if up_to_date else picture(Frame.objects.get(id=frame_id)), "image/jpeg"
+    )
 
 
 @require_safe

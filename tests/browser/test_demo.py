@@ -36,7 +36,7 @@ def test_the_demo_has_labelled_results_at_once_on_pages_that_all_can_use(install
         expect(page.get_by_text("Synthetic frames, simulated readers", exact=True)).to_be_visible()
         page.get_by_role("link", name="Downloads").click()
         with page.expect_download() as download:
-            page.get_by_role("link", name="readers.csv").click()
+            page.get_by_role("link", name="readers.csv", exact=True).click()
         rows = read_csv(download.value.path())
         assert faults_of_every_page(page, axe) == []
     assert {row["source"] for row in rows} == {"simulated"}

@@ -47,10 +47,9 @@ def test_a_frame_that_does_not_arrive_whole_is_never_shown(at_frames, fault):
 
 def test_the_reading_goes_on_offline_and_thanks_wait_for_the_server(at_frames):
     fetched = []
-    person = at_frames(
-        before=lambda page: page.on("requestfinished", lambda request: fetched.append(request.url))
-    )
+    person = at_frames(before=lambda page: page.on("response", lambda response: fetched.append(response.url)))
     person.wait_until(lambda: any(url.endswith("frames/4") for url in fetched))
+    person.wait_for(1)
     person.page.context.set_offline(True)
     person.read(range(1, 5), a_click)
     person.sees("We cannot reach the study")

@@ -74,7 +74,8 @@ def _rules(analysis: Analysis) -> list[str]:
         f"{tolerance_source(analysis)}. A lesion found was a true positive (TP) and one not found a false negative "
         "(FN); a point that found no lesion was a false positive (FP), and a lesion-free frame without a point a true "
         "negative (TN). Metrics were computed per reader and averaged. Their 95% intervals allow for readers and "
-        "cases, by the Obuchowski-Rockette method with a jackknife over cases and a small-sample correction. Groups "
+        "cases, by the Obuchowski-Rockette method with a jackknife over cases, widened for few cases (Satterthwaite "
+        "degrees of freedom, jackknife bias and Wilson-type bounds). Groups "
         f"were compared by two-sided permutation tests ({RESAMPLES:,} resamples), with Holm's adjustment over pairs.",
         (
             "Models were scored by the same rule without tolerance, taking the centre of each predicted region or box. "

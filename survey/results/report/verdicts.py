@@ -15,7 +15,8 @@ from survey.results.report import style
 from survey.results.report.blocks import Cell, Figure, Table, worded
 
 METHOD = (
-    "Intervals are 95%, and allow for both readers and cases (Obuchowski-Rockette, jackknifing whole cases)."
+    "Intervals are 95%, and allow for both readers and cases (Obuchowski-Rockette with a jackknife over cases, "
+    "widened for few cases)."
 )
 SHOWN = ("sens", "spec")
 
@@ -72,6 +73,8 @@ def forest(judged: Sequence[Judged], group: str) -> Figure:
         f"Differences from the mean of {group}, with 95% intervals. A model is non-inferior when both bars lie "
         f"wholly to the right of the dashed margin at −{margin:g}, and inferior when one lies wholly in the shade."
     )
+    if any(one.verdict.verdict == "non_inferior" for one in judged):
+        note += " With few cases, a pass can overlook a model that fails on whole cases where readers do not."
     drawing = style.sheet(1.05 + 0.32 * len(judged))
     for axes, name in zip(drawing.subplots(1, 2, sharey=True), SHOWN, strict=True):
         intervals = [one.verdict.differences[name] for one in judged]

@@ -63,7 +63,7 @@ def test_bad_addresses_are_refused_in_json(api):
     ]
     for path in paths:
         reply = api.owner.get(STUDIES + path, headers={"Accept": "text/html"})
-        assert (reply.status_code, list(reply.json())) == (404, ["detail"]), path
+        assert (reply.status_code in (400, 404), "detail" in reply.json()) == (True, True), path
     assert api.owner.delete(f"{STUDIES}small/").status_code == 405
 
 

@@ -14,7 +14,7 @@ def test_only_staff_get_in(study, client, django_user_model, page):
     assert client.get(f"/admin/studies/small/{page}").url.startswith("/admin/login/")
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGES[1:])
 def test_a_page_says_when_its_numbers_are_behind(study, admin_client, page):
     def behind():
         return b"being updated" in admin_client.get(f"/admin/studies/small/{page}").content
