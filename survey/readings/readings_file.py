@@ -53,6 +53,8 @@ def _wrong(row: Row, problem: str) -> InputError:
 
 def _frame(row: Row, frames: dict[str, Frame], names: FrameNames) -> Frame:
     text = row.text("frame")
+    if not text:
+        raise _wrong(row, "it names no frame. Fill that in or, if it is a total or a note, delete the row.")
     if found := names.find(text):
         return frames[found]
     raise _wrong(row, f'the study has no frame "{text}".{names.suggest(text)}')
