@@ -13,8 +13,9 @@ READINGS = "reader,experience,device,frame,position,seconds,x,y\n" + "".join(
     for position, frame in enumerate(("polyp-one", "polyp-two", "clear-a", "clear-b"), 1)
 )
 EVERYTHING = (
-    "[list(model.objects.order_by('pk').values_list()) for model in "
-    "(Study, Frame, Question, Invitation, Reading, Trial, AuditEntry, User)], "
+    # Printed with sorted keys, since PostgreSQL keeps JSON in an order of its own.
+    "__import__('pprint').pformat([list(model.objects.order_by('pk').values_list()) for model in "
+    "(Study, Frame, Question, Invitation, Reading, Trial, AuditEntry, User)]), "
     "__import__('django.conf').conf.settings.SECRET_KEY, "
     "[frame.image.size for frame in Frame.objects.all()]"
 )
