@@ -25,6 +25,8 @@ def kill_web(rig, hall, form):
 
 def kill_worker(rig, hall, form):
     until(lambda: rig.health() == (200, []), "a healthy start")
+    # Or the worker could linger on the last fault's study, and never reach this one.
+    until(lambda: not rig.query("SELECT 1 FROM jobs_job WHERE NOT failed"), "earlier work to be done")
     worker, linger = rig.worker, rig.data / LINGER
     linger.touch()
     hall.begin()
