@@ -2,9 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from scoring.points import Point
 
@@ -15,6 +19,7 @@ SLIP_SHARE = 0.05
 MIN_RUNS = 5
 
 Size = tuple[int, int]
+Error = TypeVar("Error", float, NDArray[np.float64])
 
 # Table 1 of the ClinExpPICCOLO paper, in frame pixels.
 PAPER_ERRORS = {
@@ -79,6 +84,9 @@ class Run:
     device: str
     aims: Sequence[Aim]
 
+    def hits(self, size: Size) -> list[Aim]:
+        return [aim for aim in self.aims if aim.size == size and aim.outcome == "hit"]
+
 
 @dataclass(frozen=True)
 class DeviceError:
@@ -111,9 +119,8 @@ class Tolerances:
         means = defaultdict(list)
         for run in runs:
             for size in (SD, HD):
-                errors = [aim.error for aim in run.aims if aim.size == size and aim.outcome == "hit"]
-                if errors:
-                    means[run.device, size].append(fmean(errors))
+                if hits := run.hits(size):
+                    means[run.device, size].append(fmean(aim.error for aim in hits))
         self.errors = {
             (device, size): DeviceError(device, size, len(values), fmean(values) if values else None)
             for device in DEVICES
@@ -122,5 +129,10 @@ class Tolerances:
         }
 
     def for_frame(self, device: str, width: int) -> float:
-        size = SD if width <= WIDEST_SD else HD
-        return self.errors[device, size].used * (width / size[0])
+        return scale_error({size: self.errors[device, size].used for size in (SD, HD)}, width)
+
+
+def scale_error(errors: Mapping[Size, Error], width: int) -> Error:
+    """The tolerance on a frame of this width, from the click errors on the two sizes of card."""
+    size = SD if width <= WIDEST_SD else HD
+    return errors[size] * (width / size[0])

@@ -1,5 +1,7 @@
 """Outliers within a group of readers, and the group's baseline."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,7 +29,27 @@ def outlier_reasons(metrics: NDArray[np.float64]) -> list[str]:
     return ["; ".join(found) for found in reasons]
 
 
+def find_outliers(metrics: NDArray[np.float64], groups: Iterable[NDArray[np.bool_]]) -> dict[int, str]:
+    """The row and reason of each outlier. A group marks its rows of the table."""
+    found = {}
+    for members in groups:
+        rows = np.flatnonzero(members).tolist()
+        found |= {row: why for row, why in zip(rows, outlier_reasons(metrics[rows]), strict=True) if why}
+    return found
+
+
 def group_means(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """Column means of a (readers, columns) table. Undefined cells are left out; an empty column is NaN."""
     with np.errstate(invalid="ignore"):
         return np.nansum(values, 0) / (~np.isnan(values)).sum(0)
+
+
+def group_deviations(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The sample standard deviations that go with `group_means`. A column with under two values is NaN.
+
+    >>> group_deviations(np.array([[1, 5], [3, np.nan], [5, np.nan]]))
+    array([ 2., nan])
+    """
+    known = (~np.isnan(values)).sum(0)
+    squares = np.nansum((values - group_means(values)) ** 2, 0)
+    return np.sqrt(squares / np.where(known > 1, known - 1, np.nan))

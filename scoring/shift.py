@@ -20,9 +20,7 @@ class Shift:
 
 def measure_shift(runs: Sequence[Run], size: Size) -> Shift:
     """A t test on each axis, doubled for the two axes. The unit is the run: its clicks share one hand."""
-    offsets = [
-        [(aim.dx, aim.dy) for aim in run.aims if aim.size == size and aim.outcome == "hit"] for run in runs
-    ]
+    offsets = [[(aim.dx, aim.dy) for aim in run.hits(size)] for run in runs]
     means = np.array([np.mean(own, 0) for own in offsets if own])
     if not len(means):
         return Shift(np.nan, np.nan, np.nan)

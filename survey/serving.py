@@ -56,18 +56,8 @@ def commands(host: str, port: int) -> dict[str, list[str]]:
         ],
         "worker": [
             # Readers come before reports.
-            *(
-                "nice",
-                "-n",
-                "19",
-                sys.executable,
-                "-m",
-                "celery",
-                "--quiet",
-                "--app",
-                "survey.celery",
-                "worker",
-            ),
+            *("nice", "-n", "19"),
+            *(sys.executable, "-m", "celery", "--quiet", "--app", "survey.celery", "worker"),
             *("--pool", "solo", "--without-mingle", "--without-gossip", "--without-heartbeat"),
         ],
     }

@@ -119,8 +119,6 @@ CHORES = ["survey.readings.closing.close_due_studies"]
 
 # An upload holds a file open for each of its files, and systems allow about a thousand.
 DATA_UPLOAD_MAX_NUMBER_FILES = 800
-# The Qualtrics page has a few fields for each frame.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 # Checking a Qualtrics export sends two fields for each frame.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 MAX_UPLOAD_BYTES = 50 * 10**9

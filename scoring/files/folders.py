@@ -18,6 +18,7 @@ MAX_DEPTH = 32
 MAX_INDEX_BYTES = 400 * MAX_FILES
 
 CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "@eadir"})
+WORKBOOK_ENTRIES = frozenset({"[Content_Types].xml", "mimetype"})
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # A zip entry's flags.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError)
 
@@ -33,6 +34,15 @@ def open_zip(file: IO[bytes], name: str) -> zipfile.ZipFile:
     if {entry.compress_type for entry in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
         raise NotImplementedError
     return archive
+
+
+def is_workbook(path: Path) -> bool:
+    """A workbook is a zip too. Of a faulty zip this says no, and unpacking it says what is wrong."""
+    try:
+        with path.open("rb") as file, open_zip(file, path.name) as archive:
+            return not WORKBOOK_ENTRIES.isdisjoint(archive.namelist())
+    except (*ZIP_ERRORS, NotImplementedError, OSError, ValueError):
+        return False
 
 
 def _too_many(name: str) -> InputError:

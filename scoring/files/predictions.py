@@ -1,6 +1,5 @@
 """A model's predictions, in whichever form they come."""
 
-import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +9,13 @@ from scoring.detections import DEFAULT_THRESHOLD, Detections, check_threshold
 from scoring.errors import InputError
 from scoring.files.coco import choose_coco, read_coco
 from scoring.files.details import TABLE_EXTENSIONS
-from scoring.files.folders import list_files, open_folder, open_zip
+from scoring.files.folders import is_workbook, list_files, open_folder
 from scoring.files.marks import to_detections
 from scoring.files.names import IMAGE_EXTENSIONS
 from scoring.files.predicted_masks import read_masks
 from scoring.files.predicted_tables import read_marks
 
 FORMS = "Give a folder or zip of masks (PNG, JPEG or TIFF), a COCO JSON file, or a table of points or boxes."
-WORKBOOK_ENTRIES = frozenset({"[Content_Types].xml", "mimetype"})
 
 
 def read_predictions(
@@ -65,21 +63,13 @@ def _form(path: Path, name: str) -> str:
         raise InputError(f"{name} cannot be read ({error.strerror}). Check its name and place.") from error
     suffix = Path(name).suffix.lower()
     if head.startswith(b"PK") and head[2:3] < b" ":
-        return "table" if suffix in TABLE_EXTENSIONS or _is_workbook(path) else "folder"
+        return "table" if suffix in TABLE_EXTENSIONS or is_workbook(path) else "folder"
     if suffix in IMAGE_EXTENSIONS:
         raise InputError(f"{name} is one image. {FORMS}")
     first = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     if suffix == ".json" or (first in (b"[", b"{") and suffix not in TABLE_EXTENSIONS):
         return "json"
     return "folder" if suffix == ".zip" else "table"
-
-
-def _is_workbook(path: Path) -> bool:
-    try:
-        with path.open("rb") as file, open_zip(file, path.name) as archive:
-            return not WORKBOOK_ENTRIES.isdisjoint(archive.namelist())
-    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError):
-        return False  # Unpacking it will say what is wrong.
 
 
 def _read_folder(

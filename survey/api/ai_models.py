@@ -15,7 +15,6 @@ from scoring.detections import check_threshold
 from scoring.errors import InputError
 from survey.api.base import StudyEndpoint
 from survey.api.serializers import REFUSALS, AiModelSerializer, NewModelSerializer, UploadSerializer
-from survey.jobs.queue import owed
 from survey.results.ai_models import MODEL_UPLOAD, check_name
 from survey.results.models import AiModel
 from survey.studies import audit, uploads
@@ -73,9 +72,7 @@ class UploadStatus(StudyEndpoint):
 
 
 def _state(upload: Upload, request: Request) -> dict[str, Any]:
-    error = upload.error
-    if not upload.finished and (job := owed(upload.kind, upload.id).filter(failed=True).first()):
-        error = f"The files could not be read: {job.error}"
+    error = uploads.given_up(upload) or upload.error
     status = "failed" if error else "done" if upload.finished else "pending"
     return {
         "url": reverse("api:upload", [upload.study.slug, upload.id], request=request),

@@ -98,10 +98,10 @@ def _totals(publication: Publication, name: str, points: list[list[float]]) -> d
 
     table = np.array([(column_of[frame], x, y) for frame, x, y in points], float).reshape(-1, 3)
     _, _, counts = count_detections(frozen.frames, labels, table[:, 0].astype(np.intp), table[:, 1:])
-    readers = frozen.groups[frozen.reference]
-    judged = Bar(frozen.frames, labels, frozen.reference, readers, frozen.margin).hold(name, counts)
+    bar = Bar.of(frozen, labels)
+    judged = bar.hold(name, counts)
     # A difference from a small group would give that group's mean away.
-    compared = len(readers.tp) >= SMALLEST_PUBLIC_GROUP
+    compared = len(bar.readers.tp) >= SMALLEST_PUBLIC_GROUP
     return {
         "baseline": publication.number,
         **judged.metrics,

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from zipfile import is_zipfile
 
 from scoring.errors import InputError
 from scoring.files.cells import read_grids
-from scoring.files.folders import ZIP_ERRORS, list_files, open_folder, open_zip
+from scoring.files.folders import is_workbook, list_files, open_folder
 from survey.qualtrics.header import is_export
 from survey.qualtrics.placing import MAP_COLUMNS
 from survey.readings.readings_file import COLUMNS
 
 EXPORT, SURVEY, MAP, READINGS = "Qualtrics export", "survey file", "map", "table of readings"
-# Any workbook is a zip with one of these in it.
-WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 Named = tuple[Path, str]
 
@@ -21,21 +20,11 @@ Named = tuple[Path, str]
 @contextmanager
 def unzipped(path: Path, name: str) -> Iterator[list[Named]]:
     """Qualtrics zips a download unless told not to."""
-    if not _is_archive(path):
+    if not is_zipfile(path) or is_workbook(path):
         yield [(path, name)]
         return
     with open_folder(path, name) as folder:
         yield [(file, file.name) for file in list_files(folder)]
-
-
-def _is_archive(path: Path) -> bool:
-    try:
-        with path.open("rb") as file, open_zip(file, path.name) as archive:
-            return WORKBOOK_PARTS.isdisjoint(archive.namelist())
-    except (InputError, NotImplementedError):
-        return True  # Unpacking it says what is wrong.
-    except (*ZIP_ERRORS, OSError):
-        return False  # Reading it as a table says what is wrong.
 
 
 @contextmanager

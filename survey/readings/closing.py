@@ -4,6 +4,7 @@ from django.db.models import Count
 from django.db.models.fields.json import KT
 
 from scoring.errors import InputError
+from survey.readings.models import complete_readings
 from survey.studies import audit
 from survey.studies.lifecycle import close_study
 from survey.studies.models import Study
@@ -13,8 +14,8 @@ def full_groups(study: Study) -> set[str]:
     """The groups whose complete readings have reached their quota."""
     if not study.quotas:
         return set()
-    complete = study.readings.counted().filter(stored=study.frames.count(), exclusion="")
-    counts = dict(complete.values_list(KT(f"answers__{study.group_by}")).annotate(Count("id")).order_by())
+    groups = complete_readings(study).values_list(KT(f"answers__{study.group_by}"))
+    counts = dict(groups.annotate(Count("id")).order_by())
     return {group for group, quota in study.quotas.items() if counts.get(group, 0) >= quota}
 
 

@@ -150,3 +150,8 @@ class CalibrationRun(models.Model):
 def is_frozen(study: Study) -> bool:
     """What readers see cannot change once any of them may have seen it."""
     return bool(study.opened_at) or study.readings.counted().exists()
+
+
+def complete_readings(study: Study) -> ReadingQuerySet:
+    """Those that fill a quota. Outliers are among them, since only an analysis finds those."""
+    return Reading.objects.filter(study=study, stored=study.frames.count(), exclusion="").counted()

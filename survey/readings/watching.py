@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.db.models.fields.json import KT
 
 from scoring.calibration import DEVICES
-from survey.readings.models import NO_GROUP
+from survey.readings.models import NO_GROUP, complete_readings
 from survey.studies.models import Study
 
 STRETCHES = 8
@@ -25,7 +25,7 @@ def funnel(study: Study) -> dict[str, int]:
 
 
 def complete_by_group(study: Study) -> list[dict[str, Any]]:
-    complete = study.readings.counted().filter(stored=study.frames.count(), exclusion="")
+    complete = complete_readings(study)
     cells = complete.values_list(KT(f"answers__{study.group_by}"), "device").annotate(Count("id")).order_by()
     counts = {(NO_GROUP if group is None else str(group), device): n for group, device, n in cells}
     rows = []

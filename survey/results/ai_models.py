@@ -87,8 +87,7 @@ class Scored:
 
 def as_arrays(facts: Facts, listed: list[list[Any]]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """Stored points as frame indices and coordinates. Those on frames since left out are dropped."""
-    column_of = {frame.id: column for column, frame in enumerate(facts.frames)}
-    kept = [(column_of[frame], x, y) for frame, x, y in listed if frame in column_of]
+    kept = [(facts.column_of[frame], x, y) for frame, x, y in listed if frame in facts.column_of]
     table = np.array(kept, float).reshape(-1, 3)
     return table[:, 0].astype(np.intp), table[:, 1:]
 

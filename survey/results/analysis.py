@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from scoring.calibration import DEVICES, Tolerances
 from scoring.counts import Counts, Matches, count, match_points
 from scoring.flags import flag_reading
-from scoring.groups import group_means, outlier_reasons
+from scoring.groups import find_outliers, group_means
 from scoring.intervals import Panel
 from scoring.metrics import reader_metrics
 from survey.readings.models import NO_GROUP
 from survey.results.ai_models import Scored, as_arrays, score_models
-from survey.results.comparisons import Members, Pair, compare_levels
+from survey.results.comparisons import Members, Pair, compare_factors
 from survey.results.facts import Facts
 from survey.results.judging import Bar, Judged
 from survey.results.models import Status
@@ -42,6 +42,11 @@ class Analysis:
     @cached_property
     def included(self) -> NDArray[np.bool_]:
         return self.status == Status.INCLUDED
+
+    @cached_property
+    def complete(self) -> NDArray[np.bool_]:
+        """The included readings and the outliers."""
+        return np.isin(self.status, [Status.INCLUDED, Status.OUTLIER])
 
     @cached_property
     def all_devices(self) -> Members:
@@ -93,8 +98,7 @@ class Analysis:
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        by_group = compare_levels("experience", self.groups, self.metrics)
-        return by_group + compare_levels("device", self.devices, self.metrics)
+        return compare_factors({"experience": self.groups, "device": self.devices}, self.metrics)
 
     @cached_property
     def spots(self) -> list[FalseSpot]:
@@ -146,9 +150,7 @@ def analyse(facts: Facts) -> Analysis:
     groups = {
         name: own == name for name in [*facts.grouping.values, *([NO_GROUP] * (NO_GROUP in own.tolist()))]
     }
-    for members in groups.values():
-        rows = np.flatnonzero(members & (status == Status.INCLUDED))
-        for row, reason in zip(rows.tolist(), outlier_reasons(metrics[rows]), strict=True):
-            if reason:
-                status[row], reasons[row] = Status.OUTLIER.value, reason
+    eligible = [members & (status == Status.INCLUDED) for members in groups.values()]
+    for row, reason in find_outliers(metrics, eligible).items():
+        status[row], reasons[row] = Status.OUTLIER.value, reason
     return Analysis(facts, tolerances, allowed, matches, tolerance, counts, metrics, groups, status, reasons)

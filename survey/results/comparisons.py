@@ -1,5 +1,7 @@
 """Permutation tests between every two groups, and every two devices."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -9,6 +11,8 @@ from numpy.typing import NDArray
 
 from scoring.metrics import METRICS
 from scoring.permutation import Comparison, compare, holm
+
+MOST_THREADS = 4
 
 Members = dict[str, NDArray[np.bool_]]
 
@@ -33,14 +37,28 @@ def _compare(a: bytes, b: bytes) -> Comparison:
     return compare(first, second)
 
 
-def compare_levels(factor: str, levels: Members, metrics: NDArray[np.float64]) -> list[Pair]:
+def compare_factors(factors: dict[str, Members], metrics: NDArray[np.float64]) -> list[Pair]:
+    # NumPy lets go of the interpreter, so pairs can run side by side. Each has its own seeded resamples.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+        running = {
+            factor: {
+                (a, b): pool.submit(_compare, metrics[levels[a]].tobytes(), metrics[levels[b]].tobytes())
+                for a, b in combinations([name for name, members in levels.items() if members.any()], 2)
+            }
+            for factor, levels in factors.items()
+        }
+    return [
+        pair
+        for factor, tests in running.items()
+        if tests
+        for pair in _adjusted(factor, {names: test.result() for names, test in tests.items()})
+    ]
+
+
+def _adjusted(factor: str, tests: dict[tuple[str, str], Comparison]) -> list[Pair]:
     """Holm's family is the factor's pairs on one metric: the metrics restate the same four counts."""
-    names = list(combinations([name for name, members in levels.items() if members.any()], 2))
-    tests = [_compare(metrics[levels[a]].tobytes(), metrics[levels[b]].tobytes()) for a, b in names]
-    if not tests:
-        return []
-    adjusted = np.apply_along_axis(holm, 0, np.array([test.p for test in tests]))
+    adjusted = np.apply_along_axis(holm, 0, np.array([test.p for test in tests.values()]))
     return [
         Pair(factor, a, b, test.difference, test.p, p_holm, test.exact)
-        for (a, b), test, p_holm in zip(names, tests, adjusted, strict=True)
+        for ((a, b), test), p_holm in zip(tests.items(), adjusted, strict=True)
     ]

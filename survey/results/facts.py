@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 import numpy as np
 from django.db.models import TextField
@@ -43,6 +44,16 @@ class Facts:
     def shown(self) -> NDArray[np.bool_]:
         return self.position > 0
 
+    @cached_property
+    def row_of(self) -> dict[int, int]:
+        """By a reading's id."""
+        return {reading.id: row for row, reading in enumerate(self.readings)}
+
+    @cached_property
+    def column_of(self) -> dict[int, int]:
+        """By a frame's id."""
+        return {frame.id: column for column, frame in enumerate(self.frames)}
+
     def labels(self, frame: int) -> NDArray[np.integer]:
         return decode_labels(storage.read(self.frames[frame].labels.name))
 
@@ -62,16 +73,10 @@ def gather(study: Study) -> Facts:
     )
     owners: list[tuple[int, int]] = []
     xy: list[list[float]] = []
-    trials = Trial.objects.filter(reading__study=study).values_list(
-        # As text, because most trials have no point and need no parsing.
-        "reading",
-        "frame",
-        "position",
-        "visible_ms",
-        "device",
-        Cast("points", TextField()),
-        Cast("interruptions", TextField()),
-    )
+    # As text, because most trials have no point and need no parsing.
+    lists = Cast("points", TextField()), Cast("interruptions", TextField())
+    columns = ("reading", "frame", "position", "visible_ms", "device", *lists)
+    trials = Trial.objects.filter(reading__study=study).values_list(*columns)
     for reading, frame, place, visible_ms, used, points, pauses in trials.iterator(5000):
         if reading not in row_of:
             continue  # A pilot, or begun since the readings were listed; the next analysis has it.

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring import froc
+from scoring.baseline import Baseline
 from scoring.counts import Counts, FrameSet
 from scoring.detections import Cut
-from scoring.evaluation import model_metrics, reaches_baseline
-from scoring.intervals import Panel, group_intervals
+from scoring.evaluation import BASELINE_METRICS, model_metrics, reaches_baseline
+from scoring.intervals import Interval, Panel, group_intervals
 from scoring.verdict import Verdict, judge
 
 VERDICT_WORDS = {"non_inferior": "Non-inferior", "inferior": "Inferior", "inconclusive": "Inconclusive"}
+
+Labels = Callable[[int], NDArray[np.integer]]
 
 
 @dataclass(frozen=True)
@@ -54,14 +58,23 @@ class Bar:
     """What models are held to."""
 
     frames: FrameSet
-    labels_of: Callable[[int], NDArray[np.integer]]
+    labels_of: Labels
     group: str
     readers: Panel
     margin: float
 
+    @classmethod
+    def of(cls, baseline: Baseline, labels_of: Labels) -> "Bar":
+        readers = baseline.groups[baseline.reference]
+        return cls(baseline.frames, labels_of, baseline.reference, readers, baseline.margin)
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        return group_intervals(self.frames, self.readers, BASELINE_METRICS)
+
     def hold(self, name: str, counts: Counts, sweep: Sequence[Cut] = ()) -> Judged:
         panel, metrics = Panel(counts.tp, counts.fp), model_metrics(self.frames, counts)
-        means = {metric: one.estimate for metric, one in group_intervals(self.frames, self.readers).items()}
+        means = {metric: one.estimate for metric, one in self.intervals.items()}
         verdict = judge(self.frames, self.readers, panel, self.margin)
         sentence = verdict.sentence(name, f"the readers in the group {self.group}")
         curve = froc.curve(self.frames, self.labels_of, sweep)

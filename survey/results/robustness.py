@@ -6,15 +6,14 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.calibration import DEVICES, HD, SD, WIDEST_SD
+from scoring.calibration import DEVICES, HD, SD, scale_error
 from scoring.counts import Counts, Matches, Points, count
-from scoring.groups import outlier_reasons
+from scoring.groups import find_outliers
 from scoring.intervals import Interval, Panel, group_intervals
 from scoring.looser import Loosening, match_loosely
 from scoring.metrics import reader_metrics
 from scoring.verdict import judge
 from survey.results.analysis import Analysis
-from survey.results.models import Status
 
 LOOSER = {
     "Bounding boxes": Loosening(box=True),
@@ -39,7 +38,7 @@ class Variant:
 class Variants:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.facts = analysis, analysis.facts
-        self.complete = np.isin(analysis.status, [Status.INCLUDED, Status.OUTLIER])
+        self.complete = analysis.complete
 
     def _counts(self, tolerance: NDArray[np.float64] | float, matches: Matches | None = None) -> Counts:
         return count(
@@ -52,9 +51,8 @@ class Variants:
 
     def _without_outliers(self, counts: Counts, readers: NDArray[np.bool_]) -> NDArray[np.bool_]:
         metrics, kept = reader_metrics(self.facts.frame_set, counts), readers.copy()
-        for members in self.analysis.all_groups.values():
-            rows = np.flatnonzero(members & readers)
-            kept[rows] = [not reason for reason in outlier_reasons(metrics[rows])]
+        groups = [members & readers for members in self.analysis.all_groups.values()]
+        kept[list(find_outliers(metrics, groups))] = False
         return kept
 
     def _variant(
@@ -81,20 +79,17 @@ class Variants:
     def _own_tolerance(self) -> tuple[NDArray[np.float64], int]:
         """Per point. A reader without a run, or on a later device, keeps the device's."""
         facts, tolerance = self.facts, self.analysis.tolerance.copy()
-        errors = np.full((len(facts.readings), 2), np.nan)
-        for row, run in facts.own_runs.items():
-            errors[row] = [
-                fmean(a.error for a in run.aims if a.size == size and a.outcome == "hit") for size in (SD, HD)
-            ]
-        reader, frame = facts.points.reader, facts.points.frame
-        width = np.array([one.width for one in facts.frames])[frame]
-        own = np.where(
-            width <= WIDEST_SD, errors[reader, 0] * width / SD[0], errors[reader, 1] * width / HD[0]
-        )
+        errors = {size: np.full(len(facts.readings), np.nan) for size in (SD, HD)}
         calibrated_on = np.full(len(facts.readings), -1)
-        calibrated_on[list(facts.own_runs)] = [DEVICES.index(run.device) for run in facts.own_runs.values()]
+        for row, run in facts.own_runs.items():
+            calibrated_on[row] = DEVICES.index(run.device)
+            for size in errors:
+                errors[size][row] = fmean(aim.error for aim in run.hits(size))
+        widths, width_of = np.unique([one.width for one in facts.frames], return_inverse=True)
+        by_width = np.array([scale_error(errors, width) for width in widths.tolist()])
+        reader, frame = facts.points.reader, facts.points.frame
         usable = facts.device[reader, frame] == calibrated_on[reader]
-        tolerance[usable] = own[usable]
+        tolerance[usable] = by_width[width_of[frame], reader][usable]
         return tolerance, int((self.complete & (calibrated_on >= 0)).sum())
 
     def choices(self) -> list[Variant]:

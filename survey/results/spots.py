@@ -13,7 +13,7 @@ from scoring.hotspots import RADIUS_SHARE, Spot, find_spots
 from survey.results.ai_models import Scored
 from survey.results.facts import Facts
 from survey.results.models import Cause
-from survey.studies.models import Frame
+from survey.studies.models import Frame, Study
 
 USUAL_CAUSES = ("Fold", "Normal mucosa", "Stool", "Bubble", "Reflection")
 
@@ -26,6 +26,14 @@ class FalseSpot:
     spot: Spot
     cause: str
     models: list[str]
+
+
+def causes_by_frame(study: Study) -> dict[int, list[Cause]]:
+    """Any frame's id gives a list."""
+    causes = defaultdict(list)
+    for cause in Cause.objects.filter(frame__study=study):
+        causes[cause.frame_id].append(cause)
+    return causes
 
 
 def cause_at(causes: Iterable[Cause], x: float, y: float, width: int) -> Cause | None:
@@ -51,9 +59,7 @@ def false_spots(
     facts: Facts, false: NDArray[np.bool_], readers: int, models: list[Scored]
 ) -> list[FalseSpot]:
     """`false` marks the points to cluster. The spots come most marked first."""
-    causes = defaultdict(list)
-    for cause in Cause.objects.filter(frame__study=facts.study):
-        causes[cause.frame_id].append(cause)
+    causes = causes_by_frame(facts.study)
     on, xy, reader = facts.points.frame[false], facts.points.xy[false], facts.points.reader[false]
     found = []
     for column, frame in enumerate(facts.frames):

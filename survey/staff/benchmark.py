@@ -13,6 +13,7 @@ from survey import links
 from survey.baselines import archives, challenge, publishing
 from survey.baselines.pages import leaderboard
 from survey.jobs.queue import owe, owed
+from survey.readings.models import complete_readings
 from survey.results.judging import VERDICT_WORDS
 from survey.staff.access import editor_view, owner_view, study_page, study_view
 from survey.studies import audit
@@ -71,8 +72,7 @@ def publish(request: HttpRequest, study: Study) -> HttpResponse:
             request, "The study's own verdicts now use this margin. Published baselines keep theirs."
         )
         return redirect("staff:benchmark", study.slug)
-    complete = study.readings.counted().filter(stored=study.frames.count(), exclusion="")
-    if not complete.filter(**{f"answers__{study.group_by}": study.reference_group}).exists():
+    if not complete_readings(study).filter(**{f"answers__{study.group_by}": study.reference_group}).exists():
         raise InputError(f"The reference group {study.reference_group} has no complete reading yet.")
     with audit.logged(study, request.user, "Asked for a baseline to be published"):
         owe(publishing.PUBLISH, study.id)

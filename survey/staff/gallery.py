@@ -1,6 +1,5 @@
 """Browsing the frames with their marks, and naming what misled readers."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -14,8 +13,8 @@ from scoring.calibration import DEVICES
 from survey.results.gallery.legend import legend, with_legend
 from survey.results.gallery.marks import FrameOutcome, Marks, Selection
 from survey.results.gallery.overlay import close_up, overlay
-from survey.results.models import MARKS, Cause, Result
-from survey.results.spots import USUAL_CAUSES, cause_at, set_cause
+from survey.results.models import MARKS, Result
+from survey.results.spots import USUAL_CAUSES, cause_at, causes_by_frame, set_cause
 from survey.staff.access import study_view
 from survey.staff.results import results_page
 from survey.studies import audit, storage
@@ -138,9 +137,7 @@ def mistakes(request: HttpRequest, study: Study) -> HttpResponse:
                 set_cause(frame, given["x"], given["y"], given["cause"])
             return HttpResponse(status=204)
         return HttpResponse(status=400)
-    causes = defaultdict(list)
-    for cause in Cause.objects.filter(frame__study=study):
-        causes[cause.frame_id].append(cause)
+    causes = causes_by_frame(study)
     widths = dict(study.frames.values_list("id", "width"))
     result = Result.objects.filter(study=study).first()
     spots = [

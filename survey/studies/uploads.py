@@ -14,7 +14,7 @@ from django.http import HttpRequest
 
 from scoring.errors import InputError
 from scoring.files.folders import MAX_DEPTH
-from survey.jobs.queue import owe
+from survey.jobs.queue import owe, owed
 from survey.progress import Progress
 from survey.studies.models import Study, Upload
 from survey.studies.storage import storing
@@ -95,6 +95,12 @@ def process(upload_id: int, work: Callable[[Upload, Path, Progress], None]) -> N
 
 def finish(upload: Upload, error: str = "") -> None:
     Upload.objects.filter(id=upload.id).update(finished=True, error=error)
+
+
+def given_up(upload: Upload) -> str:
+    """Why the worker has stopped trying to read the upload, or "" if it has not."""
+    job = None if upload.finished else owed(upload.kind, upload.id).filter(failed=True).first()
+    return f"The files could not be read: {job.error}" if job else ""
 
 
 def _reporter(upload: Upload) -> Progress:

@@ -62,14 +62,7 @@ class Command(PlainCommand):
             for metric, label in METRIC_LABELS.items()
         ]
         if baseline:
-            bar = Bar(
-                baseline.frames,
-                truth.labels,
-                baseline.reference,
-                baseline.groups[baseline.reference],
-                baseline.margin,
-            )
-            judged = bar.hold(name, counts, found.sweep)
+            judged = Bar.of(baseline, truth.labels).hold(name, counts, found.sweep)
             row |= judged.row()
             report = options["report"] or Path(f"{options['predictions'].resolve().stem}-verdict.html")
             write_page(report, baseline, judged, output, found.notes)

@@ -4,7 +4,6 @@ The tools see only ids made here, because they split on commas and spaces and re
 docs/mrmc-exports.md says what a case, a rating and a treatment are.
 """
 
-import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 from scoring.counts import FrameSet
 from survey.results.analysis import Analysis
 from survey.results.exports.sheets import Rows
-from survey.results.exports.writers import FORMULA_STARTS, write_workbook
+from survey.results.exports.writers import write_csv, write_workbook
 
 FILES = {
     "rjafroc.xlsx": "For RJafroc: every lesion found and every false point, by patient",
@@ -90,8 +89,9 @@ def write_mrmc(analysis: Analysis, folder: Path) -> None:
     for name, lines in (("mrmcaov.csv", _mrmcaov), ("imrmc.imrmc", _imrmc)):
         with (folder / name).open("w", encoding="ascii", newline="") as file:
             file.writelines(lines(layout, readers, models))
-    _write_key(folder / "mrmc-readers.csv", _reader_key(everyone, len(fitting)))
-    _write_key(folder / "mrmc-cases.csv", _case_key(analysis, layout))
+    # Unlike our other tables, no byte-order mark: R can take it for part of the first heading.
+    write_csv(folder / "mrmc-readers.csv", _reader_key(everyone, len(fitting)), "utf-8")
+    write_csv(folder / "mrmc-cases.csv", _case_key(analysis, layout), "utf-8")
 
 
 def _ids(letter: str, count: int) -> list[str]:
@@ -207,15 +207,3 @@ def _case_key(analysis: Analysis, layout: Layout) -> Rows:
     for case, (column, number, *in_workbook) in enumerate(units, 1):
         frame = analysis.facts.frames[column]
         yield (case, frame.name, number, frame.case, frames.case[column] + 1, *in_workbook)
-
-
-def _write_key(path: Path, rows: Rows) -> None:
-    # Unlike our other tables, no byte-order mark: R can take it for part of the first heading.
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            [
-                f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
-                for cell in row
-            ]
-            for row in rows
-        )

@@ -9,14 +9,13 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-from django.db.models import TextField
-from django.db.models.functions import Cast
 from django.utils import timezone
 from numpy.typing import NDArray
 
 from scoring.calibration import DEVICES
-from survey.readings.models import Reading, Trial
+from survey.readings.models import Reading
 from survey.results.analysis import Analysis
+from survey.results.exports.raw import stored_trials
 from survey.results.exports.sheets import Rows
 from survey.results.exports.writers import Exact
 from survey.results.facts import Facts
@@ -121,15 +120,9 @@ def _timers(facts: Facts) -> NDArray[np.float64]:
     """As (readings, frames, TIMER). Without a click Qualtrics writes 0; an unknown time is NaN."""
     timers = np.zeros((*facts.position.shape, len(TIMER)))
     timers[..., 2] = facts.seconds
-    row_of = {reading.id: row for row, reading in enumerate(facts.readings)}
-    column_of = {frame.id: column for column, frame in enumerate(facts.frames)}
-    trials = Trial.objects.filter(reading__study=facts.study).annotate(text=Cast("events", TextField()))
-    for reading, frame, events in (
-        trials.exclude(text="[]").values_list("reading", "frame", "text").iterator(5000)
-    ):
-        times = [event.get("t", np.nan) / 1000 for event in json.loads(events) if event["type"] == "click"]
-        if times and reading in row_of and frame in column_of:
-            timer = timers[row_of[reading], column_of[frame]]
+    for row, column, events in stored_trials(facts, "events", skip_empty=True):
+        if times := [event.get("t", np.nan) / 1000 for event in events if event["type"] == "click"]:
+            timer = timers[row, column]
             timer[0], timer[1], timer[3] = times[0], times[-1], len(times)
     return timers
 

@@ -1,10 +1,13 @@
 """The long tables: one row per trial, point or click."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from scoring.calibration import DEVICES
 from survey.readings.models import Sitting, Trial
@@ -65,14 +68,17 @@ def points(analysis: Analysis) -> Rows:
             yield (*who, facts.frames[column].name, Exact(x), Exact(y), *nearest, *outcome)
 
 
-def _stored_trials(facts: Facts, *columns: str) -> Iterator[tuple]:
-    """Trials as (row, column, ...), but none that arrived after the facts were read."""
-    row_of = {reading.id: row for row, reading in enumerate(facts.readings)}
-    column_of = {frame.id: column for column, frame in enumerate(facts.frames)}
-    trials = Trial.objects.filter(reading__study=facts.study).order_by("reading", "position")
-    for reading, frame, *values in trials.values_list("reading", "frame", *columns).iterator(5000):
-        if reading in row_of and frame in column_of and facts.position[row_of[reading], column_of[frame]]:
-            yield (row_of[reading], column_of[frame], *values)
+def stored_trials(facts: Facts, listed: str, *columns: str, skip_empty: bool = False) -> Iterator[tuple]:
+    """Trials as (row, column, the JSON list `listed`, *columns), but none stored since the facts were read."""
+    # As text, because most of these lists are empty and need no parsing.
+    trials = Trial.objects.filter(reading__study=facts.study).annotate(text=Cast(listed, TextField()))
+    trials = (trials.exclude(text="[]") if skip_empty else trials).order_by("reading", "position")
+    for reading, frame, text, *values in trials.values_list("reading", "frame", "text", *columns).iterator(
+        5000
+    ):
+        row, column = facts.row_of.get(reading), facts.column_of.get(frame)
+        if row is not None and column is not None and facts.position[row, column]:
+            yield (row, column, [] if text == "[]" else json.loads(text), *values)
 
 
 def trials(analysis: Analysis) -> Rows:
@@ -80,7 +86,7 @@ def trials(analysis: Analysis) -> Rows:
     stored = ("position", "ended", "shown_width", "shown_height")
     yield ("reader", "frame", *stored, "seconds", "tp", "tn", "fp", "fn", "interruptions", "away_seconds")
     current = -1
-    for row, column, *values, pauses in _stored_trials(facts, *stored, "interruptions"):
+    for row, column, pauses, *values in stored_trials(facts, "interruptions", *stored):
         if row != current:
             current = row
             cells = (facts.seconds, counts.tp, counts.tn, counts.fp, counts.fn)
@@ -93,7 +99,7 @@ def trials(analysis: Analysis) -> Rows:
 def clicks(analysis: Analysis) -> Rows:
     facts = analysis.facts
     yield ("reader", "frame", "position", "step", "action", "at_seconds", "x", "y", "pointer")
-    for row, column, position, events in _stored_trials(facts, "position", "events"):
+    for row, column, events, position in stored_trials(facts, "events", "position", skip_empty=True):
         for step, event in enumerate(events, 1):
             place = (Exact(event["x"]), Exact(event["y"])) if event["type"] == "click" else (None, None)
             when = event["t"] / 1000 if "t" in event else None

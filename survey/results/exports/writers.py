@@ -25,9 +25,9 @@ def _cell(value: Any) -> Any:
     return str(value).lower() if kind is bool else value
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
-    # Without the byte-order mark, Excel mangles accents.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+def write_csv(path: Path, rows: Iterable[Sequence[Any]], encoding: str = "utf-8-sig") -> None:
+    """Without the default's byte-order mark, Excel mangles accents."""
+    with path.open("w", encoding=encoding, newline="") as file:
         csv.writer(file).writerows(map(_cell, row) for row in rows)
 
 

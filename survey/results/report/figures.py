@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from scoring.calibration import DEVICES, HD, SD
-from scoring.groups import group_means
+from scoring.groups import group_deviations, group_means
 from scoring.metrics import COUNTS, percent
 from survey.results.analysis import Analysis
 from survey.results.labels import METRIC_LABELS
@@ -125,8 +125,7 @@ def clicks(analysis: Analysis) -> Figure:
     ):
         own = np.column_stack([group_means(values[:, ideal == level].T.astype(float)) for level in levels])
         for place, (members, style) in enumerate(groups):
-            mean, n = group_means(own[members]), (~np.isnan(own[members])).sum(0)
-            spread = np.sqrt(np.nansum((own[members] - mean) ** 2, 0) / np.maximum(n - 1, 1))
+            mean, spread = group_means(own[members]), group_deviations(own[members])
             across = levels + 0.5 * ((place + 0.5) / len(groups) - 0.5)
             panels[letter].errorbar(across, mean, spread, linestyle="", markersize=4, capsize=2, **style)
         title = f"{letter}  {name.split()[0]} by ideal number"
@@ -141,10 +140,8 @@ def offsets(analysis: Analysis) -> Figure:
     figure = sheet(4.0)
     for row, size in zip(figure.subplots(2, len(DEVICES)), (SD, HD), strict=True):
         for axes, device, colour in zip(row, DEVICES, DEVICE_COLOURS, strict=True):
-            aims = (aim for run in analysis.facts.runs if run.device == device for aim in run.aims)
-            xy = np.array([(a.dx, a.dy) for a in aims if a.size == size and a.outcome == "hit"]).reshape(
-                -1, 2
-            )
+            hits = [aim for run in analysis.facts.runs if run.device == device for aim in run.hits(size)]
+            xy = np.array([(aim.dx, aim.dy) for aim in hits]).reshape(-1, 2)
             used = analysis.tolerances.errors[device, size].used
             reach = 1.1 * max(used, np.abs(xy).max(initial=1))
             axes.plot(

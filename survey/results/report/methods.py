@@ -1,6 +1,7 @@
 """A methods paragraph with the study's own settings and counts, and the rates that CHERRIES asks for."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from scoring.calibration import DEVICES, HD
 from scoring.metrics import percent
@@ -13,7 +14,7 @@ from survey.studies.texts import translated
 
 
 def blocks(analysis: Analysis) -> list[Block]:
-    paragraph = " ".join(filter(None, [*_materials(analysis), *_readers(analysis), *_rules(analysis)]))
+    paragraph = " ".join([*_materials(analysis), *_readers(analysis), *_rules(analysis)])
     return [
         Text("Methods paragraph", paragraph, "Add how you recruited, and your ethics approval."),
         _rates(analysis),
@@ -32,58 +33,60 @@ def tolerance_source(analysis: Analysis) -> str:
     return f"this study's calibration{partly}"
 
 
-def _materials(analysis: Analysis) -> list[str]:
+def _materials(analysis: Analysis) -> Iterator[str]:
     study, frames = analysis.facts.study, analysis.facts.frame_set
     sources = Counter(reading.source for reading in analysis.facts.readings)
     cases, lesion_cases = len(set(frames.case)), len(set(frames.case[frames.lesions > 0]))
-    protocol = (
-        "Readers used their own device and a web browser (Polypspot). After consent, practice and a calibration of "
-        f"click error, they saw the frames in an order drawn at random for each, for up to {study.seconds} s a frame, "
-        f"and left up to {counted(study.max_points, 'point')} on each, without feedback."
-    )
-    return [
-        "This is a demonstration, with synthetic frames and simulated readers." * study.synthetic,
+    points = counted(study.max_points, "point")
+    if study.synthetic:
+        yield "This is a demonstration, with synthetic frames and simulated readers."
+    yield (
         f"The study comprised {counted(len(frames.lesions), 'frame')} from {counted(cases, 'case')}: "
         f"{(frames.lesions > 0).sum()} showed {counted(int(frames.lesions.sum()), 'lesion')} "
-        f"(in {counted(lesion_cases, 'case')}), and {(frames.lesions == 0).sum()} showed none.",
-        protocol if sources["live"] else "",
-        f"Readings collected elsewhere were imported (n = {sources['imported']}), counting the last "
-        f"{counted(study.max_points, 'point')} on a frame." * bool(sources["imported"]),
-    ]
+        f"(in {counted(lesion_cases, 'case')}), and {(frames.lesions == 0).sum()} showed none."
+    )
+    if sources["live"]:
+        yield (
+            "Readers used their own device and a web browser (Polypspot). After consent, practice and a "
+            "calibration of click error, they saw the frames in an order drawn at random for each, for up to "
+            f"{study.seconds} s a frame, and left up to {points} on each, without feedback."
+        )
+    if n := sources["imported"]:
+        yield f"Readings collected elsewhere were imported (n = {n}), counting the last {points} on a frame."
 
 
-def _readers(analysis: Analysis) -> list[str]:
+def _readers(analysis: Analysis) -> Iterator[str]:
     n = flow(analysis)
+    lost = f"Of {counted(n['started'], 'reader')} who started, {n['partial']} did not finish"
+    if n["excluded"]:
+        lost += f" and {n['excluded']} {'was' if n['excluded'] == 1 else 'were'} excluded by the researchers"
+    if n["withdrawn"]:
+        lost += f"; {n['withdrawn']} more withdrew"
+    yield f"{lost}."
+    yield f'Readers were grouped by the question "{translated(analysis.facts.grouping.prompt, "en")}"'
     sizes = "; ".join(f"{name}: {members.sum()}" for name, members in analysis.groups.items())
-    return [
-        f"Of {counted(n['started'], 'reader')} who started, {n['partial']} did not finish"
-        + f" and {n['excluded']} {'was' if n['excluded'] == 1 else 'were'} excluded by the researchers"
-        * bool(n["excluded"])
-        + f"; {n['withdrawn']} more withdrew" * bool(n["withdrawn"])
-        + ".",
-        f'Readers were grouped by the question "{translated(analysis.facts.grouping.prompt, "en")}"',
+    yield (
         "Within groups of five or more, those whose TP, TN, FP or FN lay over 1.5 interquartile ranges beyond the "
-        f"quartiles were removed as outliers (n = {n['outlier']}), leaving {n['included']} ({sizes}).",
-    ]
+        f"quartiles were removed as outliers (n = {n['outlier']}), leaving {n['included']} ({sizes})."
+    )
 
 
-def _rules(analysis: Analysis) -> list[str]:
-    margin = analysis.facts.study.margin
-    return [
+def _rules(analysis: Analysis) -> Iterator[str]:
+    yield (
         "A point found its nearest lesion if it lay on it or within the device's mean click error, taken from "
         f"{tolerance_source(analysis)}. A lesion found was a true positive (TP) and one not found a false negative "
         "(FN); a point that found no lesion was a false positive (FP), and a lesion-free frame without a point a true "
         "negative (TN). Metrics were computed per reader and averaged. Their 95% intervals allow for readers and "
         "cases, by the Obuchowski-Rockette method with a jackknife over cases, widened for few cases (Satterthwaite "
         "degrees of freedom, jackknife bias and Wilson-type bounds). Groups "
-        f"were compared by two-sided permutation tests ({RESAMPLES:,} resamples), with Holm's adjustment over pairs.",
-        (
+        f"were compared by two-sided permutation tests ({RESAMPLES:,} resamples), with Holm's adjustment over pairs."
+    )
+    if analysis.models:
+        yield (
             "Models were scored by the same rule without tolerance, taking the centre of each predicted region or box. "
             f"A model was non-inferior to the group {analysis.reference} if the intervals for its differences in both "
-            f"sensitivity and specificity lay above −{margin:g} percentage points."
+            f"sensitivity and specificity lay above −{analysis.facts.study.margin:g} percentage points."
         )
-        * bool(analysis.models),
-    ]
 
 
 def _rates(analysis: Analysis) -> Table:

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.groups import group_deviations, group_means
 from scoring.metrics import percent
 from survey.results.analysis import Analysis
 from survey.results.models import Status
@@ -55,14 +56,13 @@ def _flow(analysis: Analysis) -> Table:
 
 
 def _mean_and_sd(values: NDArray[np.float64]) -> list[Cell]:
-    known = values[~np.isnan(values)]
-    pair = (float(known.mean()) if len(known) else None, float(known.std(ddof=1)) if len(known) > 1 else None)
-    below = f"n = {len(known)}" if 0 < len(known) < len(values) else ""
-    return [Cell(pair[0], worded(pair[0], 0), below), Cell(pair[1], worded(pair[1], 0))]
+    mean, sd, known = float(group_means(values)), float(group_deviations(values)), (~np.isnan(values)).sum()
+    below = f"n = {known}" if 0 < known < len(values) else ""
+    return [Cell(mean, worded(mean, 0), below), Cell(sd, worded(sd, 0))]
 
 
 def _demographics(analysis: Analysis) -> Table:
-    complete = np.isin(analysis.status, [Status.INCLUDED, Status.OUTLIER])
+    complete = analysis.complete
     spans = [
         (r.completed_at - r.started_at).total_seconds() if r.completed_at and r.started_at else np.nan
         for r in analysis.facts.readings

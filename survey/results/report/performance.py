@@ -1,12 +1,13 @@
 """How well readers and models did."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.groups import group_means
+from scoring.groups import group_deviations, group_means
 from scoring.metrics import METRICS, named, reader_metrics
 from survey.results.analysis import Analysis
 from survey.results.labels import METRIC_LABELS
@@ -45,11 +46,8 @@ def blocks(analysis: Analysis) -> list[Block]:
 
 def _summarised(values: NDArray[np.float64]) -> list[Any]:
     """The number of readers, then each metric's mean over its deviation."""
-    means = group_means(values)
-    known = (~np.isnan(values)).sum(0)
-    spread = np.sqrt(np.nansum((values - means) ** 2, 0) / np.maximum(known - 1, 1))
-    cells = zip(means.tolist(), spread.tolist(), known.tolist(), strict=True)
-    return [len(values), *(Cell(mean, below=worded(sd) if n > 1 else "") for mean, sd, n in cells)]
+    cells = zip(group_means(values).tolist(), group_deviations(values).tolist(), strict=True)
+    return [len(values), *(Cell(mean, below="" if math.isnan(sd) else worded(sd)) for mean, sd in cells)]
 
 
 def _model_row(metrics: NDArray[np.float64]) -> Sequence[Any]:
