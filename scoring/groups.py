@@ -31,7 +31,7 @@ def outlier_reasons(metrics: NDArray[np.float64]) -> list[str]:
 
 def find_outliers(metrics: NDArray[np.float64], groups: Iterable[NDArray[np.bool_]]) -> dict[int, str]:
     """The row and reason of each outlier. A group marks its rows of the table."""
-    found = {}
+    found: dict[int, str] = {}
     for members in groups:
         rows = np.flatnonzero(members).tolist()
         found |= {row: why for row, why in zip(rows, outlier_reasons(metrics[rows]), strict=True) if why}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scoring.counts import FrameSet
 from scoring.jackknife import Cases, Jackknife, effective_number
 from scoring.metrics import COUNTS, METRICS
-from scoring.mrmc import Analysis, Values, half_width
+from scoring.mrmc import Analysis, Values, half_width, jackknife_variance
 
 # The limits come from simulation: see docs/uncertainty.md.
 MIN_READERS = 5
@@ -57,16 +57,21 @@ class Measured:
         most = MOST_TRIALS_PER_CASE * effective_number(cases.sizes(metric))
         return cls(jackknife.analyse(metric), jackknife.trials(metric), float(top), worth, most)
 
+    def design_effect(self, variance: Values) -> Values:
+        """One reading's variance over what independent trials would give. NaN without an error to go by."""
+        estimate = self.analysis.estimate
+        with np.errstate(invalid="ignore", divide="ignore"):
+            per_trial = 1 if math.isinf(self.top) else (self.top - estimate) / self.trials
+            return variance / (estimate * per_trial)
+
     @property
     def clustering(self) -> Values:
-        """The design effect: one reader's variance over what independent trials would give, at least 1.
+        """The readers' design effect, at least 1.
 
         At most, and where readers made no error to go by, each case counts as a single trial.
         """
-        found = self.analysis
+        effect = self.design_effect(self.analysis.within + self.analysis.covariance)
         with np.errstate(invalid="ignore", divide="ignore"):
-            per_trial = 1 if math.isinf(self.top) else (self.top - found.estimate) / self.trials
-            effect = (found.within + found.covariance) / (found.estimate * per_trial)
             least = np.maximum(self.trials / self.most_trials, 1)
             return np.maximum(np.fmin(effect, self.trials / self.cases), least)
 
@@ -97,18 +102,21 @@ def jackknife_of(frames: FrameSet, panel: Panel) -> Jackknife:
 
 def bounds(group: Measured, model: Measured | None = None) -> tuple[Values, Values, Values]:
     """The estimate and its two bounds, whether or not there are enough readers and cases to trust them."""
-    analysis, trials = group.analysis, group.trials
+    analysis, trials, clustering = group.analysis, group.trials, group.clustering
     below, above = analysis.estimate, group.top - analysis.estimate
     if model is not None:
         # A difference falls when the model falls or the readers rise, whichever has further to go.
         own = model.analysis.estimate
         below, above = np.maximum(own, above), np.maximum(group.top - own, below)
         analysis, trials = analysis.taken_from(model.analysis), np.minimum(trials, model.trials)
+        # A model that fails on whole cases has shown less than its number of trials suggests.
+        effect = model.design_effect(jackknife_variance(model.analysis.shifts))
+        clustering = np.fmax(clustering, np.minimum(effect, model.trials / max(model.cases, 1)))
     readers = analysis.readers
     width = half_width(analysis.between / readers, readers - 1, analysis.covariance, group.cases - 1)
     # A ratio over few cases is biased. The estimate stays the plain mean, so the bound gives way instead.
-    down = reach(width + np.maximum(analysis.bias, 0), below, trials, group.clustering)
-    up = reach(width - np.minimum(analysis.bias, 0), above, trials, group.clustering)
+    down = reach(width + np.maximum(analysis.bias, 0), below, trials, clustering)
+    up = reach(width - np.minimum(analysis.bias, 0), above, trials, clustering)
     return analysis.estimate, analysis.estimate - down, analysis.estimate + up
 
 

@@ -74,6 +74,19 @@ def test_copies_of_a_frame_within_its_case_add_no_certainty():
     assert np.ptp(ends(apart["sens"])) < 0.6 * np.ptp(ends(once["sens"]))
 
 
+def test_a_model_that_fails_whole_cases_is_not_given_the_readers_independence():
+    frames = layout(("1111",) * 12 + ("0",) * 12)
+    lesions = np.flatnonzero(frames.lesions)
+    # Each reader misses one lesion in every case, so their errors do not cluster at all.
+    readers, model = perfect(frames, 24), perfect(frames, 1)
+    for reader, row in enumerate(readers.tp):
+        row[lesions[reader % 4 :: 4]] = 0
+    model.tp[0, lesions[:4]] = 0
+    found = difference_intervals(frames, readers, model, ["sens"])["sens"]
+    assert found.estimate == pytest.approx(100 * (11 / 12 - 3 / 4))
+    assert found.low <= 100 * stats.binomtest(11, 12).proportion_ci(method="wilson").low - 75
+
+
 def test_counts_and_complements_restate_their_rates():
     for found, top in (
         (group_intervals(FRAMES, READERS), 100),
