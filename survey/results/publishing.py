@@ -1,22 +1,35 @@
 """Computing a study's results and storing them for the admin."""
 
 import shutil
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils import timezone
 
 from scoring.errors import InputError
 from scoring.metrics import named
-from survey.jobs.queue import owed
+from survey.jobs.models import Job
+from survey.jobs.queue import owed, retry
 from survey.results.analysis import Analysis, analyse
-from survey.results.facts import gather
+from survey.results.facts import Facts, gather
 from survey.results.gallery.marks import Marks
 from survey.results.models import MARKS, Result, Score
 from survey.results.report.assembly import write_all
 from survey.studies.models import ANALYSE, Frame, Study
 from survey.studies.storage import storing
+
+SCORED = ["status", "reason", "flags", "metrics"]
+RETRY_AFTER = timedelta(hours=1)
+
+
+def retry_failed() -> None:
+    """An outage can outlast a job's few tries, and its readings must still get scored."""
+    due = Job.objects.filter(kind=ANALYSE, failed=True, not_before__lt=timezone.now() - RETRY_AFTER)
+    if due.exists():
+        retry(due)
 
 
 def refresh_job(study_id: int) -> None:
@@ -31,7 +44,8 @@ def refresh(study: Study, copy_to: Path | None = None) -> Result:
     settled = list(owed(ANALYSE, study.id).filter(held_until=None).values_list("id", flat=True)[:10_000])
     analysis = analyse(gather(study))
     # Scores take a moment and the report much longer, so they do not wait for it.
-    _store_scores(analysis)
+    scores = _scores(analysis)
+    _store_scores(analysis.facts, scores)
     marks = Marks.of(analysis)
     with TemporaryDirectory() as scratch, storing("results") as store:
         folder = Path(scratch)
@@ -44,59 +58,52 @@ def refresh(study: Study, copy_to: Path | None = None) -> Result:
             for path in folder.iterdir():
                 shutil.copyfile(path, copy_to / path.name)
         result = Result(study=study, computed_at=analysis.facts.read_at, summary=summary, files=files)
-        outdated = _replace(result, analysis)
+        outdated = _replace(result, analysis.facts, scores)
     owed(ANALYSE, study.id).filter(id__in=settled, held_until=None).delete()
     for name in outdated.values():
         default_storage.delete(name)
     return result
 
 
+def _scores(analysis: Analysis) -> list[Score]:
+    """Made outside any transaction: on SQLite, readers wait while one is open."""
+    return [
+        Score(
+            reading=reading,
+            status=str(analysis.status[row]),
+            reason=analysis.reasons[row],
+            flags=analysis.flags[row],
+            metrics=named(analysis.metrics[row]),
+        )
+        for row, reading in enumerate(analysis.facts.readings)
+    ]
+
+
 @transaction.atomic
-def _store_scores(analysis: Analysis) -> bool:
-    """Store the scores, unless a later analysis has finished already."""
-    study = Study.objects.select_for_update(no_key=True).get(id=analysis.facts.study.id)
-    if Result.objects.filter(study=study, computed_at__gt=analysis.facts.read_at).exists():
+def _store_scores(facts: Facts, scores: list[Score]) -> bool:
+    """Store those that changed, unless a later analysis has finished already."""
+    study = Study.objects.select_for_update(no_key=True).get(id=facts.study.id)
+    if Result.objects.filter(study=study, computed_at__gt=facts.read_at).exists():
         return False
-    fields = ["status", "reason", "flags", "metrics"]
+    rows = study.readings.values_list("id", *(f"score__{name}" for name in SCORED))
+    stored = {reading: values for reading, *values in rows}
+    changed = [
+        score
+        for score in scores
+        if score.pk in stored and stored[score.pk] != [getattr(score, name) for name in SCORED]
+    ]
     Score.objects.bulk_create(
-        _changed_scores(analysis), 500, update_conflicts=True, update_fields=fields, unique_fields=["reading"]
+        changed, 500, update_conflicts=True, update_fields=SCORED, unique_fields=["reading"]
     )
     return True
 
 
 @transaction.atomic
-def _replace(result: Result, analysis: Analysis) -> dict[str, str]:
+def _replace(result: Result, facts: Facts, scores: list[Score]) -> dict[str, str]:
     """Store the result with its scores. Returns the files that are no longer needed."""
-    if not _store_scores(analysis):
+    if not _store_scores(facts, scores):
         return result.files
     old = Result.objects.filter(study=result.study_id).defer("summary").first()
     result.pk = old.pk if old else None
     result.save()
     return old.files if old else {}
-
-
-def _changed_scores(analysis: Analysis) -> list[Score]:
-    present = set(analysis.facts.study.readings.values_list("id", flat=True))
-    stored = Score.objects.filter(reading__study=analysis.facts.study)
-    known = {
-        reading: tuple(rest)
-        for reading, *rest in stored.values_list("reading", "status", "reason", "flags", "metrics")
-    }
-    scores = []
-    for row, reading in enumerate(analysis.facts.readings):
-        metrics = named(analysis.metrics[row])
-        score = Score(
-            reading=reading,
-            status=str(analysis.status[row]),
-            reason=analysis.reasons[row],
-            flags=analysis.flags[row],
-            metrics=metrics,
-        )
-        if reading.id in present and known.get(reading.id) != (
-            score.status,
-            score.reason,
-            score.flags,
-            score.metrics,
-        ):
-            scores.append(score)
-    return scores

@@ -1,14 +1,20 @@
 """From stored trials to exported files."""
 
-from django.core.files.storage import default_storage
+from datetime import timedelta
 
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from survey.jobs.models import Job
+from survey.jobs.tasks import sweep
 from survey.jobs.worker import drain
 from survey.readings.importing import store_readings
 from survey.readings.models import Reading
 from survey.readings.readings_file import read_readings
 from survey.results.models import Result, Score
 from survey.results.publishing import refresh
-from tests.support.protocol import ApiReader, calibration_body, trial_body
+from tests.support.bodies import calibration_body, trial_body
+from tests.support.protocol import ApiReader
 from tests.support.studies import make_study, read_csv
 
 # The left lesion's last column is 191. At this width a phone may miss by 8.9 px, a desktop by 1.6.
@@ -75,3 +81,11 @@ def test_a_frame_is_scored_with_the_device_that_showed_it(study, tmp_path):
 def test_outdated_files_are_deleted(study):
     old, new = refresh(study), refresh(study)
     assert [default_storage.exists(result.files["groups.csv"]) for result in (old, new)] == [False, True]
+
+
+def test_an_analysis_that_was_given_up_is_tried_again_an_hour_later(study):
+    ApiReader(study).begin().read({})
+    for minutes, scored in ((50, 0), (70, 1)):
+        Job.objects.update(failed=True, attempts=5, not_before=timezone.now() - timedelta(minutes=minutes))
+        sweep()
+        assert Score.objects.count() == scored
