@@ -47,19 +47,13 @@ class ResultEndpoint(StudyEndpoint):
             result, freshness = self.latest()
             if name == MARKS or name not in result.files:
                 raise NotFound("The results have no such file.")
-            if freshness["update_pending"] and self._may_hold_erased(result, name):
+            if freshness["update_pending"] and result.may_hold_erased(name):
                 break
             try:
                 return default_storage.open(result.files[name]), freshness
             except FileNotFoundError:
                 continue
         raise NotReady("The results are being replaced. Ask again shortly.")
-
-    def _may_hold_erased(self, result: Result, name: str) -> bool:
-        """Old numbers can be handed out, but not answers since withdrawn or pixels since blanked."""
-        if self.study.invitations.filter(withdrawn_at__gte=result.computed_at).exists():
-            return True
-        return not name.endswith(".csv") and self.study.all_frames.exclude(blanks=[]).exists()
 
 
 class Overview(ResultEndpoint):

@@ -25,6 +25,12 @@ class Result(models.Model):
     summary = models.JSONField()
     files = models.JSONField()
 
+    def may_hold_erased(self, name: str) -> bool:
+        """While it is behind, old numbers can be handed out, but not answers withdrawn or pixels blanked since."""
+        if self.study.invitations.filter(withdrawn_at__gte=self.computed_at).exists():
+            return True
+        return not name.endswith(".csv") and self.study.all_frames.exclude(blanks=[]).exists()
+
 
 class Score(models.Model):
     reading = models.OneToOneField(Reading, models.CASCADE, primary_key=True, related_name="score")

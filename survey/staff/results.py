@@ -79,17 +79,33 @@ def freshness(request: HttpRequest, study: Study) -> HttpResponse:
     return JsonResponse({"ready": bool(_current(study, request.GET.get("since", "")))})
 
 
+def _earlier(study: Study, name: str) -> Result | None:
+    """The stored result, if it has the file and may still hand it out."""
+    result = Result.objects.filter(study=study).defer("summary").first()
+    return result if result and name in result.files and not result.may_hold_erased(name) else None
+
+
 @study_view
 def download(request: HttpRequest, study: Study, name: str) -> HttpResponseBase:
-    """A file that holds every answer stored before it was asked for. If need be, the page waits for it."""
+    """A file that holds every answer stored before it was asked for. If need be, the page waits for it.
+
+    A large study takes a minute or more to update, so that page also offers the file as it stands.
+    """
     since = request.GET.get("since", "")
-    result = _current(study, since)
+    result = _current(study, since) or (_earlier(study, name) if "earlier" in request.GET else None)
     if not result:
         if not since:
             return redirect(f"{request.path}?since={time.time_ns() // 1000}")
-        return study_page(request, study, "waiting", name=name, since=since)
+        return study_page(request, study, "waiting", name=name, since=since, earlier=_earlier(study, name))
     if name not in result.files:
         raise Http404
+    try:
+        file = default_storage.open(result.files[name])
+    except FileNotFoundError:
+        if Result.objects.filter(id=result.id, computed_at=result.computed_at).exists():
+            raise
+        # The worker replaced the result just now.
+        return redirect(request.get_full_path())
     audit.record(study, request.user, f"Downloaded {name}")
     prefix = "synthetic-" if study.synthetic else ""
-    return FileResponse(default_storage.open(result.files[name]), as_attachment=True, filename=prefix + name)
+    return FileResponse(file, as_attachment=True, filename=prefix + name)
