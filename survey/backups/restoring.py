@@ -47,17 +47,21 @@ def restore(path: Path, progress: Progress) -> None:
     with _checked(path) as (archive, manifest), datafolder.exclusive(settings.DATA_DIR):
         _require_unused()
         apps = _empty_tables(manifest["migrations"])
-        for done, name in enumerate(manifest["files"], 1):
-            # A restore that was cut short may have left it.
-            default_storage.delete(name)
-            with archive.open(layout.file_entry(name)) as entry:
-                default_storage.save(name, File(entry))
-            progress(done, len(manifest["files"]))
-        datafolder.set_secret(settings.DATA_DIR, archive.read(layout.SECRET).decode())
-        try:
-            _fill(apps, archive, manifest)
-        except (*DAMAGE, OverflowError, ValidationError, DataError, IntegrityError):
-            raise InputError(f"{path} was edited, and its rows do not fit. No row was restored.") from None
+        # The rows go in first and commit last, so that rows which do not fit leave no file behind.
+        with transaction.atomic():
+            try:
+                _fill(apps, archive, manifest)
+            except (*DAMAGE, OverflowError, ValidationError, DataError, IntegrityError):
+                raise InputError(
+                    f"{path} was edited, and its rows do not fit. Nothing was restored."
+                ) from None
+            for done, name in enumerate(manifest["files"], 1):
+                # A restore that was cut short may have left it.
+                default_storage.delete(name)
+                with archive.open(layout.file_entry(name)) as entry:
+                    default_storage.save(name, File(entry))
+                progress(done, len(manifest["files"]))
+            datafolder.set_secret(settings.DATA_DIR, archive.read(layout.SECRET).decode())
         call_command("migrate", interactive=False, verbosity=0)
         Job.objects.bulk_create(Job(kind=ANALYSE, subject=study.id) for study in Study.objects.all())
 
@@ -120,8 +124,7 @@ def _empty_tables(migrations: list[list[str]]) -> Apps:
 
 def _fill(apps: Apps, archive: ZipFile, manifest: dict[str, Any]) -> None:
     models = [apps.get_model(label) for label in manifest["tables"]]
-    # References are checked at the commit, so the tables can come in any order.
-    with transaction.atomic(), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         for model, (label, table) in zip(models, manifest["tables"].items(), strict=True):
             by_name = {field.attname: field for field in model._meta.concrete_fields}
             fields = {column: by_name[column] for column in table["columns"]}
@@ -130,6 +133,8 @@ def _fill(apps: Apps, archive: ZipFile, manifest: dict[str, Any]) -> None:
             with archive.open(layout.rows_entry(label)) as entry:
                 while lines := list(islice(entry, BATCH)):
                     model._base_manager.bulk_create(model(**_values(fields, line)) for line in lines)
+        # References wait for this check, so the tables can come in any order.
+        connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
 

@@ -1,6 +1,7 @@
 """A spoilt backup is restored or refused with an InputError."""
 
 import json
+import shutil
 
 import pytest
 from django.contrib.contenttypes.models import ContentType
@@ -55,5 +56,10 @@ def test_backups(site, restore, crashes, tmp_path):
     for edit in ({layout.MANIFEST: manifest}, {layout.SECRET: b"\xff"}):
         with pytest.raises(InputError, match="Nothing was changed"):
             restore(zipped(parts | edit))
-    with pytest.raises(InputError, match="No row was restored"):
-        restore(zipped(parts | {rows: b"[1]"}))
+    shutil.rmtree(tmp_path / "files")
+    # A row of the wrong shape, and frames without their study.
+    for studies in (b"[1]", b""):
+        with pytest.raises(InputError, match="Nothing was restored"):
+            restore(zipped(parts | {rows: studies, layout.SECRET: b"another"}))
+    assert not (tmp_path / "files").exists()
+    assert (tmp_path / "secret").read_text() != "another"
