@@ -28,12 +28,16 @@ def content_policy(get_response: Handler) -> Handler:
     return handle
 
 
+def stated_length(request: HttpRequest) -> int:
+    stated = str(request.META.get("CONTENT_LENGTH"))
+    return int(stated) if stated.isdecimal() else 0
+
+
 def size_limit(get_response: Handler) -> Handler:
     """Refuse a large body by its stated length, unread. Only staff and token holders may upload."""
 
     def handle(request: HttpRequest) -> HttpResponseBase:
-        stated = request.META.get("CONTENT_LENGTH") or "0"
-        length, limit = int(stated) if str(stated).isdecimal() else 0, settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        length, limit = stated_length(request), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if length > limit and request.content_type == "multipart/form-data" and _may_upload(request):
             limit = settings.MAX_UPLOAD_BYTES
         if length <= limit:

@@ -45,6 +45,17 @@ def is_workbook(path: Path) -> bool:
         return False
 
 
+def unpacked_size(file: IO[bytes], name: str) -> int:
+    """The bytes in a zip's entries. Of anything else it is 0, and reading it says what may be wrong."""
+    try:
+        with open_zip(file, name) as archive:
+            return sum(entry.file_size for entry in archive.infolist())
+    except (*ZIP_ERRORS, NotImplementedError, OSError, ValueError):
+        return 0
+    finally:
+        file.seek(0)
+
+
 def _too_many(name: str) -> InputError:
     return InputError(f"{name} holds more than {MAX_FILES:,} files. Zip only the study's own.")
 

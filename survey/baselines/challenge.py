@@ -13,6 +13,7 @@ from scoring.baseline import Baseline
 from scoring.detections import check_threshold
 from scoring.errors import InputError
 from scoring.evaluation import count_detections
+from scoring.files.folders import unpacked_size
 from scoring.files.images import decode_labels
 from scoring.files.predictions import read_predictions
 from survey.baselines.models import Entrant, Publication, Submission
@@ -24,6 +25,8 @@ from survey.studies.models import Frame, Study, Upload
 
 SUBMISSION = "submission"
 SMALLEST_PUBLIC_GROUP = 5
+# Room for any table, and for uncompressed maps of 64-bit floats.
+SPARE_BYTES, BYTES_PER_PIXEL = 300 * 10**6, 8
 
 
 def neutral_frames(study: Study) -> dict[str, Frame]:
@@ -40,6 +43,16 @@ def left(entrant: Entrant) -> int:
     return max(entrant.allowance - entrant.submissions.filter(upload__error="").count(), 0)
 
 
+def check_size(study: Study, size: int) -> None:
+    """An outsider must not be able to fill the disk that readers' answers go to."""
+    pixels = sum(width * height for width, height in study.frames.values_list("width", "height"))
+    if size > (most := SPARE_BYTES + BYTES_PER_PIXEL * pixels):
+        raise InputError(
+            f"The submission comes to {size / 1e6:,.0f} MB, and the limit for these frames is "
+            f"{most / 1e6:,.0f} MB. Send only the predictions."
+        )
+
+
 def _latest(study: Study) -> Publication:
     latest = study.publications.last()
     if not latest or latest.masks != current_masks(list(study.frames)):
@@ -52,6 +65,7 @@ def _latest(study: Study) -> Publication:
 def submit(entrant: Entrant, name: str, threshold: float, files: Mapping[str, IO[bytes]]) -> Submission:
     check_threshold(threshold)
     _latest(entrant.study)
+    check_size(entrant.study, sum(unpacked_size(file, path) for path, file in files.items()))
 
     def admit(upload: Upload) -> None:
         # Holding the team's row keeps two uploads at once from sharing the last submission.

@@ -13,6 +13,7 @@ from scoring.detections import DEFAULT_THRESHOLD
 from scoring.errors import InputError
 from survey.baselines import archives, challenge
 from survey.baselines.models import Entrant, Publication, Submission
+from survey.middleware import stated_length
 from survey.results.judging import VERDICT_WORDS
 from survey.studies import audit, blanking
 from survey.studies.models import Study
@@ -61,10 +62,14 @@ def _entrant(token: str) -> Entrant:
 def entrant(request: HttpRequest, token: str) -> HttpResponse:
     """A page for people, and the same as JSON for a program that asks for it."""
     team = _entrant(token)
-    shown, as_json = (
-        _shown(team.study),
-        request.get_preferred_type(["text/html", "application/json"]) == "application/json",
-    )
+    shown = _shown(team.study)
+    as_json = request.get_preferred_type(["text/html", "application/json"]) == "application/json"
+    try:
+        challenge.check_size(team.study, stated_length(request))
+    except InputError as error:
+        if as_json:
+            return JsonResponse({"refused": "too_large", "detail": str(error)}, status=413)
+        return render(request, "413.html", {"reason": error}, status=413)
     form = SubmissionForm(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
         threshold = form.cleaned_data["threshold"]

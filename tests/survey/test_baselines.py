@@ -16,6 +16,7 @@ from survey.results.ai_models import read_model, store_model
 from survey.results.analysis import analyse
 from survey.results.exports import sheets
 from survey.results.facts import gather
+from survey.results.publishing import refresh
 from survey.studies import blanking
 from survey.studies.editing import correct_mask
 from survey.studies.models import Upload
@@ -135,3 +136,30 @@ def test_an_outside_team_gets_neutral_frames_a_few_tries_and_totals(study, clien
     assert (totals["baseline"], totals["verdict"], totals["differences"]) == (2, None, None)
     study.entrants.update(revoked=True)
     assert client.get(f"{link}frames.zip").status_code == 404
+
+
+def test_an_outside_team_cannot_fill_the_disk(study, client, monkeypatch):
+    publish(study, "test")
+    link = study.entrants.create(name="Lab").get_absolute_url()
+    monkeypatch.setattr(challenge, "SPARE_BYTES", 0)
+    zeros, packed = bytes(5_000_000), io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mask.png", zeros)
+    for content, status in ((packed.getvalue(), 400), (zeros, 413)):
+        body = {"name": "Net", "files": SimpleUploadedFile("net.zip", content)}
+        reply = client.post(link, body, headers={"accept": "application/json"})
+        assert reply.status_code == status
+        assert "comes to 5 MB, and the limit for these frames is 3 MB" in reply.text
+    assert not Upload.objects.exists()
+
+
+def test_a_baseline_file_plans_the_next_study_as_the_admin_does(study, evaluate, admin_client, capsys):
+    refresh(study)
+    page = admin_client.get("/admin/studies/small/results/planning/?half_width=8&power=90&advantage=10")
+    capsys.readouterr()
+    call_command("plan", "baseline.json", "--half-width", "8", "--power", "90", "--advantage", "10")
+    printed = [tuple(map(int, line.split())) for line in capsys.readouterr().out.splitlines()[-6:]]
+    assert printed == page.context["rows"]
+    assert printed[0][1] > printed[-1][1] > 0
+    with pytest.raises(InputError, match="at least 5 readers"):
+        call_command("plan", "baseline.json", "--group", "<200")
