@@ -1,7 +1,7 @@
 """From a pilot or a baseline: the interval width and the power that other numbers of readers and cases give."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +24,8 @@ from scoring.mrmc import half_width
 from scoring.verdict import DECIDING, DEFAULT_MARGIN, check_margin
 
 MOST_CASES = 100_000
+USUAL_READERS = (5, 10, 20, 50, 100, 200)
+HALF_WIDTH, POWER, ADVANTAGE = 5.0, 0.8, 2.0
 
 
 @dataclass(frozen=True)
@@ -118,12 +120,26 @@ class Plan:
         return self._fewest(lambda cases: max(self.half_width(readers, cases).values()) <= half_width)
 
     def cases_for_power(
-        self, readers: int, power: float = 0.8, margin: float = DEFAULT_MARGIN, advantage: float = 0
+        self, readers: int, power: float = POWER, margin: float = DEFAULT_MARGIN, advantage: float = 0
     ) -> int | None:
         """The fewest cases that give this power, or None if MOST_CASES do not."""
         if not 0 < power < 1:
             raise InputError(f"The power is {power:g}. Give a chance between 0 and 1, such as 0.8.")
         return self._fewest(lambda cases: self.power(readers, cases, margin, advantage) >= power)
+
+    def table(
+        self,
+        half_width: float,
+        power: float,
+        margin: float,
+        advantage: float,
+        readers: Iterable[int] = USUAL_READERS,
+    ) -> list[tuple[int, int | None, int | None]]:
+        """For each number of readers: the fewest cases for the width, and for the power."""
+        return [
+            (n, self.cases_for_width(n, half_width), self.cases_for_power(n, power, margin, advantage))
+            for n in readers
+        ]
 
     def _fewest(self, enough: Callable[[int], bool]) -> int | None:
         short, ample = self.fewest_cases - 1, max(MOST_CASES, self.fewest_cases)

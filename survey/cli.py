@@ -15,7 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 from scoring.errors import InputError
 from survey import datafolder
 
-STORING_NOTHING = {"help", "--help", "-h", "--version", "evaluate"}
+STORING_NOTHING = {"help", "--help", "-h", "--version", "evaluate", "plan"}
 WITHOUT_MIGRATING = {"check", "migrate", "makemigrations", "showmigrations", "restore"}
 
 

@@ -6,20 +6,20 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from scoring.errors import InputError
-from scoring.planning import Components, Plan
+from scoring.planning import ADVANTAGE, HALF_WIDTH, POWER, Components, Plan
 from survey.results.models import Result
 from survey.staff.access import study_view
 from survey.staff.results import results_page
 from survey.studies.models import Study
 
-READERS = (5, 10, 20, 50, 100, 200)
-
 
 class PlanningForm(forms.Form):
-    half_width = forms.FloatField(min_value=0.1, max_value=50, initial=5, label="Interval: ± points")
-    power = forms.FloatField(min_value=1, max_value=99, initial=80, label="Power, %")
+    half_width = forms.FloatField(
+        min_value=0.1, max_value=50, initial=round(HALF_WIDTH), label="Interval: ± points"
+    )
+    power = forms.FloatField(min_value=1, max_value=99, initial=round(100 * POWER), label="Power, %")
     advantage = forms.FloatField(
-        min_value=-50, max_value=50, initial=2, label="The model is truly better by, points"
+        min_value=-50, max_value=50, initial=round(ADVANTAGE), label="The model is truly better by, points"
     )
 
 
@@ -39,14 +39,7 @@ def planning(request: HttpRequest, study: Study) -> HttpResponse:
         if form.is_valid():
             width, power, advantage = (form.cleaned_data[name] for name in defaults)
             try:
-                context["rows"] = [
-                    (
-                        readers,
-                        plan.cases_for_width(readers, width),
-                        plan.cases_for_power(readers, power / 100, study.margin, advantage),
-                    )
-                    for readers in READERS
-                ]
+                context["rows"] = plan.table(width, power / 100, study.margin, advantage)
             except InputError as error:
                 context["why"] = str(error)
     return results_page(request, study, "planning", "planning", **context)

@@ -67,10 +67,7 @@ class Command(PlainCommand):
             report = options["report"] or Path(f"{options['predictions'].resolve().stem}-verdict.html")
             write_page(report, baseline, judged, output, found.notes)
             self.stderr.write(f"Wrote {report}.", str)
-            if baseline.document["synthetic"]:
-                self.note(
-                    ["This baseline is a demonstration: its frames are synthetic and its readers simulated."]
-                )
+            self.note_demo(baseline)
             lines += ["", f"Verdict against {baseline.title}: {row['verdict']}", judged.sentence]
         row |= {
             "kind": found.kind,

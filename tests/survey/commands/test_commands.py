@@ -8,7 +8,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from tests.support.protocol import calibration_body, start_body, trial_body
+from tests.support.bodies import calibration_body, start_body, trial_body
 from tests.support.services import wait_until
 from tests.support.studies import LEFT, RIGHT, write_source
 
