@@ -77,6 +77,8 @@ def upload_again(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def copy(request: HttpRequest, study: Study) -> HttpResponse:
     made = editing.copy_study(study, request.user)
+    for words in study.wordings.values("kind", "language", "subject", "text"):
+        made.wordings.create(**words)
     messages.success(
         request, "This is the copy: a draft with the same frames, texts and questions, and no readers."
     )
