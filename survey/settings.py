@@ -1,10 +1,12 @@
 """Settings. Each one that an operator may change comes from the environment: see docs/commands.md."""
 
 from datetime import timedelta
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import django
 import environ
 
 from survey import datafolder
@@ -115,7 +117,7 @@ JOBS = {
 }
 
 # What every sweep does first.
-CHORES = ["survey.readings.closing.close_due_studies"]
+CHORES = ["survey.readings.closing.close_due_studies", "survey.results.publishing.retry_failed"]
 
 # An upload holds a file open for each of its files, and systems allow about a thousand.
 DATA_UPLOAD_MAX_NUMBER_FILES = 800
@@ -130,11 +132,12 @@ STORAGES: dict[str, Any] = {
 if bucket := env.str("POLYPSPOT_S3_BUCKET", ""):
     # The address and keys come from the usual AWS_ variables. Files are never public: we serve them.
     STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": bucket}}
-STATIC_URL = "/static/"
 STATICFILES_DIRS = [FRONTEND / "static"]
+# Any change moves every file, so browsers can keep them for good and never mix two releases' scripts.
+_static = b"".join(file.read_bytes() for file in sorted((FRONTEND / "static").rglob("*.*")))
+STATIC_URL = f"/static/{sha256(_static + django.get_version().encode()).hexdigest()[:12]}/"
 WHITENOISE_USE_FINDERS = True
-# File names carry no version, so browsers must ask each time or mix two releases' scripts.
-WHITENOISE_MAX_AGE = 0
+WHITENOISE_MAX_AGE = 365 * 24 * 3600
 
 LOGIN_URL = "staff:login"
 LOGIN_REDIRECT_URL = "staff:studies"

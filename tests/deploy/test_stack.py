@@ -11,7 +11,7 @@ from tests.deploy.bucket import S3
 from tests.deploy.programs import fields, poll
 from tests.deploy.stack import Stack
 from tests.deploy.visitor import ADDRESS, Visitor
-from tests.support.protocol import trial_body
+from tests.support.bodies import trial_body
 from tests.support.studies import read_csv, write_source
 
 # On the left lesion, which two of the four frames have. The other two are clear, and one lesion is missed.

@@ -10,7 +10,7 @@ from PIL import Image
 from requests.adapters import HTTPAdapter
 
 from tests.deploy.programs import poll
-from tests.support.protocol import calibration_body, start_body, trial_body
+from tests.support.bodies import calibration_body, start_body, trial_body
 
 # No service has this address, so a log that holds it has recorded a visitor's.
 ADDRESS = "127.0.0.77"
@@ -48,7 +48,7 @@ class Visitor(requests.Session):
 
     def read(self, link, clicks):
         """Answer every frame with the same clicks."""
-        assert "/static/reader/outbox.js" in self.open_page(link)
+        assert any(path.endswith("/reader/outbox.js") for path in self.open_page(link))
         lengths = self.ok(link + "start", "POST", json=start_body()).json()["frameBytes"]
         self.ok(link + "calibration", "POST", json=calibration_body())
         for position, length in enumerate(lengths, 1):
