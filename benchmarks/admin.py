@@ -1,35 +1,30 @@
-"""The admin's pages, a download and the analysis, at the paper's size and at 10,000 simulated readers.
+"""The admin's pages, downloads and the analysis, at the paper's size and at 10,000 simulated readers.
 
 Usage: python -m benchmarks.admin {embedded,postgres} [SOURCE]
 """
 
 import sys
+from functools import partial
 from pathlib import Path
-
-from playwright.sync_api import sync_playwright
 
 from benchmarks.export import READERS, export
 from benchmarks.load import installed
 from benchmarks.measure import require, timed
 from benchmarks.studies import add_study, synthetic_source
-from tests.support.browsers import launch, sign_in
+from tests.deploy.visitor import Visitor
 
-MANY = 10_000
+SIZES = {"few": READERS, "many": 10_000}
 PAGES = [
-    "",
-    "readings/",
-    "invite/",
-    "results/",
-    "results/gallery/",
-    "results/mistakes/",
-    "download/readers.csv",
+    *("", "frames/", "invite/", "readings/", "readings/?show=outliers", "benchmark/", "log/"),
+    *(f"results/{page}/" for page in ("baseline", "gallery", "mistakes", "planning")),
+    *(f"download/{name}" for name in ("readers.csv", "results.xlsx", "report.html", "readings.csv")),
 ]
 
 
 def main() -> None:
-    with installed(sys.argv[1]) as installation, sync_playwright() as playwright:
+    with installed(sys.argv[1]) as installation:
         source = Path(sys.argv[2]) if sys.argv[2:] else synthetic_source(installation.folder / "source")
-        for slug, readers in (("few", READERS), ("many", MANY)):
+        for slug, readers in SIZES.items():
             add_study(installation, source, slug, readers)
             installation.run("invite", slug, "--count", readers)
             seconds, megabytes = export(installation, slug)
@@ -38,22 +33,23 @@ def main() -> None:
                 flush=True,
             )
         targets = {}
-        with installation.serving() as printed:
-            requests = sign_in(launch(playwright).new_page(), printed).request
+        with (
+            installation.serving() as printed,
+            Visitor(printed["Admin"].removesuffix("/admin/")) as researcher,
+        ):
+            researcher.sign_in(printed)
             for page in PAGES:
-                few, many = (
-                    timed(
-                        lambda slug=slug, page=page: requests.get(
-                            f"{printed['Admin']}studies/{slug}/{page}", fail_on_status_code=True
-                        ),
-                        5,
-                    )[1]
-                    for slug in ("few", "many")
+                (_, few), (reply, many) = (
+                    timed(partial(researcher.ok, f"/admin/studies/{slug}/{page}"), 5) for slug in SIZES
                 )
+                name = page or "overview"
                 print(
-                    f"  {page or 'overview':22}{1000 * few:5.0f} ms, then {1000 * many:5.0f} ms: {many / few:.1f} times"
+                    f"  {name:26}{1000 * few:5.0f} ms, then {1000 * many:5.0f} ms for "
+                    f"{len(reply.content) / 1e6:4.1f} MB: {many / few:.1f} times"
                 )
-                targets[f"{page or 'overview'} within a second"] = many < 1
+                # A page that waits for the worker is quick too, but is no download.
+                targets[f"{name} is served"] = not reply.history
+                targets[f"{name} within a second, and 0.1 s a megabyte"] = many < 1 + len(reply.content) / 1e7
     require(targets)
 
 

@@ -1,30 +1,26 @@
-"""Simulated readers who follow the page's protocol over HTTP, on loopback."""
+"""Simulated readers who make the page's requests over HTTP, on loopback."""
 
 import asyncio
 import random
-import secrets
+import re
 import time
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urljoin
 
 import aiohttp
 
 from scoring.calibration import CARDS, DEVICES
+from tests.support.bodies import calibration_body, start_body, trial_body
 
 LOOKAHEAD = 32
 PACE_SECONDS = 6
 # Each reader's own link: 10 Mbit/s. Loopback would otherwise hand over 32 frames at once.
 BYTES_PER_SECOND = 1_250_000
-EQUIPMENT = {
-    "screen": [844, 390],
-    "viewport": [844, 390],
-    "pixel_ratio": 3,
-    "pointer": "coarse",
-    "browser": "simulated",
-    "suggested": "phone",
-}
+BROWSER_CONNECTIONS = 6
+STATIC = re.compile(r'(?:href|src)="(/static/[^"]+)"')
 
 
 @dataclass
@@ -32,34 +28,28 @@ class Tally:
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: list[str] = field(default_factory=list)
     waits: int = 0
+    acknowledged: int = 0
 
 
-def trial_body(position: int, device: str = "phone") -> dict[str, Any]:
-    points = [
-        [random.uniform(500, 1500), random.uniform(200, 900)] for _ in range(random.choice([0, 0, 1, 1, 2]))
-    ]
-    events = [{"type": "click", "t": 900.5, "x": x, "y": y, "pointer": "touch"} for x, y in points]
-    timing = {"visible_ms": 5500.0, "ended": "next", "interruptions": []}
-    return {
-        "position": position,
-        "device": device,
-        "events": events,
-        "points": points,
-        "shown": [693, 390],
-        **timing,
-    }
+def random_trial(position: int, device: str = "phone") -> dict[str, Any]:
+    clicks = random.choice([0, 0, 1, 1, 2])
+    points = [(random.uniform(500, 1500), random.uniform(200, 900)) for _ in range(clicks)]
+    return trial_body(position, points, device=device)
 
 
 class Reader:
     def __init__(self, link: str, session: aiohttp.ClientSession, tally: Tally) -> None:
         self.link, self.session, self.tally = link, session, tally
         self.device, self.stored, self.fetched = random.choice(DEVICES), 0, 0
+        self.cached: set[str] = set()
 
     async def ask(self, kind: str, path: str, body: Any = None) -> Any:
-        began = time.perf_counter()
+        began, url = time.perf_counter(), urljoin(self.link, path)
         try:
-            async with self.session.request("POST" if body else "GET", self.link + path, json=body) as reply:
+            async with self.session.request("POST" if body else "GET", url, json=body) as reply:
                 reply.raise_for_status()
+                if re.search(r"max-age=[1-9]", reply.headers.get("Cache-Control", "")):
+                    self.cached.add(path)
                 return await (reply.json() if body else reply.read())
         except (aiohttp.ClientError, TimeoutError) as error:
             self.tally.errors.append(f"{kind}: {type(error).__name__}")
@@ -67,38 +57,44 @@ class Reader:
         finally:
             self.tally.seconds[kind].append(time.perf_counter() - began)
 
-    async def enrol(self) -> int:
-        self.sitting = {"key": secrets.token_hex(16), "device": self.device, "equipment": EQUIPMENT}
-        answers = {"experience": random.choice(["<200", "200-1000", ">1000"])}
-        body = {"consent": True, "language": "en", "answers": answers, "sitting": self.sitting}
-        return len((await self.ask("start", "start", body))["frameBytes"])
+    async def load_page(self) -> None:
+        paths = set(STATIC.findall((await self.ask("page", "")).decode()))
+        waiting = iter(paths - self.cached)
+
+        async def connection() -> None:
+            for path in waiting:
+                await self.ask("script", path)
+
+        async with asyncio.TaskGroup() as tasks:
+            for _ in range(BROWSER_CONNECTIONS):
+                tasks.create_task(connection())
+
+    async def enrol(self) -> dict[str, Any]:
+        experience = random.choice(["<200", "200-1000", ">1000"])
+        return await self.ask("start", "start", start_body(experience, self.device))
 
     async def calibrate(self) -> None:
-        cards = [
-            {
-                "shown": [693, 390],
-                "events": [{"type": "click", "t": 1, "x": x + 3, "y": y} for x, y in card.crosses],
-            }
-            for card in CARDS
-        ]
-        await self.ask("calibration", "calibration", {**self.sitting, "cards": cards})
+        await self.ask("calibration", "calibration", calibration_body(self.device, (3, 0)))
+
+    async def download(self, path: str) -> None:
+        await asyncio.sleep(len(await self.ask("frame", path)) / BYTES_PER_SECOND)
 
     async def fetch_ahead(self, total: int) -> None:
+        for path in ("practice/0", *(f"/cards/{index}" for index in range(len(CARDS)))):
+            await self.download(path)
         while self.fetched < total:
             if self.fetched < self.stored + LOOKAHEAD:
-                await asyncio.sleep(
-                    len(await self.ask("frame", f"frames/{self.fetched + 1}")) / BYTES_PER_SECOND
-                )
+                await self.download(f"frames/{self.fetched + 1}")
                 self.fetched += 1
             else:
                 await asyncio.sleep(1)
 
-    async def read(self, arrival: float, until: float) -> None:
-        await asyncio.sleep(arrival)
+    async def read(self, total: int, until: float) -> None:
+        """From an open link, as after scanning a QR code. It hands over to a personal one."""
         with suppress(aiohttp.ClientError, TimeoutError, ExceptionGroup):
-            await self.ask("page", "")
-            total = await self.enrol()
-            await self.ask("frame", "practice/0")
+            await self.load_page()
+            self.link = urljoin(self.link, (await self.enrol())["link"])
+            await self.load_page()
             async with asyncio.TaskGroup() as tasks:
                 fetching = tasks.create_task(self.fetch_ahead(total))
                 await asyncio.sleep(PACE_SECONDS)
@@ -106,8 +102,9 @@ class Reader:
                 while self.stored < total and time.monotonic() < until:
                     self.tally.waits += self.fetched <= self.stored
                     await asyncio.sleep(PACE_SECONDS * random.uniform(0.75, 1.25))
-                    await self.ask("trial", "trial", trial_body(self.stored + 1, self.device))
+                    await self.ask("trial", "trial", random_trial(self.stored + 1, self.device))
                     self.stored += 1
+                    self.tally.acknowledged += 1
                 fetching.cancel()
 
 
@@ -115,13 +112,14 @@ def session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), timeout=aiohttp.ClientTimeout(15))
 
 
-async def fill_hall(links: list[str], arriving: float, together: float) -> Tally:
+async def fill_hall(link: str, readers: int, frames: int, arriving: float, together: float) -> Tally:
     """Readers arrive evenly over `arriving` seconds, and all go on for `together` more."""
     tally, until = Tally(), time.monotonic() + arriving + together
 
-    async def attend(index: int, link: str) -> None:
+    async def attend(index: int) -> None:
+        await asyncio.sleep(arriving * index / readers)
         async with session() as own:
-            await Reader(link, own, tally).read(arriving * index / len(links), until)
+            await Reader(link, own, tally).read(frames, until)
 
-    await asyncio.gather(*(attend(index, link) for index, link in enumerate(links)))
+    await asyncio.gather(*map(attend, range(readers)))
     return tally

@@ -1,13 +1,16 @@
 """A congress hall: readers at a real pace, frames included, while the worker analyses.
 
-Usage: python -m benchmarks.load {embedded,postgres} READERS... [--source FOLDER] [--arrivals N].
-The readers share the machine with the server.
+Usage: python -m benchmarks.load {embedded,postgres} READERS... [--source FOLDER] [--arriving SECONDS].
+The readers share the machine with the server. It needs Linux.
 """
 
 import argparse
 import asyncio
+import os
 import resource
 import tempfile
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -37,42 +40,78 @@ def installed(setup: str) -> Iterator[Installation]:
         yield Installation(Path(stack.enter_context(tempfile.TemporaryDirectory())), **settings)
 
 
+@contextmanager
+def watching_cores() -> Iterator[list[tuple[float, float]]]:
+    """Every few seconds, the share of all cores spent at normal priority, and the readers' own part of it."""
+    shares: list[tuple[float, float]] = []
+    done = threading.Event()
+
+    def ticks() -> np.ndarray:
+        user, nice, system, idle, waiting, *interrupts = map(int, Path("/proc/stat").read_text().split()[1:8])
+        urgent = user + system + sum(interrupts)
+        return np.array(
+            [urgent + nice + idle + waiting, urgent, time.process_time() * os.sysconf("SC_CLK_TCK")]
+        )
+
+    def watch() -> None:
+        before = ticks()
+        while not done.wait(5):
+            now = ticks()
+            whole, urgent, own = now - before
+            shares.append((urgent / whole, own / whole))
+            before = now
+
+    thread = threading.Thread(target=watch)
+    thread.start()
+    try:
+        yield shares
+    finally:
+        done.set()
+        thread.join()
+
+
+def hold(installation: Installation, readers: int, arriving: float) -> bool:
+    """Whether the installation holds this many."""
+    link = installation.ask("Study.objects.get().channels.create(name='Hall').get_absolute_url()")
+    frames = int(installation.ask("Frame.objects.count()"))
+    before = int(installation.ask("Trial.objects.count()"))
+    with watching_cores() as shares:
+        address = f"http://127.0.0.1:{installation.port}{link}"
+        tally = asyncio.run(fill_hall(address, readers, frames, arriving, TOGETHER_SECONDS))
+    stored = int(installation.ask("Trial.objects.count()")) - before
+    p95 = {kind: 1000 * np.percentile(seconds, 95) for kind, seconds in tally.seconds.items()}
+    busiest, own = max(shares)
+    print(
+        f"{readers} readers arriving in {arriving:g} s: {sum(map(len, tally.seconds.values()))} requests, "
+        f"{len(tally.errors)} errors {set(tally.errors) or ''}, {tally.waits} waits for a frame\n"
+        f"  {tally.acknowledged} trials acknowledged, {stored} stored\n"
+        f"  95th percentile, ms: {', '.join(f'{kind} {ms:.0f}' for kind, ms in p95.items())}\n"
+        f"  Busiest 5 s, without the worker: {busiest:.0%} of the cores, {own:.0%} for the readers themselves",
+        flush=True,
+    )
+    return max(p95.values()) < TARGET_MS and not tally.errors and stored == tally.acknowledged
+
+
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("setup", choices=["embedded", "postgres"])
     parser.add_argument("readers", type=int, nargs="+")
     parser.add_argument("--source", type=Path)
-    parser.add_argument("--arrivals", type=float, default=4, help="new readers a second")
+    parser.add_argument("--arriving", type=float, default=60, help="seconds within which all arrive")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    targets = {}
     with installed(options.setup) as installation:
+        source = options.source or synthetic_source(installation.folder / "source")
         # Every arrival asks for a new analysis of these, so the worker is busy throughout.
-        add_study(
-            installation,
-            options.source or synthetic_source(installation.folder / "source"),
-            "s",
-            EARLIER_READERS,
-        )
+        add_study(installation, source, "s", EARLIER_READERS)
         installation.run("open_study", "s")
         with installation.serving():
-            for readers in options.readers:
-                links = installation.run("invite", "s", "--count", readers).split()
-                tally = asyncio.run(fill_hall(links, readers / options.arrivals, TOGETHER_SECONDS))
-                p95 = {kind: 1000 * np.percentile(seconds, 95) for kind, seconds in tally.seconds.items()}
-                requests = sum(map(len, tally.seconds.values()))
-                print(
-                    f"{options.setup}, {readers} readers: {requests} requests, {len(tally.errors)} errors, "
-                    f"{tally.waits} waits for a frame"
+            targets = {
+                f"{readers} readers under {TARGET_MS} ms, with no error": hold(
+                    installation, readers, options.arriving
                 )
-                print(
-                    "  95th percentile, ms:",
-                    ", ".join(f"{kind} {ms:.0f}" for kind, ms in p95.items()),
-                    flush=True,
-                )
-                targets[f"{readers} readers under {TARGET_MS} ms, with no error"] = (
-                    max(p95.values()) < TARGET_MS and not tally.errors
-                )
+                for readers in options.readers
+            }
     require(targets)
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import django
 
-from benchmarks.hall import Reader, Tally, session, trial_body
+from benchmarks.hall import Reader, Tally, random_trial, session
 from benchmarks.load import installed
 from benchmarks.measure import require
 from survey.supervising import Child
@@ -29,7 +29,7 @@ async def rates(links: list[str], address: str) -> dict[str, float]:
 
         async def send(reader: Reader, path: str) -> None:
             for position in range(1, FRAMES + 1):
-                await reader.ask(path, path, trial_body(position))
+                await reader.ask(path, path, random_trial(position))
 
         for turn in range(ROUNDS):
             readers = [Reader(link, shared, Tally()) for link in links[turn::ROUNDS]]

@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 from survey.readings import rights
 from survey.readings.models import Reading
+from tests.support.bodies import click, trial_body
 from tests.support.browsers import UPRIGHT_PHONE
-from tests.support.protocol import ApiReader, click, trial_body
+from tests.support.protocol import ApiReader
 
 IOS_14 = """{
     const add = EventTarget.prototype.addEventListener;

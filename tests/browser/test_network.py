@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from survey.readings.models import Reading, Trial
-from tests.support.protocol import ApiReader, trial_body
+from tests.support.bodies import trial_body
+from tests.support.protocol import ApiReader
 
 
 def portal(route):

@@ -13,8 +13,8 @@ from scoring.calibration import CARDS
 from survey.readings.inviting import invite
 from survey.readings.models import CalibrationRun, Reading
 from survey.results.facts import gather
+from tests.support.bodies import start_body
 from tests.support.browsers import DESKTOP, PHONE, PLAIN_HOST, UPRIGHT_PHONE, Person
-from tests.support.protocol import start_body
 
 
 def test_a_phone_over_plain_http_goes_from_consent_to_thanks(newcomer, study):

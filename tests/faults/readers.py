@@ -1,33 +1,21 @@
 """Readers who follow the page's protocol over HTTP: an outbox in order, emptied only by receipts."""
 
 import random
-import secrets
 import threading
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from scoring.calibration import CARDS, DEVICES
+from scoring.calibration import DEVICES
 from tests.faults.ledger import Ledger
 from tests.faults.processes import PATIENCE, until
 from tests.faults.wires import BROKEN
+from tests.support.bodies import calibration_body, start_body, trial_body
 
-EQUIPMENT = {
-    "screen": [1920, 1080],
-    "viewport": [1900, 950],
-    "pixel_ratio": 1,
-    "pointer": "fine",
-    "browser": "simulated",
-    "suggested": "desktop",
-}
 SIZE = (320, 180)
 # The middles of the two places where a lesion may be, and a place where none is.
 AIMS = [(80, 90), (240, 90), (160, 20)]
-
-
-def _click(x, y):
-    return {"type": "click", "t": 400.5, "x": x, "y": y, "pointer": "mouse"}
 
 
 class Reader:
@@ -39,16 +27,11 @@ class Reader:
         self.answered, self.failures, self.leaving = 0, 0, threading.Event()
 
     def begin(self):
-        sitting = {"key": secrets.token_hex(16), "device": self.device, "equipment": EQUIPMENT}
-        start = {"consent": True, "language": "en", "answers": {"experience": ">1000"}, "sitting": sitting}
-        self.outbox.append(("start", start, "start"))
+        self.outbox.append(("start", start_body(device=self.device), "start"))
         lengths = self.settle()["frameBytes"]
         self.pictures = [self.download(position, length) for position, length in enumerate(lengths, 1)]
-        cards = [
-            {"shown": [800, 450], "events": [_click(x + self.number % 5, y) for x, y in card.crosses]}
-            for card in CARDS
-        ]
-        self.outbox.append(("calibration", sitting | {"cards": cards}, f"calibration-{sitting['key']}"))
+        run = calibration_body(self.device, (self.number % 5, 0))
+        self.outbox.append(("calibration", run, f"calibration-{run['key']}"))
         self.settle()
 
     def download(self, position, length):
@@ -64,16 +47,7 @@ class Reader:
         whim = random.Random(bytes([self.number]) + self.pictures[self.answered])
         self.answered += 1
         points = [[x + whim.uniform(-20, 20), y] for x, y in whim.sample(AIMS, whim.randrange(3))]
-        trial = {
-            "position": self.answered,
-            "device": self.device,
-            "events": [_click(*point) for point in points],
-            "points": points,
-            "visible_ms": whim.uniform(1500, 6000),
-            "ended": "next",
-            "shown": [1280, 720],
-            "interruptions": [],
-        }
+        trial = trial_body(self.answered, points, device=self.device, visible_ms=whim.uniform(1500, 6000))
         self.outbox.append(("trial", trial, f"trial-{self.answered}"))
         self.flush()
 

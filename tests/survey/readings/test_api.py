@@ -6,7 +6,8 @@ import pytest
 
 from survey.readings.models import CalibrationRun, Reading, Trial
 from survey.studies.lifecycle import close_study
-from tests.support.protocol import ApiReader, calibration_body, click, start_body, trial_body
+from tests.support.bodies import calibration_body, click, start_body, trial_body
+from tests.support.protocol import ApiReader
 from tests.support.studies import make_study
 
 FOUR = [(1, 1), (2, 2), (3, 3), (4, 4)]

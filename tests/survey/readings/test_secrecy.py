@@ -9,7 +9,8 @@ from PIL import Image
 
 from survey.logs import WithoutTokens
 from survey.readings.progress import LOOKAHEAD
-from tests.support.protocol import ApiReader, start_body
+from tests.support.bodies import start_body
+from tests.support.protocol import ApiReader
 from tests.support.studies import PLAN, make_study
 
 

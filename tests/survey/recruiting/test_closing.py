@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 from django.utils import timezone
 
 from survey.readings.closing import close_due_studies
-from tests.support.protocol import ApiReader, start_body
+from tests.support.bodies import start_body
+from tests.support.protocol import ApiReader
 
 
 def refusal(study, group):

@@ -9,7 +9,8 @@ from PIL import Image
 
 from survey.jobs.models import Job
 from survey.readings.rights import withdraw
-from tests.support.protocol import ApiReader, start_body
+from tests.support.bodies import start_body
+from tests.support.protocol import ApiReader
 
 
 def rows(response):

@@ -11,7 +11,8 @@ from survey.results.analysis import analyse
 from survey.results.exports import sheets
 from survey.results.facts import gather
 from survey.results.report import participation
-from tests.support.protocol import ApiReader, add_readers, start_body, trial_body
+from tests.support.bodies import start_body, trial_body
+from tests.support.protocol import ApiReader, add_readers
 
 HOME = "/admin/studies/small/"
 HIT = {"polyp-one": [(160, 180)]}
