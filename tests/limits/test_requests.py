@@ -31,7 +31,7 @@ from tests.limits.fuzzing import (
     spoilt_json,
     texts,
 )
-from tests.support import protocol
+from tests.support import bodies, protocol
 from tests.support.routes import all_routes
 from tests.support.studies import make_study
 from tests.survey.qualtrics import surveys
@@ -154,14 +154,14 @@ def world(django_db_setup, django_db_blocker, tmp_path_factory):
 
 
 def test_the_readers_json(world, crashes):
-    begun, trial = world.begun.link, protocol.trial_body(1, [(40, 45)])
+    begun, trial = world.begun.link, bodies.trial_body(1, [(40, 45)])
     trial["interruptions"] = [{"kind": "hidden", "t": 5, "away_ms": 9}]
     samples = {
-        world.invited.get_absolute_url() + "start": protocol.start_body(),
-        f"/o/{world.channel.token}/start": protocol.start_body(),
-        f"/c/{world.study.calibration_token}/calibration": protocol.calibration_body(),
-        begun + "sitting": protocol.sitting(),
-        begun + "calibration": protocol.calibration_body(),
+        world.invited.get_absolute_url() + "start": bodies.start_body(),
+        f"/o/{world.channel.token}/start": bodies.start_body(),
+        f"/c/{world.study.calibration_token}/calibration": bodies.calibration_body(),
+        begun + "sitting": bodies.sitting(),
+        begun + "calibration": bodies.calibration_body(),
         begun + "unfinished": trial | {"left_at": 1},
         begun + "trial": trial,
         world.finished.link + "answers": {"number": 3, "text": "Fine"},
@@ -173,8 +173,8 @@ def test_the_readers_json(world, crashes):
     spoilt = []
     for path, body in samples.items():
         assert post((path, json.dumps(body))).status_code == 200, path
-        bodies = spoilt_json(body).map(json.dumps)
-        spoilt += [st.tuples(st.just(path), one) for one in (bodies, spoilt_bytes(json.dumps(body).encode()))]
+        texts = spoilt_json(body).map(json.dumps)
+        spoilt += [st.tuples(st.just(path), one) for one in (texts, spoilt_bytes(json.dumps(body).encode()))]
         for known in ("[" * 100_000, "9" * 5000, "null"):
             with crashes.watching((path, known)):
                 assert post((path, known)).status_code < 500
