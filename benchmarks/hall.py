@@ -52,7 +52,7 @@ class Reader:
                     self.cached.add(path)
                 return await (reply.json() if body else reply.read())
         except (aiohttp.ClientError, TimeoutError) as error:
-            self.tally.errors.append(f"{kind}: {type(error).__name__}")
+            self.tally.errors.append(f"{kind}: {getattr(error, 'status', type(error).__name__)}")
             raise
         finally:
             self.tally.seconds[kind].append(time.perf_counter() - began)
@@ -101,6 +101,8 @@ class Reader:
                 await self.calibrate()
                 while self.stored < total and time.monotonic() < until:
                     self.tally.waits += self.fetched <= self.stored
+                    while self.fetched <= self.stored:
+                        await asyncio.sleep(0.1)
                     await asyncio.sleep(PACE_SECONDS * random.uniform(0.75, 1.25))
                     await self.ask("trial", "trial", random_trial(self.stored + 1, self.device))
                     self.stored += 1

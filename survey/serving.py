@@ -50,7 +50,8 @@ def commands(host: str, port: int) -> dict[str, list[str]]:
         "web": [
             *(sys.executable, "-m", "granian", "--interface", "wsgi", "--host", host, "--port", str(port)),
             *("--workers", os.environ.get("POLYPSPOT_WEB_WORKERS", "2"), "--blocking-threads", "4"),
-            # The default would let a few slow phones hold every connection.
+            # The default would let a few slow phones hold every connection. With many more, a rush of
+            # newcomers would slow those who are already reading.
             *("--backpressure", "2048", "--backlog", "2048", "--no-ws", "--respawn-failed-workers"),
             *("--workers-kill-timeout", "3", "--log-level", "error", "survey.wsgi:application"),
         ],
