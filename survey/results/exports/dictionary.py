@@ -23,7 +23,7 @@ _MEANS = {name: f"Mean {name.upper()} per included reader" for name in ("tp", "t
 EXPORTS = {
     "groups": Export(sheets.groups, "a group, with the means of its included readers"),
     "readers": Export(sheets.readers, "a reading"),
-    "answers": Export(raw.answers, "an answer to a question, or each choice ticked"),
+    "answers": Export(raw.answers, "a question answered, or a choice ticked"),
     "comparisons": Export(sheets.comparisons, "a pair of groups and a metric"),
     "models": Export(sheets.models, "a model"),
     "intervals": Export(
