@@ -28,8 +28,15 @@ def checksum(document: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
+def _whole_if_it_is(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
 def dump(content: dict[str, Any]) -> str:
-    document = {"format": FORMAT, "format_version": VERSION, **content}
+    # JavaScript and jq save 5.0 as 5, which would change the checksum.
+    plain = json.loads(json.dumps(content), parse_float=_whole_if_it_is)
+    document = {"format": FORMAT, "format_version": VERSION, **plain}
     document["checksum"] = checksum(document)
     return (
         "{\n"
@@ -108,8 +115,19 @@ class Baseline:
             ):
                 raise ValueError
         title = f"{document['study']}, baseline {document['number']}"
-        " ".join([title, *groups]).encode()  # Fails on what cannot be printed.
+        " ".join([title, *groups, document.get("question", "")]).encode()  # Fails on what cannot be printed.
         return cls(document, frames, groups, document["reference_group"], float(document["margin"]), title)
+
+    @property
+    def basis(self) -> str:
+        """What the comparison rests on, for someone who has only the file."""
+        frames, question = self.frames, self.document.get("question")
+        cases, with_lesions = (len(set(own)) for own in (frames.case, frames.case[frames.lesions > 0]))
+        answered = f', who answered {self.reference} to "{question}"' if question else ""
+        return (
+            f"Frames: {len(frames.lesions)}. Cases: {cases}, of which {with_lesions} with a lesion. "
+            f"Readers: {len(self.groups[self.reference].tp)}{answered}"
+        )
 
     def select(self, truth: TestSet, name: str) -> TestSet:
         """The source's frames in the baseline's order and cases. Any other frame or mask is refused."""

@@ -127,6 +127,11 @@ class Plan:
             raise InputError(f"The power is {power:g}. Give a chance between 0 and 1, such as 0.8.")
         return self._fewest(lambda cases: self.power(readers, cases, margin, advantage) >= power)
 
+    def ceiling(self, advantage: float) -> str:
+        """Says so if the advantage would take the model past 100%."""
+        over = [DECIDING[name] for name, one in self.components.items() if one.mean + advantage > 100]
+        return f"That advantage would pass 100% in {' and '.join(over)}, so 100% is used." if over else ""
+
     def table(
         self,
         half_width: float,

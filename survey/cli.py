@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import django
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line
+from django.core.management import call_command, execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
@@ -27,6 +27,16 @@ def migrate() -> None:
             call_command("migrate", interactive=False, verbosity=0)
 
 
+def overview() -> str:
+    """The product's own commands. Django's list would bury them."""
+    lines = [
+        f"  {name:18}{load_command_class(app, name).help}"
+        for name, app in sorted(get_commands().items())
+        if app == "survey"
+    ]
+    return "\n".join(["Usage: polypspot COMMAND", "", *lines, "", "COMMAND --help gives its options."])
+
+
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "survey.settings"
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
@@ -36,6 +46,9 @@ def main() -> None:
         os.environ.setdefault("POLYPSPOT_SECRET", secrets.token_hex(32))
     try:
         django.setup()
+        if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+            print(overview())
+            return
         with ExitStack() as stack:
             if stores and command not in WITHOUT_MIGRATING:
                 stack.enter_context(datafolder.in_use(datafolder.location()))

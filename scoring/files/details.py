@@ -69,7 +69,7 @@ def _match(table: Table, names: FrameNames) -> Details:
             details.problems.append(f"{row.place} names no frame. Fill in its name or delete the row.")
         elif frame is None:
             details.problems.append(
-                f'{row.place}: there is no frame "{written}". Correct the name or delete the row.'
+                f'{row.place}: there is no frame "{written}". Add it, correct the name or delete the row.'
                 + names.suggest(written)
             )
         elif frame in details.frames:

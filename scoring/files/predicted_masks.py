@@ -87,7 +87,7 @@ def _pair(files: Sequence[Path], name: str, frames: Mapping[str, Size]) -> tuple
     example = next(iter(strays.values()), None)
     if not masks:
         raise InputError(
-            f'No image in {name} is named after a frame. It holds "{example}", and the first frame is '
+            f'{name} holds no image that is named after a frame. It holds "{example}", and the first frame is '
             f'"{next(iter(frames))}". Give each mask the name of its frame.'
         )
     refuse(f"{name} cannot be used yet:", problems)

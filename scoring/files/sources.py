@@ -101,14 +101,22 @@ def read_mask(
 def _missing_masks(pairing: Pairing, details: Details) -> list[str]:
     if details.unreadable:  # The table may well excuse them.
         return []
+    without = {
+        frame: file
+        for frame, file in pairing.frames.items()
+        if frame not in pairing.masks and details.frames.get(frame, Detail()).lesions != 0
+    }
+    if len(without) == len(pairing.frames) > 1 and not pairing.strays:
+        return [
+            f'It holds {len(without)} images and no masks. Give the folder that has "images" beside "masks".'
+        ]
     strays = FrameNames(pairing.strays)
     problems = []
-    for frame, file in pairing.frames.items():
-        if frame not in pairing.masks and details.frames.get(frame, Detail()).lesions != 0:
-            near = strays.nearest(frame)
-            fix = "Add one or, if it shows no lesion, give it lesions = 0 in frames.csv."
-            hint = f" If {pairing.strays[near]} is its mask, make the names agree." if near else ""
-            problems.append(f"The frame {file} has no mask. {fix}{hint}")
+    for frame, file in without.items():
+        near = strays.nearest(frame)
+        fix = "Add one or, if it shows no lesion, give it lesions = 0 in frames.csv."
+        hint = f" If {pairing.strays[near]} is its mask, make the names agree." if near else ""
+        problems.append(f"The frame {file} has no mask. {fix}{hint}")
     return problems
 
 

@@ -1,4 +1,4 @@
-"""The one-page report of `evaluate`."""
+"""The verdict of `evaluate`, as one page and as text."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +15,7 @@ from survey.results.report.assembly import embedded, styles
 from survey.results.report.blocks import Cell, Table, worded
 
 
-def write_page(path: Path, baseline: Baseline, judged: Judged, output: str, notes: Sequence[str]) -> None:
+def comparison(baseline: Baseline, judged: Judged) -> Table:
     readers = baseline.groups[baseline.reference]
     means, verdict = group_intervals(baseline.frames, readers), judged.verdict
     rows = [
@@ -36,9 +36,12 @@ def write_page(path: Path, baseline: Baseline, judged: Judged, output: str, note
         "Percentile among readers",
     )
     counts = ", ".join(f"{name.upper()} {judged.metrics[name]}" for name in ("tp", "tn", "fp", "fn"))
-    table = Table(
+    return Table(
         "", "The model and the readers", header, rows, f"The model's counts: {counts}. {verdicts.METHOD}"
     )
+
+
+def write_page(path: Path, baseline: Baseline, judged: Judged, output: str, notes: Sequence[str]) -> None:
     with TemporaryDirectory() as scratch, style.drawing():
         figures = [
             verdicts.forest([judged], baseline.reference),
@@ -51,11 +54,26 @@ def write_page(path: Path, baseline: Baseline, judged: Judged, output: str, note
     context = {
         "baseline": baseline,
         "judged": judged,
-        "word": VERDICT_WORDS[verdict.verdict],
+        "word": VERDICT_WORDS[judged.verdict.verdict],
         "output": output,
         "notes": notes,
-        "blocks": [table.for_page(), *(figure.for_page() for figure in figures)],
+        "blocks": [comparison(baseline, judged).for_page(), *(figure.for_page() for figure in figures)],
         "embedded": pictures,
         "styles": styles(),
     }
     path.write_text(render_to_string("baselines/verdict.html", context), "utf-8")
+
+
+def as_text(baseline: Baseline, judged: Judged) -> list[str]:
+    outcome, table = judged.verdict.verdict, comparison(baseline, judged).for_page()
+    rows = [["", "Model", "Readers (95% interval)", "Difference (95% interval)", "Percentile"]]
+    rows += [[f"{text} ({below})" if below else text for text, below, _ in row] for row in table["rows"]]
+    return [
+        f"Verdict against {baseline.title}: {outcome}",
+        judged.sentence,
+        "",
+        *("  {:12}{:>6}{:>24}{:>27}{:>12}".format(*row) for row in rows),
+        "",
+        baseline.basis,
+        *([verdicts.FEW_CASES] if outcome == "non_inferior" else []),
+    ]

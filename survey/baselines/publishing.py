@@ -23,6 +23,7 @@ from survey.results.analysis import Analysis, analyse
 from survey.results.facts import gather
 from survey.studies import audit, blanking
 from survey.studies.models import Frame, Study
+from survey.studies.texts import translated
 
 PUBLISH, RANK = "publish", "rank"
 
@@ -96,6 +97,7 @@ def _content(analysis: Analysis) -> dict[str, Any]:
         "synthetic": study.synthetic,
         "margin": study.margin,
         "grouped_by": analysis.factor,
+        "question": translated(facts.grouping.prompt, "en"),
         "reference_group": analysis.reference,
         "rules": {
             "seconds": study.seconds,
@@ -127,6 +129,7 @@ def _summary(analysis: Analysis) -> dict[str, Any]:
         "frames": len(frames.lesions),
         "margin": analysis.facts.study.margin,
         "factor": analysis.factor,
+        "question": translated(analysis.facts.grouping.prompt, "en"),
         "reference": analysis.reference,
         "groups": [
             {

@@ -22,7 +22,7 @@ METRIC_LABELS = {
     "npv": Label("NPV", "Negative predictive value", "TN / (TN + FN), in %"),
     "fnr": Label("FNR", "False negative rate", "FN / (TP + FN), in %"),
     "fpr": Label("FPR", "False positive rate", "FP / (TN + FP), in %"),
-    "adr": Label("ADR", "Simulated detection rate", "cases with a lesion in which one was found, in %"),
+    "adr": Label("ADR", "Detection rate by case", "cases with a lesion in which one was found, in %"),
     "image_spec": Label("Frame spec", "Specificity by frame", "TN / lesion-free frames, in %"),
 }
 

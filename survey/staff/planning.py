@@ -40,6 +40,7 @@ def planning(request: HttpRequest, study: Study) -> HttpResponse:
             width, power, advantage = (form.cleaned_data[name] for name in defaults)
             try:
                 context["rows"] = plan.table(width, power / 100, study.margin, advantage)
+                context["why"] = plan.ceiling(advantage)
             except InputError as error:
                 context["why"] = str(error)
     return results_page(request, study, "planning", "planning", **context)

@@ -43,10 +43,7 @@ def report_page(request: HttpRequest, study: Study, section: str = "baseline") -
 
 @study_view
 def downloads(request: HttpRequest, study: Study) -> HttpResponse:
-    tables = {
-        f"{name}.csv": f"Each row is {export.row_is}"
-        for name, export in EXPORTS.items()
-    }
+    tables = {f"{name}.csv": f"Each row is {export.row_is}" for name, export in EXPORTS.items()}
     return results_page(request, study, "downloads", "downloads", files=DOWNLOADS | tables | mrmc.FILES)
 
 

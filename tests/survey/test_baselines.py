@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -77,9 +78,31 @@ def test_other_frames_or_masks_and_an_edited_file_are_refused(evaluate, tmp_path
     ):
         evaluate()
     file = tmp_path / "baseline.json"
-    file.write_text(file.read_text().replace('"margin": 5.0', '"margin": 50.0'))
+    file.write_text(file.read_text().replace('"margin": 5', '"margin": 50'))
     with pytest.raises(InputError, match="changed after it was published"):
         evaluate()
+
+
+def test_the_terminal_gives_the_intervals_and_what_they_rest_on(evaluate, capsys):
+    row = evaluate()
+    call_command("evaluate", "small", "net.csv", "--baseline", "baseline.json")
+    printed = capsys.readouterr().out
+    assert "{sens_difference:.1f} ({sens_low:.1f} to {sens_high:.1f})".format(**row) in printed
+    assert (
+        'Cases: 24, of which 12 with a lesion. Readers: 8, who answered >1000 to "How many colon' in printed
+    )
+    assert "With few cases" in printed
+
+
+def test_a_file_saved_again_by_javascript_still_opens(evaluate, tmp_path):
+    file, before = tmp_path / "baseline.json", evaluate()
+    file.write_text(re.sub(r"(\d)\.0\b", r"\1", json.dumps(json.loads(file.read_text()), indent=2)))
+    assert evaluate() == before
+
+
+def test_the_wrong_folder_is_said_once(evaluate):
+    with pytest.raises(InputError, match=r"yet:\n- It holds 25 images and no masks[^\n]*\n[^\n]*come first"):
+        evaluate(source="small/images")
 
 
 def test_changes_make_a_new_version_and_leave_the_old(study, admin_client, evaluate, tmp_path):
@@ -161,5 +184,8 @@ def test_a_baseline_file_plans_the_next_study_as_the_admin_does(study, evaluate,
     printed = [tuple(map(int, line.split())) for line in capsys.readouterr().out.splitlines()[-6:]]
     assert printed == page.context["rows"]
     assert printed[0][1] > printed[-1][1] > 0
+    assert page.context["why"] == ""
+    call_command("plan", "baseline.json", "--advantage", "45")
+    assert "would pass 100% in sensitivity, so 100% is used" in capsys.readouterr().err
     with pytest.raises(InputError, match="at least 5 readers"):
         call_command("plan", "baseline.json", "--group", "<200")

@@ -8,12 +8,14 @@ from scoring.detections import DEFAULT_THRESHOLD
 from scoring.errors import InputError
 from scoring.evaluation import count_detections, load_test_set, model_metrics
 from scoring.files.predictions import read_predictions
-from survey.baselines.onepage import write_page
+from survey.baselines.onepage import as_text, write_page
 from survey.filters import figure
 from survey.management.base import PlainCommand
 from survey.progress import showing_progress
 from survey.results.judging import JUDGED_COLUMNS, Bar
 from survey.results.labels import METRIC_LABELS
+
+ORDER = "The study's frames and masks come first in the command, and the model's predictions second."
 
 
 class Command(PlainCommand):
@@ -37,8 +39,11 @@ class Command(PlainCommand):
             raise InputError("A report needs readers to compare with. Add --baseline FILE.")
         baseline = options["baseline"] and Baseline.read(options["baseline"])
         name = options["name"] or options["predictions"].resolve().stem
-        with showing_progress("Reading frames") as progress:
-            whole = load_test_set(options["source"], progress)
+        try:
+            with showing_progress("Reading frames") as progress:
+                whole = load_test_set(options["source"], progress)
+        except InputError as error:
+            raise InputError(f"{error}\n{ORDER}") from error
         truth = baseline.select(whole, str(options["source"])) if baseline else whole
         with showing_progress("Reading predictions") as progress:
             found = read_predictions(
@@ -68,7 +73,7 @@ class Command(PlainCommand):
             write_page(report, baseline, judged, output, found.notes)
             self.stderr.write(f"Wrote {report}.", str)
             self.note_demo(baseline)
-            lines += ["", f"Verdict against {baseline.title}: {row['verdict']}", judged.sentence]
+            lines += ["", *as_text(baseline, judged)]
         row |= {
             "kind": found.kind,
             "threshold": found.threshold,

@@ -33,6 +33,7 @@ class Command(PlainCommand):
         pilot = plan(baseline.frames, baseline.groups[group])
         rows = pilot.table(width, power / 100, baseline.margin, advantage, options["readers"])
         self.note_demo(baseline)
+        self.note(filter(None, [pilot.ceiling(advantage)]))
         self.stdout.write(
             f"Pilot: the {pilot.readers} readers of the group {group} in {baseline.title}.\n"
             f"New cases come in its mix: {pilot.frames} frames in {pilot.cases} cases, "

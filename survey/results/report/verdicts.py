@@ -18,6 +18,7 @@ METHOD = (
     "Intervals are 95%, and allow for both readers and cases (Obuchowski-Rockette with a jackknife over cases, "
     "widened for few cases)."
 )
+FEW_CASES = "With few cases, a pass can overlook a model that fails on whole cases where readers do not."
 SHOWN = ("sens", "spec")
 
 
@@ -74,7 +75,7 @@ def forest(judged: Sequence[Judged], group: str) -> Figure:
         f"wholly to the right of the dashed margin at −{margin:g}, and inferior when one lies wholly in the shade."
     )
     if any(one.verdict.verdict == "non_inferior" for one in judged):
-        note += " With few cases, a pass can overlook a model that fails on whole cases where readers do not."
+        note += f" {FEW_CASES}"
     drawing = style.sheet(1.05 + 0.32 * len(judged))
     for axes, name in zip(drawing.subplots(1, 2, sharey=True), SHOWN, strict=True):
         intervals = [one.verdict.differences[name] for one in judged]
@@ -137,7 +138,8 @@ def _froc(frames: FrameSet, groups: dict[str, Panel], judged: Sequence[Judged]) 
 def froc_figure(frames: FrameSet, groups: dict[str, Panel], judged: Sequence[Judged]) -> Figure:
     note = (
         "Small marks are readers, and large ones their group's mean. A model's mark is at its declared threshold, "
-        "which alone decides the verdict; for soft maps and scored boxes, its line runs through other thresholds."
+        "which alone decides the verdict; for soft maps and scored boxes, its line runs through other thresholds. "
+        "The line can double back, where a map's regions split or merge."
     )
     drawing = _froc(frames, groups, judged) if frames.lesions.any() else None
     return Figure("figure-9-froc", "FROC", drawing, note, "Without lesions there is no sensitivity to draw.")

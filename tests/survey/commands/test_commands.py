@@ -63,3 +63,9 @@ def test_more_lesions_than_points_is_said_before_the_study_opens(installation, t
     crowded = {"crowded": [LEFT, RIGHT, (0, 0, 0.1, 0.1), (0.9, 0.9, 1, 1)]}
     done = installation.attempt("import_study", write_source(tmp_path / "frames", crowded), "--slug", "s")
     assert "crowded has 4 lesions, but readers have 3 points" in done.stderr
+
+
+def test_help_describes_the_products_own_commands(installation):
+    printed = installation.run("--help")
+    assert "  evaluate          Score a model's predictions" in printed
+    assert "startproject" not in printed
