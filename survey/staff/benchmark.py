@@ -29,7 +29,7 @@ class MarginForm(forms.Form):
 
 
 class EntrantForm(forms.Form):
-    name = forms.CharField(max_length=100, label="Team's name")
+    name = forms.CharField(max_length=100, label="A new team's name")
     allowance = forms.IntegerField(min_value=1, max_value=100, initial=3, label="Submissions")
 
 

@@ -161,7 +161,9 @@ def offsets(analysis: Analysis) -> Figure:
                 axes.plot(*xy.mean(0), "D", markersize=4, color="white", markeredgecolor="black", zorder=4)
             else:
                 axes.text(0, 0, "No runs", ha="center", va="center", backgroundcolor="white")
-            axes.set(xlim=(-reach, reach), ylim=(reach, -reach), aspect=1, xlabel="dx (px)")
+            axes.set(
+                xlim=(-reach, reach), ylim=(reach, -reach), aspect=1, xlabel="dx (px)" if size == HD else ""
+            )
             axes.set_title(f"{device.title()}, {size[0]}×{size[1]}", size=7.5)
             axes.locator_params(nbins=4)
         row[0].set_ylabel("dy (px)")
