@@ -122,10 +122,9 @@ class Baseline:
     def basis(self) -> str:
         """What the comparison rests on, for someone who has only the file."""
         frames, question = self.frames, self.document.get("question")
-        cases, with_lesions = (len(set(own)) for own in (frames.case, frames.case[frames.lesions > 0]))
         answered = f', who answered {self.reference} to "{question}"' if question else ""
         return (
-            f"Frames: {len(frames.lesions)}. Cases: {cases}, of which {with_lesions} with a lesion. "
+            f"Frames: {len(frames.lesions)}. Cases: {frames.cases}, of which {frames.lesion_cases} with a lesion. "
             f"Readers: {len(self.groups[self.reference].tp)}{answered}"
         )
 

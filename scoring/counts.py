@@ -27,6 +27,14 @@ class FrameSet:
         return cls(np.array(lesions, np.intp), np.array([index[key] for key in keys], np.intp))
 
     @property
+    def cases(self) -> int:
+        return len(set(self.case))
+
+    @property
+    def lesion_cases(self) -> int:
+        return len(set(self.case[self.lesions > 0]))
+
+    @property
     def first_lesion(self) -> NDArray[np.intp]:
         return np.cumsum(self.lesions) - self.lesions
 

@@ -7,8 +7,7 @@ from tempfile import TemporaryDirectory
 from django.template.loader import render_to_string
 
 from scoring.baseline import Baseline
-from scoring.intervals import group_intervals
-from survey.results.judging import VERDICT_WORDS, Judged
+from survey.results.judging import FEW_CASES, VERDICT_WORDS, Judged
 from survey.results.labels import METRIC_LABELS
 from survey.results.report import style, verdicts
 from survey.results.report.assembly import embedded, styles
@@ -17,12 +16,12 @@ from survey.results.report.blocks import Cell, Table, worded
 
 def comparison(baseline: Baseline, judged: Judged) -> Table:
     readers = baseline.groups[baseline.reference]
-    means, verdict = group_intervals(baseline.frames, readers), judged.verdict
+    verdict = judged.verdict
     rows = [
         [
             METRIC_LABELS[name].name,
             Cell(None, worded(judged.metrics[name], 1)),
-            verdicts.interval_cell(means[name]),
+            verdicts.interval_cell(judged.readers[name]),
             verdicts.interval_cell(verdict.differences[name]),
             Cell(None, worded(percentile, 0)),
         ]
@@ -75,5 +74,5 @@ def as_text(baseline: Baseline, judged: Judged) -> list[str]:
         *("  {:12}{:>6}{:>24}{:>27}{:>12}".format(*row) for row in rows),
         "",
         baseline.basis,
-        *([verdicts.FEW_CASES] if outcome == "non_inferior" else []),
+        *([FEW_CASES] if outcome == "non_inferior" else []),
     ]

@@ -14,7 +14,7 @@ from scoring.errors import InputError
 from survey.baselines import archives, challenge
 from survey.baselines.models import Entrant, Publication, Submission
 from survey.middleware import stated_length
-from survey.results.judging import VERDICT_WORDS
+from survey.results.judging import FEW_CASES, VERDICT_WORDS
 from survey.studies import audit, blanking
 from survey.studies.models import Study
 from survey.studies.uploads import posted_files
@@ -50,7 +50,8 @@ def leaderboard(study: Study) -> list[Submission]:
 @never_cache
 def public(request: HttpRequest, slug: str) -> HttpResponse:
     study = get_object_or_404(Study, slug=slug, public=True)
-    return render(request, "baselines/public.html", {**_shown(study), "submissions": leaderboard(study)})
+    board = {"submissions": leaderboard(study), "few_cases": FEW_CASES}
+    return render(request, "baselines/public.html", _shown(study) | board)
 
 
 def _entrant(token: str) -> Entrant:

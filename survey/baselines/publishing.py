@@ -23,7 +23,6 @@ from survey.results.analysis import Analysis, analyse
 from survey.results.facts import gather
 from survey.studies import audit, blanking
 from survey.studies.models import Frame, Study
-from survey.studies.texts import translated
 
 PUBLISH, RANK = "publish", "rank"
 
@@ -97,7 +96,7 @@ def _content(analysis: Analysis) -> dict[str, Any]:
         "synthetic": study.synthetic,
         "margin": study.margin,
         "grouped_by": analysis.factor,
-        "question": translated(facts.grouping.prompt, "en"),
+        "question": facts.question,
         "reference_group": analysis.reference,
         "rules": {
             "seconds": study.seconds,
@@ -129,7 +128,7 @@ def _summary(analysis: Analysis) -> dict[str, Any]:
         "frames": len(frames.lesions),
         "margin": analysis.facts.study.margin,
         "factor": analysis.factor,
-        "question": translated(analysis.facts.grouping.prompt, "en"),
+        "question": analysis.facts.question,
         "reference": analysis.reference,
         "groups": [
             {

@@ -17,6 +17,7 @@ from scoring.files.images import decode_labels
 from survey.readings.models import CalibrationRun, Reading, Trial
 from survey.studies import storage
 from survey.studies.models import Frame, Question, Study
+from survey.studies.texts import translated
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Facts:
     @property
     def shown(self) -> NDArray[np.bool_]:
         return self.position > 0
+
+    @property
+    def question(self) -> str:
+        """The grouping question, as reports word it."""
+        return translated(self.grouping.prompt, "en")
 
     @cached_property
     def row_of(self) -> dict[int, int]:

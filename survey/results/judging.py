@@ -17,17 +17,19 @@ from scoring.intervals import Interval, Panel, group_intervals
 from scoring.verdict import Verdict, judge
 
 VERDICT_WORDS = {"non_inferior": "Non-inferior", "inferior": "Inferior", "inconclusive": "Inconclusive"}
+FEW_CASES = "With few cases, a pass can overlook a model that fails on whole cases where readers do not."
 
 Labels = Callable[[int], NDArray[np.integer]]
 
 
 @dataclass(frozen=True)
 class Judged:
-    """`curve` is (thresholds, 2), as `scoring.froc` gives it."""
+    """`readers` are the group's means. `curve` is (thresholds, 2), as `scoring.froc` gives it."""
 
     name: str
     panel: Panel
     metrics: dict[str, float | None]
+    readers: dict[str, Interval]
     verdict: Verdict
     reaches: bool | None
     sentence: str
@@ -78,4 +80,6 @@ class Bar:
         verdict = judge(self.frames, self.readers, panel, self.margin)
         sentence = verdict.sentence(name, f"the readers in the group {self.group}")
         curve = froc.curve(self.frames, self.labels_of, sweep)
-        return Judged(name, panel, metrics, verdict, reaches_baseline(metrics, means), sentence, curve)
+        return Judged(
+            name, panel, metrics, self.intervals, verdict, reaches_baseline(metrics, means), sentence, curve
+        )

@@ -99,7 +99,7 @@ def _headings(facts: Facts, slots: int, others: list[Question]) -> Iterator[tupl
     zone = {"timeZone": timezone.get_current_timezone_name()}
     for tag, text, name in FIELDS:
         yield tag, text, {"ImportId": name} | (zone if name.endswith("Date") else {})
-    yield "Q1", translated(facts.grouping.prompt, "en"), {"ImportId": "QID1"}
+    yield "Q1", facts.question, {"ImportId": "QID1"}
     yield "Q2", "Which device are you using?", {"ImportId": "QID2"}
     count = len(facts.frames)
     for number, frame in enumerate(facts.frames, FIRST_FRAME):

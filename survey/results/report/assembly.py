@@ -29,7 +29,6 @@ from survey.results.report import (
     style,
 )
 from survey.results.report.blocks import Block, Figure, Table
-from survey.studies.texts import translated
 
 PAGES = {
     "participation": participation.blocks,
@@ -102,7 +101,7 @@ def _basis(analysis: Analysis) -> str:
     return (demo if study.synthetic else "") + (
         f"Readers analysed: {n['included']} (left out: {left_out}). "
         f"Frames: {len(frames.lesions)}, of which {clear} lesion-free; lesions: {frames.lesions.sum()}. "
-        f'Grouped by: "{translated(analysis.facts.grouping.prompt, "en")}" '
+        f'Grouped by: "{analysis.facts.question}" '
         f"Limits per frame: {study.seconds} s and {study.max_points} points. "
         f"A point finds its nearest lesion if it is within the device's click error, taken from {source}."
     )

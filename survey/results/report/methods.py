@@ -10,7 +10,6 @@ from survey.results.analysis import Analysis
 from survey.results.report.blocks import Block, Cell, Table, Text, worded
 from survey.results.report.participation import flow
 from survey.studies.lifecycle import counted
-from survey.studies.texts import translated
 
 
 def blocks(analysis: Analysis) -> list[Block]:
@@ -36,14 +35,13 @@ def tolerance_source(analysis: Analysis) -> str:
 def _materials(analysis: Analysis) -> Iterator[str]:
     study, frames = analysis.facts.study, analysis.facts.frame_set
     sources = Counter(reading.source for reading in analysis.facts.readings)
-    cases, lesion_cases = len(set(frames.case)), len(set(frames.case[frames.lesions > 0]))
     points = counted(study.max_points, "point")
     if study.synthetic:
         yield "This is a demonstration, with synthetic frames and simulated readers."
     yield (
-        f"The study comprised {counted(len(frames.lesions), 'frame')} from {counted(cases, 'case')}: "
+        f"The study comprised {counted(len(frames.lesions), 'frame')} from {counted(frames.cases, 'case')}: "
         f"{(frames.lesions > 0).sum()} showed {counted(int(frames.lesions.sum()), 'lesion')} "
-        f"(in {counted(lesion_cases, 'case')}), and {(frames.lesions == 0).sum()} showed none."
+        f"(in {counted(frames.lesion_cases, 'case')}), and {(frames.lesions == 0).sum()} showed none."
     )
     if sources["live"]:
         yield (
@@ -63,7 +61,7 @@ def _readers(analysis: Analysis) -> Iterator[str]:
     if n["withdrawn"]:
         lost += f"; {n['withdrawn']} more withdrew"
     yield f"{lost}."
-    yield f'Readers were grouped by the question "{translated(analysis.facts.grouping.prompt, "en")}"'
+    yield f'Readers were grouped by the question "{analysis.facts.question}"'
     sizes = "; ".join(f"{name}: {members.sum()}" for name, members in analysis.groups.items())
     yield (
         "Within groups of five or more, those whose TP, TN, FP or FN lay over 1.5 interquartile ranges beyond the "

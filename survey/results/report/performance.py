@@ -85,8 +85,7 @@ def _adr(analysis: Analysis) -> Table:
         (name, *(cell(members & column) for column in columns.values()))
         for name, members in [*analysis.groups.items(), ("All", analysis.included)]
     ]
-    frames = analysis.facts.frame_set
-    cases = len(set(frames.case[frames.lesions > 0]))
+    cases = analysis.facts.frame_set.lesion_cases
     note = f"Of the {cases} cases with a lesion, the percentage in which the reader found one; means over readers."
     return Table(
         "Table 7", "Table 7. Simulated adenoma detection rate (ADR)", (analysis.factor, *columns), rows, note

@@ -9,7 +9,7 @@ from scoring import froc
 from scoring.counts import FrameSet
 from scoring.intervals import Interval, Panel, group_intervals
 from scoring.metrics import METRICS
-from survey.results.judging import VERDICT_WORDS, Judged
+from survey.results.judging import FEW_CASES, VERDICT_WORDS, Judged
 from survey.results.labels import METRIC_LABELS
 from survey.results.report import style
 from survey.results.report.blocks import Cell, Figure, Table, worded
@@ -18,7 +18,6 @@ METHOD = (
     "Intervals are 95%, and allow for both readers and cases (Obuchowski-Rockette with a jackknife over cases, "
     "widened for few cases)."
 )
-FEW_CASES = "With few cases, a pass can overlook a model that fails on whole cases where readers do not."
 SHOWN = ("sens", "spec")
 
 
