@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError, refuse
+from scoring.files.options import ReadOptions
 from scoring.rules.detections import Detections, cut_scores, unused_threshold
 from scoring.rules.frames import Size
+from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.points import on_frame
 
 SCORE_NAMES = ("score", "scores", "confidence", "conf", "probability", "prob")
@@ -39,7 +41,14 @@ class BoxFile:
     notes: list[str] = field(default_factory=list)
 
 
-def to_detections(read: BoxFile, frames: Mapping[str, Size], threshold: float, sweep: bool) -> Detections:
+def to_detections(
+    read: BoxFile,
+    frames: Mapping[str, Size],
+    threshold: float,
+    sweep: bool,
+    options: ReadOptions,
+    truth: GroundTruth | None,
+) -> Detections:
     """Each box's centre, in frame coordinates. One error lists every fault."""
     heading = f"{read.name} cannot be used yet:"
     entries = [entry for entry in read.entries if entry.frame in frames]
@@ -71,12 +80,14 @@ def to_detections(read: BoxFile, frames: Mapping[str, Size], threshold: float, s
     refuse(heading, off)
     if scaled := int((spaces != sizes).any(1).sum()):
         notes.append(f"Scaled from the stated image size to the frame's: {scaled} of the {read.kind}.")
+    scaled_boxes = boxes * np.tile(sizes / spaces, 2) if read.kind == "boxes" else None
+    found = Detections(frame, xy, read.kind, notes=notes, boxes=scaled_boxes)
     if not scored:
         notes += unused_threshold(threshold, f"the {read.kind} have no scores")
-        return Detections(frame, xy, read.kind, notes=notes)
+        return found
     scores = np.array([entry.score for entry in entries], float)
     try:
-        return cut_scores(Detections(frame, xy, read.kind, notes=notes), scores, threshold, sweep)
+        return cut_scores(found, scores, threshold, sweep)
     except InputError as error:
         raise InputError(f"{read.name}: {error}") from error
 

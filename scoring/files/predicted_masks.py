@@ -9,12 +9,14 @@ from pathlib import Path, PurePath
 
 from scoring.errors import InputError, refuse
 from scoring.files.masks import INVERTED
+from scoring.files.options import ReadOptions
 from scoring.files.pairing import MaskFiles
 from scoring.files.predicted_values import open_predicted_mask
 from scoring.parallel import map_in_parallel
 from scoring.rules.centroids import Centroids, Detector, find_centroids
 from scoring.rules.detections import Detections
 from scoring.rules.frames import Size
+from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.masks import looks_inverted
 from scoring.rules.scales import PredictedMask, Scale, ValueStats
 
@@ -64,6 +66,8 @@ def read_masks(
     threshold: float,
     progress: Callable[[int, int], None] | None,
     sweep: bool,
+    options: ReadOptions,
+    truth: GroundTruth | None,
 ) -> Detections:
     """Read `files`, which are relative to `folder`, a few at a time.
 

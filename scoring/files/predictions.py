@@ -9,11 +9,13 @@ from scoring.files.coco import choose_coco, read_coco
 from scoring.files.details import TABLE_EXTENSIONS
 from scoring.files.folders import list_files, open_folder
 from scoring.files.names import IMAGE_EXTENSIONS
+from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.predicted_boxes import BoxFile, to_detections
 from scoring.files.predicted_masks import read_masks
 from scoring.files.predicted_tables import read_box_table
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections, check_threshold
 from scoring.rules.frames import Size
+from scoring.rules.ground_truth import GroundTruth
 
 FORMS = "Give a folder or zip of masks (PNG, JPEG or TIFF), a COCO JSON file, or a table of points or boxes."
 
@@ -26,11 +28,14 @@ def read_predictions(
     progress: Callable[[int, int], None] | None = None,
     sweep: bool = True,
     known: Mapping[str, Size] | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    truth: GroundTruth | None = None,
 ) -> Detections:
     """Read masks, boxes or points for `frames`, which maps names to (width, height) in frame order.
 
     `name` is how messages call the file. Only masks are slow enough to report `progress(done, total)`.
-    `known` adds frames that the study does not use: predictions for them are passed over.
+    `known` adds frames that the study does not use: predictions for them are passed over. With `truth`, coordinates
+    that look misread are refused. Withhold it where the sender must learn nothing of the masks.
     """
     check_threshold(threshold)
     name = name or path.resolve().name
@@ -40,9 +45,9 @@ def read_predictions(
     suffix = (Path(name).suffix or path.suffix).lower()
     if path.is_dir() or suffix == ".zip":
         with open_folder(path, name) as folder:
-            found = _read_folder(folder, frames, known, threshold, name, progress, sweep)
+            found = _read_folder(folder, frames, known, threshold, name, progress, sweep, options, truth)
     else:
-        found = to_detections(_read_file(path, name, suffix, known), frames, threshold, sweep)
+        found = to_detections(_read_file(path, name, suffix, known), frames, threshold, sweep, options, truth)
     if not len(found.frame):
         return replace(found, notes=[*found.notes, f"{name} gives no detection on any frame."])
     return found
@@ -73,6 +78,8 @@ def _read_folder(
     name: str,
     progress: Callable[[int, int], None] | None,
     sweep: bool,
+    options: ReadOptions,
+    truth: GroundTruth | None,
 ) -> Detections:
     files = [file.relative_to(folder) for file in list_files(folder)]
     images, tables, documents = (
@@ -80,7 +87,7 @@ def _read_folder(
         for extensions in (IMAGE_EXTENSIONS, TABLE_EXTENSIONS, {".json"})
     )
     if images:
-        found = read_masks(folder, images, name, frames, threshold, progress, sweep)
+        found = read_masks(folder, images, name, frames, threshold, progress, sweep, options, truth)
         unread = [f"{file} was not read: the masks were." for file in (tables + documents)[:3]]
         return replace(found, notes=found.notes + unread)
     if documents and not tables:
@@ -96,4 +103,4 @@ def _read_folder(
     else:
         only = f", only files such as {files[0]}" if files else ""
         raise InputError(f"{name} holds no predictions{only}. {FORMS}")
-    return to_detections(boxes, frames, threshold, sweep)
+    return to_detections(boxes, frames, threshold, sweep, options, truth)

@@ -2,43 +2,50 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 from pathlib import Path, PurePath
 
 import numpy as np
-from PIL import Image
 
 from scoring.errors import InputError, refuse
 from scoring.files import fingerprints
 from scoring.files.details import Detail, Details, read_details
 from scoring.files.folders import list_files, open_folder
 from scoring.files.images import Geometry, check_image, display_jpeg, open_image, to_srgb
-from scoring.files.masks import MaskImage
+from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.pairing import Pairing, pair_files
+from scoring.files.true_masks import TrueMask, read_true_masks
 from scoring.parallel import map_in_parallel
 from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA, Truth, find_lesions
 
-SPECKS_LISTED = 5
 FIX_ROTATION = "Save both upright, without an EXIF rotation."
 
 
 @dataclass(frozen=True)
 class SourceFrame:
-    """A frame, upright, with its lesions. Each warning is a sentence that names its own file."""
+    """A frame, upright, with its lesions. Each warning is a sentence that names its own file.
+
+    `truth` is None in a source of bare frames. `form` says whether it was a "mask", "polygons" or "boxes".
+    `experts` has each expert's own lesions by their name, and `rule` then says how `truth` came from them.
+    """
 
     name: str
     width: int
     height: int
     jpeg: bytes
-    truth: Truth
+    truth: Truth | None
     case: str
     modality: str
     metadata: dict[str, str]
     warnings: list[str]
     fingerprint: str
     folder: str = ""
+    form: str = "mask"
+    experts: dict[str, Truth] = field(default_factory=dict)
+    rule: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,7 @@ class _Pair:
     name: str
     file: PurePath
     mask_file: PurePath | None
+    mask: TrueMask | None
     detail: Detail
     only_check: bool
 
@@ -58,8 +66,9 @@ def read_source(
     progress: Callable[[int, int], None] | None = None,
     display: bool = True,
     fingerprint: bool = True,
+    options: ReadOptions = DEFAULT_OPTIONS,
 ) -> Iterator[SourceFrame]:
-    """Yield the frames in name order, and call `progress(done, total)` after each.
+    """Yield the frames in name order, and call `progress(done, total)` after each file.
 
     After a fault no more frames come: the rest are only checked, and one InputError lists every fault.
     So keep nothing until the iterator has ended. Warnings about the whole source come with the first frame.
@@ -74,18 +83,26 @@ def read_source(
             refuse(f"{name} holds no frames:", [*pairing.problems, 'Put them in "images", beside "masks".'])
         details = read_details(folder, files, names)
         problems = [*_missing_masks(pairing, details), *pairing.problems, *details.problems]
+        mask_files, steps = sorted(pairing.masks.by_frame.items()), count(1)
+
+        def step() -> None:
+            if progress:
+                progress(next(steps), len(mask_files) + len(names))
+
+        masks = read_true_masks(folder, mask_files, options, step)
+        problems += masks.problems
 
         def pair(frame: str) -> _Pair:
-            mask, detail = pairing.masks.by_frame.get(frame), details.frames.get(frame, Detail())
-            return _Pair(frame, pairing.frames[frame], mask, detail, only_check=bool(problems))
+            file, detail = pairing.masks.by_frame.get(frame), details.frames.get(frame, Detail())
+            mask = masks.by_file.get(file) if file else None
+            return _Pair(frame, pairing.frames[frame], file, mask, detail, only_check=bool(problems))
 
         seen: dict[str, PurePath] = {}
         with map_in_parallel(
             partial(_read_frame, folder, display, fingerprint), map(pair, names)
         ) as outcomes:
             for done, outcome in enumerate(outcomes, 1):
-                if progress:
-                    progress(done, len(names))
+                step()
                 if isinstance(outcome, list):
                     problems += outcome
                 elif not problems:
@@ -95,20 +112,9 @@ def read_source(
                         warnings.append(
                             f"{file} has the same pixels as {twin}, so readers will see it twice."
                         )
-                    yield replace(frame, warnings=details.warnings + warnings) if done == 1 else frame
+                    general = details.warnings + masks.warnings if done == 1 else []
+                    yield replace(frame, warnings=general + warnings)
     refuse(f"{name} cannot be used yet:", problems)
-
-
-def read_mask(path: Path, size: Size, name: str | None = None, warnings: list[str] | None = None) -> Truth:
-    """The lesions in one mask, for an upright frame of `size` (width, height). Adds to `warnings`."""
-    name = name or path.name
-    mask = open_image(path, name)
-    if mask.size != tuple(size):
-        raise InputError(f"{name} is {_size(mask.size)}, but its frame is {_size(size)}. Make it that size.")
-    truth, doubts = _trace(mask, name)
-    if warnings is not None:
-        warnings += doubts
-    return truth
 
 
 def _missing_masks(pairing: Pairing, details: Details) -> list[str]:
@@ -133,26 +139,19 @@ def _read_frame(
     folder: Path, display: bool, fingerprint: bool, pair: _Pair
 ) -> tuple[SourceFrame, str] | list[str]:
     """A frame and a digest by which to find its duplicates, or else what is wrong with it."""
-    file, mask_file, detail = pair.file, pair.mask_file, pair.detail
+    file, mask_file, mask, detail = pair.file, pair.mask_file, pair.mask, pair.detail
     display = display and not pair.only_check
-    problems, traced = [], None
     try:
         geometry, jpeg, digest = _read_image(folder / file, str(file), display, fingerprint)
     except InputError as error:
-        problems.append(str(error))
-    try:
-        if mask_file:
-            mask = open_image(folder / mask_file, str(mask_file))
-            traced = _trace(mask, str(mask_file))
-    except InputError as error:
-        problems.append(str(error))
-    if problems:
-        return problems
+        return [str(error)]
     width, height = geometry.size
-    truth, warnings = traced or (find_lesions(np.zeros((height, width), bool)), [])
-    if traced and (mismatch := _mismatch(geometry, Geometry.of(mask), truth)):
+    truth, warnings = (
+        (mask.truth, mask.warnings) if mask else (find_lesions(np.zeros((height, width), bool)), [])
+    )
+    if mask and (mismatch := _mismatch(geometry, mask.geometry, truth)):
         return [f"{file} and its mask {mask_file} {mismatch}"]
-    if traced and detail.lesions not in (None, len(truth.lesions)):
+    if mask and detail.lesions not in (None, len(truth.lesions)):
         return [
             f'{detail.place}: "lesions" is {detail.lesions}, but {mask_file} holds {len(truth.lesions)} '
             f"(separate regions of {MIN_LESION_AREA} px or more). Correct the number or the mask."
@@ -196,21 +195,6 @@ def _mismatch(image: Geometry, mask: Geometry, truth: Truth) -> str:
     if len(turns) > 1 and truth.lesions and not shape_tells:
         return f"differ in their EXIF rotation, so the mask could lie either way. {FIX_ROTATION}"
     return ""
-
-
-def _trace(image: Image.Image, name: str) -> tuple[Truth, list[str]]:
-    mask = MaskImage(image)
-    truth = find_lesions(mask.marked, name)
-    warnings = [f"{name} {doubt}" for doubt in mask.doubts()]
-    if count := len(truth.specks):
-        largest = sorted(truth.specks, key=lambda speck: -speck.area)[:SPECKS_LISTED]
-        listed = ", ".join(f"{speck.area} px at ({int(speck.x)}, {int(speck.y)})" for speck in largest)
-        more = f" and {count - SPECKS_LISTED} more" if count > SPECKS_LISTED else ""
-        specks = "1 speck was" if count == 1 else f"{count} specks were"
-        warnings.append(f"{name}: {specks} dropped for being under {MIN_LESION_AREA} px: {listed}{more}.")
-        if not truth.lesions:
-            warnings.append(f"{name} holds only specks, so its frame counts as having no lesion.")
-    return truth, warnings
 
 
 def _size(size: Size) -> str:

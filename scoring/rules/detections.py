@@ -21,7 +21,8 @@ class Detections:
 
     `kind` is "masks", "soft maps", "boxes" or "points". `threshold` is the cut that was applied, if any.
     `outside` counts the centroids that miss their own region. `sweep` holds (threshold, frame, xy) at
-    ascending thresholds, the declared one among them.
+    ascending thresholds, the declared one among them. `boxes` has each point's box, if it is a box's centre, as
+    (n, 4) x, y, width, height in frame coordinates.
     """
 
     frame: NDArray[np.intp]
@@ -31,6 +32,7 @@ class Detections:
     outside: int | None = None
     notes: list[str] = field(default_factory=list)
     sweep: list[Cut] = field(default_factory=list)
+    boxes: NDArray[np.float64] | None = None
 
 
 def cut_scores(found: Detections, scores: NDArray[np.float64], threshold: float, sweep: bool) -> Detections:
@@ -47,7 +49,10 @@ def cut_scores(found: Detections, scores: NDArray[np.float64], threshold: float,
     _, frame, xy = cuts[threshold]
     if dropped := len(scores) - len(frame):
         notes.append(f"Left out for a score under {threshold:g}: {dropped} of {len(scores)} {found.kind}.")
-    return Detections(frame, xy, found.kind, threshold, None, notes, list(cuts.values()) if sweep else [])
+    boxes = None if found.boxes is None else found.boxes[scores >= threshold]
+    return Detections(
+        frame, xy, found.kind, threshold, None, notes, list(cuts.values()) if sweep else [], boxes
+    )
 
 
 def unused_threshold(threshold: float, reason: str) -> list[str]:

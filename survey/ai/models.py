@@ -58,6 +58,10 @@ class ModelRun(models.Model):
     points = models.JSONField(null=True)
     sweep = models.JSONField(default=list)
     outside = models.PositiveIntegerField(null=True)
+    # Where the detections are boxes: each point's x, y, width and height, in the order of `points`.
+    boxes = models.JSONField(null=True)
+    # Where Polypspot ran the network: its file's hash and its settings.
+    network = models.JSONField(null=True)
     notes = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
     # A submission counts against its team's allowance from its arrival, so it has a row before it has points.

@@ -8,18 +8,21 @@ from django.db import transaction
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
+from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.predictions import read_predictions
 from scoring.rules.detections import Detections
 from survey.ai import allowance
 from survey.ai.models import MAX_NAME, ModelRun
 from survey.ai.outside_teams import neutral_frames
 from survey.site.progress import Progress
-from survey.studies import audit
+from survey.studies import audit, masks
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
 
 
 def new_run(study: Study, name: str) -> ModelRun:
     """An unsaved run of the study's own, with no detections yet."""
+    require_truth(study)
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
         raise InputError(f"A model needs a name of 1 to {MAX_NAME} characters, on one line.")
@@ -34,16 +37,32 @@ def _check_unused(study: Study, name: str) -> None:
         )
 
 
-def read_run(run: ModelRun, path: Path, threshold: float, progress: Progress | None = None) -> ModelRun:
+def read_run(
+    run: ModelRun,
+    path: Path,
+    threshold: float,
+    progress: Progress | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+) -> ModelRun:
     """Give the run the detections in a file or folder of predictions. Nothing is saved."""
     if run.is_submission:
         # Only neutral names are known here, so that no message can confirm a real one.
         frames = known = neutral_frames(run.study)
+        # Nor may a message rest on the hidden masks.
+        truth = None
     else:
         frames = {frame.name: frame for frame in run.study.frames}
         known = {frame.name: frame for frame in run.study.stimuli.all()}
+        truth = masks.ground_truth(list(frames.values()))
     found = read_predictions(
-        path, _sizes(frames), threshold, progress=progress, sweep=not run.is_submission, known=_sizes(known)
+        path,
+        _sizes(frames),
+        threshold,
+        progress=progress,
+        sweep=not run.is_submission,
+        known=_sizes(known),
+        options=options,
+        truth=truth,
     )
     return set_detections(run, list(frames.values()), found)
 
@@ -60,6 +79,7 @@ def set_detections(run: ModelRun, frames: Sequence[Stimulus], found: Detections)
 
     run.kind, run.threshold, run.outside, run.notes = found.kind, found.threshold, found.outside, found.notes
     run.points = listed(found.frame, found.xy)
+    run.boxes = None if found.boxes is None else found.boxes.tolist()
     run.sweep = [[threshold, listed(frame, xy)] for threshold, frame, xy in found.sweep]
     return run
 

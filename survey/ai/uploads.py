@@ -7,7 +7,7 @@ from typing import IO
 from django.db import transaction
 from django.db.models import QuerySet
 
-from scoring.errors import InputError
+from scoring.files.options import ReadOptions
 from scoring.rules.detections import check_threshold
 from survey.ai.runs import new_run, read_run, store_run
 from survey.jobs.priority import at_low_priority
@@ -22,15 +22,13 @@ def upload_model(
     study: Study, name: str, threshold: float, files: Mapping[str, IO[bytes]], actor: object, via: str = ""
 ) -> Upload:
     """Queue the files for a worker. `via` tells the log how they came, if not by the admin."""
-    if not study.frames.exists():
-        raise InputError("The study has no frames yet. Upload them first.")
     check_threshold(threshold)
     name = new_run(study, name).name
 
     def log(_: Upload) -> None:
         audit.record(study, actor, f"Uploaded the model {name}" + (f" through {via}" if via else ""))
 
-    return uploads.receive(study, MODEL_UPLOAD, files, log, name=name, threshold=threshold)
+    return uploads.receive(study, MODEL_UPLOAD, files, log, name=name, threshold=threshold, ask=not via)
 
 
 def import_job(upload_id: int) -> None:
@@ -39,7 +37,9 @@ def import_job(upload_id: int) -> None:
 
 def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
     run = new_run(upload.study, upload.options["name"])
-    run = at_low_priority(read_run, run, path, upload.options["threshold"], progress)
+    run = at_low_priority(
+        read_run, run, path, upload.options["threshold"], progress, ReadOptions.of(upload.options)
+    )
     with transaction.atomic():
         store_run(run)
         uploads.finish(upload)

@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "survey.integrity",
     "survey.readings",
     "survey.ai",
+    "survey.experts",
     "survey.results",
     "survey.baselines",
     "survey.recruiting",
@@ -155,6 +156,7 @@ PERIODIC_TASKS = [
     "survey.results.freshness.include_idle_trials",
     "survey.readings.pilots.end_lapsed",
     "survey.imports.qualtrics.drafts.expire",
+    "survey.studies.upload_questions.expire",
     "survey.integrity.files.watch",
 ]
 

@@ -10,13 +10,16 @@ from scoring.errors import InputError
 from scoring.evaluation import model_counts, model_metrics
 from scoring.files.baseline import Baseline
 from scoring.files.dataset import read_dataset
+from scoring.files.options import ReadOptions
 from scoring.files.predictions import read_predictions
 from scoring.parallel import using_processes
 from scoring.rules.detections import DEFAULT_THRESHOLD
 from scoring.rules.frames import INDEPENDENT_FRAMES
+from scoring.rules.ground_truth import GroundTruth
 from survey.results.captions import METRIC_LABELS
 from survey.results.model_comparison import COMPARISON_COLUMNS, ReferenceGroup
 from survey.site.progress import showing_progress
+from survey.standalone.arguments import add_as_given_argument, add_mask_arguments, add_truth_argument
 from survey.standalone.notes import note, note_demo
 
 ORDER = "The study's frames and masks come first in the command, and the model's predictions second."
@@ -31,6 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--threshold", type=float, default=DEFAULT_THRESHOLD, help="the lowest score kept")
     parser.add_argument("--independent-frames", action="store_true", help=INDEPENDENT_FRAMES)
     parser.add_argument("--json", action="store_true", help="print one object, like a row of models.csv")
+    add_mask_arguments(parser)
+    add_truth_argument(parser)
+    add_as_given_argument(parser)
 
 
 def run(options: Namespace) -> None:
@@ -41,10 +47,11 @@ def run(options: Namespace) -> None:
         baseline = baseline.with_independent_frames()
     stem = options.predictions.resolve().stem
     name = options.name or stem
+    reading = ReadOptions.of(vars(options))
     with using_processes():
         try:
             with showing_progress("Reading frames") as progress:
-                whole = read_dataset(options.source, progress, fingerprint=bool(baseline))
+                whole = read_dataset(options.source, progress, bool(baseline), reading)
         except InputError as error:
             raise InputError(f"{error}\n{ORDER}") from error
         truth = baseline.select(whole, str(options.source)) if baseline else whole
@@ -56,6 +63,8 @@ def run(options: Namespace) -> None:
                 progress=progress,
                 sweep=bool(baseline),
                 known=whole.sizes,
+                options=reading,
+                truth=GroundTruth(truth.frame_set, truth.labels),
             )
     note(*whole.warnings, *found.notes)
     counts = model_counts(truth.frame_set, truth.labels, found)

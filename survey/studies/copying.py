@@ -24,10 +24,11 @@ COPIED = (
 def copy_study(study: Study, actor: object) -> Study:
     """A draft with the same design and no readers. Its blanks cannot be undone."""
     copy = Study(**{name: getattr(study, name) for name in COPIED})
-    frames = [(frame, frame.truth) for frame in study.stimuli.all()]
+    frames = [masks.NewFrame(frame, frame.truth) for frame in study.stimuli.all()]
     questions = list(study.questions.all())
     with storage.storing("frames") as store:
-        for frame, truth in frames:
+        for frame, truth, _ in frames:
+            assert truth
             content = picture(frame)
             frame.image, frame.image_bytes = store(content, ".jpg"), len(content)
             frame.blanked, frame.unblanked, frame.permanent_blanks = frame.blanks, "", len(frame.blanks)

@@ -18,11 +18,11 @@ def create_from_upload(title: str, team: Team | None, files: Mapping[str, IO[byt
     with transaction.atomic():
         study = create_study(Study(slug=unused_slug(title), title=title, team=team or own_team(user)))
         audit.record(study, user, "Created the study and uploaded its frames")
-    uploads.receive(study, FRAMES_UPLOAD, files)
+    uploads.receive(study, FRAMES_UPLOAD, files, ask=True)
     return study
 
 
 def upload_again(study: Study, files: Mapping[str, IO[bytes]], actor: object) -> None:
     """Queue other frames for a study whose upload failed."""
-    uploads.receive(study, FRAMES_UPLOAD, files)
+    uploads.receive(study, FRAMES_UPLOAD, files, ask=True)
     audit.record(study, actor, "Uploaded frames")

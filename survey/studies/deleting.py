@@ -18,8 +18,8 @@ def delete_study(study: Study, actor: object) -> None:
     for names in study.stimuli.values_list("image", "unblanked"):
         storage.discard(names)
     storage.discard(Annotation.objects.filter(stimulus__study=study).values_list("labels", flat=True))
-    for files in study.uploads.values_list("files", flat=True):
-        storage.discard(files.values())
+    for upload in study.uploads.all():
+        storage.discard(upload.all_files)
     study.data_erased()
     study.audit.all().delete()
     audit.record(study, actor, f"Deleted the study {study.slug}")

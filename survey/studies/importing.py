@@ -7,6 +7,7 @@ from pathlib import Path
 from django.db import transaction
 
 from scoring.errors import InputError
+from scoring.files.options import ReadOptions
 from scoring.files.sources import SourceFrame, read_source
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import jobs_for
@@ -61,9 +62,8 @@ def import_job(upload_id: int) -> None:
 
 def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
     with storing("frames") as store:
-        frames = at_low_priority(
-            lambda: [_frame(upload.study, one, store) for one in read_source(path, progress=progress)]
-        )
+        source = read_source(path, progress=progress, options=ReadOptions.of(upload.options))
+        frames = at_low_priority(lambda: [_frame(upload.study, one, store) for one in source])
         with transaction.atomic():
             if upload.study.lock().stimuli.exists():
                 raise InputError("The study has its frames already.")
@@ -76,12 +76,12 @@ def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
                 other.delete()
 
 
-def _add_frames(study: Study, frames: list[tuple[Stimulus, Annotation]]) -> None:
+def _add_frames(study: Study, frames: list[masks.NewFrame]) -> None:
     masks.save_frames(frames)
     study.results_changed()
 
 
-def _frame(study: Study, source: SourceFrame, store: Store) -> tuple[Stimulus, Annotation]:
+def _frame(study: Study, source: SourceFrame, store: Store) -> masks.NewFrame:
     frame = Stimulus(
         study=study,
         name=source.name,
@@ -95,4 +95,13 @@ def _frame(study: Study, source: SourceFrame, store: Store) -> tuple[Stimulus, A
         metadata=source.metadata,
         fingerprint=source.fingerprint,
     )
-    return frame, masks.from_truth(source.truth, source.warnings, Annotation.Origin.IMPORT, store)
+    experts = []
+    for name, own in source.experts.items():
+        experts.append(outline := masks.from_truth(own, [], Annotation.Origin.EXPERT, store))
+        outline.author, outline.form = name, source.form
+    if source.truth is None:
+        return masks.NewFrame(frame, None, experts)
+    origin = Annotation.Origin.CONSENSUS if source.rule else Annotation.Origin.IMPORT
+    reference = masks.from_truth(source.truth, source.warnings, origin, store)
+    reference.form, reference.rule = source.form, source.rule
+    return masks.NewFrame(frame, reference, experts)

@@ -46,6 +46,16 @@ def require_editable(study: Study) -> None:
         raise InputError("What readers see is frozen. To change it, copy the study from its Overview.")
 
 
+def require_truth(study: Study) -> None:
+    """Nothing is shown to readers, imported or scored until every frame has its truth."""
+    if not study.frames.exists():
+        raise InputError("The study has no frames yet. Upload them first.")
+    if study.needs_outlines:
+        raise InputError(
+            "Some frames have no outlines yet. Draw or agree them first, or leave those frames out."
+        )
+
+
 def cautions(study: Study) -> list[str]:
     """What a researcher should know about the design before readers start."""
     frames, max_points = list(study.frames.all()), study.condition.max_points
@@ -88,8 +98,7 @@ def _hides_lesion(frame: Stimulus) -> bool:
 @transaction.atomic
 def open_study(study: Study, actor: object = audit.SYSTEM) -> None:
     """Let readers start, which freezes what they see. To reopen a study, use `quotas.open_unless_full`."""
-    if not study.frames.exists():
-        raise InputError("The study has no frames to show. Add some first.")
+    require_truth(study)
     now = timezone.now()
     study.state, study.opened_at, study.closed_at = Study.State.OPEN, study.opened_at or now, None
     if study.closes_at and study.closes_at <= now:

@@ -1,7 +1,9 @@
 """A frame's truth: storing it, and correcting it with a preview and an undo."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
@@ -9,7 +11,9 @@ from numpy.typing import NDArray
 
 from scoring.errors import InputError
 from scoring.files.images import decode_labels, encode_labels
-from scoring.files.sources import read_mask
+from scoring.files.true_masks import read_mask
+from scoring.rules.frames import FrameSet
+from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.lesions import Truth
 from survey.site.text import plural
 from survey.studies import audit, storage
@@ -29,20 +33,37 @@ def from_truth(truth: Truth, warnings: list[str], origin: str, store: storage.St
     )
 
 
-def save_frames(frames: list[tuple[Stimulus, Annotation]]) -> None:
-    """Insert new frames, each with its reference. Call it in a transaction."""
-    stimuli = Stimulus.objects.bulk_create([frame for frame, _ in frames], 200)
-    for frame, annotation in frames:
-        annotation.stimulus = frame
-    Annotation.objects.bulk_create([annotation for _, annotation in frames], 200)
-    for frame, annotation in frames:
-        frame.reference = annotation
+class NewFrame(NamedTuple):
+    """An unsaved frame, with its reference if it has one, and its experts' outlines."""
+
+    stimulus: Stimulus
+    reference: Annotation | None
+    outlines: Sequence[Annotation] = ()
+
+
+def save_frames(frames: list[NewFrame]) -> None:
+    """Insert new frames with their annotations. Call it in a transaction."""
+    stimuli, annotations = Stimulus.objects.bulk_create([frame.stimulus for frame in frames], 200), []
+    for stimulus, reference, outlines in frames:
+        for annotation in filter(None, [*outlines, reference]):
+            annotation.stimulus = stimulus
+            annotations.append(annotation)
+    Annotation.objects.bulk_create(annotations, 200)
+    for stimulus, reference, _ in frames:
+        stimulus.reference = reference
     Stimulus.objects.bulk_update(stimuli, ["reference"], 200)
 
 
 def read_labels(frame: Stimulus) -> NDArray[np.integer]:
     """Each pixel's lesion number, or 0. Only a frame with a lesion has them."""
     return decode_labels(storage.read(frame.truth.labels.name))
+
+
+def ground_truth(frames: Sequence[Stimulus]) -> GroundTruth:
+    """The lesions of these frames, in their order. A label image is read each time that it is asked for."""
+    return GroundTruth(
+        FrameSet.build([len(frame.lesions) for frame in frames]), lambda at: read_labels(frames[at])
+    )
 
 
 def propose(frame: Stimulus, path: Path, name: str, actor: object) -> Annotation:

@@ -86,6 +86,11 @@ class Study(models.Model):
         return self.stimuli.filter(role=Stimulus.Role.STUDY)
 
     @property
+    def needs_outlines(self) -> bool:
+        """Whether a frame that readers would see has no truth yet."""
+        return self.stimuli.filter(reference=None).exclude(role=Stimulus.Role.OUT).exists()
+
+    @property
     def condition(self) -> "Condition":
         """The condition of a study that has only one."""
         return self.conditions.get()
@@ -208,7 +213,7 @@ class Stimulus(models.Model):
     blanked = models.JSONField(default=list)
     unblanked = models.FileField(max_length=200, blank=True)
     permanent_blanks = models.PositiveIntegerField(default=0)
-    # Null only while the stimulus is being stored, since each of the two rows names the other.
+    # Null until the truth of a frame that came without one is drawn or agreed.
     reference = models.OneToOneField("Annotation", models.SET_NULL, null=True, related_name="+")
     case = models.TextField(blank=True)
     modality = models.TextField(blank=True)
@@ -226,13 +231,13 @@ class Stimulus(models.Model):
 
     @property
     def truth(self) -> "Annotation":
-        """The reference, which every stored stimulus has."""
+        """The reference, which every scored stimulus has."""
         assert self.reference
         return self.reference
 
     @property
     def lesions(self) -> list[dict[str, Any]]:
-        return self.truth.lesions
+        return self.reference.lesions if self.reference else []
 
     @property
     def undoable_blanks(self) -> bool:
@@ -243,16 +248,28 @@ class Annotation(models.Model):
     """One version of a stimulus's truth. Once it has been the reference, it is kept and never changes.
 
     `labels` is an image that numbers the lesions, and is empty where there is none. `origin` and `author`
-    are empty where they are not known.
+    are empty where they are not known. Within a study, an expert is known by name: their outline of a frame is
+    their latest annotation of it.
     """
 
     class Origin(models.TextChoices):
         IMPORT = "import"
         CORRECTION = "correction"
+        EXPERT = "expert"
+        CONSENSUS = "consensus"
+
+    class Form(models.TextChoices):
+        MASK = "mask"
+        POLYGONS = "polygons"
+        BOXES = "boxes"
+        DRAWN = "drawn"
 
     stimulus = models.ForeignKey(Stimulus, models.CASCADE, related_name="annotations")
     origin = models.CharField(max_length=10, choices=Origin, blank=True)
     author = models.CharField(max_length=150, blank=True)
+    form = models.CharField(max_length=10, choices=Form, default=Form.MASK)
+    # For a consensus: one of `scoring.rules.consensus.RULES`, or "expert" where one expert's outline was taken.
+    rule = models.CharField(max_length=20, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     # It waits for the researcher to accept it.
     proposed = models.BooleanField(default=False)
@@ -317,7 +334,10 @@ class Question(models.Model):
 
 
 class Upload(models.Model):
-    """Files on their way to a worker. `files` maps the user's paths to stored files."""
+    """Files on their way to a worker. `files` maps the user's paths to stored files.
+
+    With a `question`, it counts as finished and keeps its files until that is answered: see `upload_questions.py`.
+    """
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     kind = models.CharField(max_length=30)
@@ -327,12 +347,23 @@ class Upload(models.Model):
     total = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     finished = models.BooleanField(default=False)
+    question = models.JSONField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def preview_files(self) -> list[str]:
+        choices = self.question["choices"] if self.question else []
+        previews = [preview for choice in choices for preview in choice["previews"]]
+        return [name for preview in previews for name in (preview["overlay"], preview["picture"]) if name]
+
+    @property
+    def all_files(self) -> list[str]:
+        return [*self.files.values(), *self.preview_files]
 
     @classmethod
     def stored_files(cls) -> Iterator[str]:
-        for files in cls.objects.values_list("files", flat=True):
-            yield from files.values()
+        for upload in cls.objects.only("files", "question"):
+            yield from upload.all_files
 
 
 class AuditEntry(models.Model):

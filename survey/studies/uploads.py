@@ -12,10 +12,12 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.http import HttpRequest
 
+from scoring.ambiguity import Ambiguous
 from scoring.errors import InputError
 from scoring.files.folders import MAX_DEPTH
 from survey.jobs.queue import LeaseLost, enqueue, jobs_for
 from survey.site.progress import Progress
+from survey.studies import upload_questions
 from survey.studies.models import Study, Upload
 from survey.studies.storage import storing
 
@@ -81,15 +83,21 @@ def on_disk(files: Mapping[str, str]) -> Iterator[Path]:
 
 
 def process(upload_id: int, work: Callable[[Upload, Path, Progress], None]) -> None:
-    """Run `work`, which must call `finish` in the transaction that stores its outcome."""
+    """Run `work`, which must call `finish` in the transaction that stores its outcome.
+
+    An upload whose options say `ask` waits for an answer where it is ambiguous. Any other fails.
+    """
     upload = Upload.objects.filter(id=upload_id).select_related("study").first()
-    if not upload:
+    if not upload or upload.question:
         return
     if not upload.finished:
         try:
             with on_disk(upload.files) as path:
                 work(upload, path, _reporter(upload))
         except InputError as error:
+            if isinstance(error, Ambiguous) and upload.options.get("ask"):
+                upload_questions.ask(upload, error)
+                return
             finish(upload, str(error))
         except MemoryError:
             # Trying again would only fail again, and hold up everyone else's work.

@@ -2,10 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from scoring.files.options import ReadOptions
 from scoring.rules.detections import DEFAULT_THRESHOLD
 from survey.ai.runs import new_run, read_run, store_run
 from survey.management.base import StudyCommand
 from survey.site.progress import showing_progress
+from survey.standalone.arguments import add_as_given_argument, add_mask_arguments
 from survey.studies.models import Study
 
 
@@ -19,11 +21,13 @@ class Command(StudyCommand):
         parser.add_argument(
             "--threshold", type=float, default=DEFAULT_THRESHOLD, help="the lowest score kept"
         )
+        add_mask_arguments(parser)
+        add_as_given_argument(parser)
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
         run = new_run(study, options["name"])
         with showing_progress("Reading predictions") as progress:
-            read_run(run, options["predictions"], options["threshold"], progress)
+            read_run(run, options["predictions"], options["threshold"], progress, ReadOptions.of(options))
         with self.logged(study, f"Added the model {run.name}"):
             store_run(run)
         self.note(run.notes)

@@ -3,11 +3,13 @@ from pathlib import Path
 from typing import Any
 
 from scoring.errors import InputError
+from scoring.files.options import ReadOptions
 from scoring.files.sources import read_source
 from scoring.rules.frames import INDEPENDENT_FRAMES
 from scoring.stats.intervals import NO_CASES
 from survey.management.base import PlainCommand
 from survey.site.progress import showing_progress
+from survey.standalone.arguments import add_as_given_argument, add_mask_arguments, add_truth_argument
 from survey.studies.importing import import_study
 from survey.studies.texts import DEFAULT_TITLE
 from survey.teams.models import Team
@@ -22,6 +24,9 @@ class Command(PlainCommand):
         parser.add_argument("--title", default=DEFAULT_TITLE, help="the name that readers see")
         parser.add_argument("--team", help="the team's name; without one, only superusers see the study")
         parser.add_argument("--independent-frames", action="store_true", help=INDEPENDENT_FRAMES)
+        add_mask_arguments(parser)
+        add_truth_argument(parser)
+        add_as_given_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         team = Team.objects.filter(name=options["team"]).first()
@@ -31,7 +36,7 @@ class Command(PlainCommand):
             )
         with showing_progress("Reading frames") as progress:
             study = import_study(
-                read_source(options["source"], progress=progress),
+                read_source(options["source"], progress=progress, options=ReadOptions.of(options)),
                 options["slug"],
                 options["title"],
                 team=team,

@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 from scoring.errors import InputError
-from scoring.files.sources import read_mask, read_source
+from scoring.files.sources import read_source
+from scoring.files.true_masks import read_mask
 
 LESION = (10, 5, 20, 15)
 
@@ -53,7 +54,7 @@ def test_frames_come_in_order_with_their_details(study):
     )
     steps = []
     a, b, c = read_source(study, progress=lambda *step: steps.append(step))
-    assert steps == [(1, 3), (2, 3), (3, 3)]
+    assert steps == [(done, 5) for done in range(1, 6)]
     assert (a.name, a.width, a.height, a.case, a.metadata) == ("a", 60, 40, "p1", {"paris": "Is"})
     assert (a.modality, b.modality, c.modality, c.case) == ("NBI", "NBI", "", "")
     assert [(lesion.x, lesion.y) for lesion in a.truth.lesions] == [(15, 10)]

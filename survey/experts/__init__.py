@@ -1,0 +1,1 @@
+"""Experts who outline frames through a link, and outlines in progress."""

@@ -1,0 +1,1 @@
+"""The outline editor for researchers, and the links that experts draw through."""

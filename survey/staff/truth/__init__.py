@@ -1,0 +1,1 @@
+"""Agreeing the truth from experts' outlines, and downloading it."""
