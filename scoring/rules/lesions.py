@@ -34,8 +34,10 @@ class Truth:
         return self.runs.to_array()
 
 
-def find_lesions(marked: NDArray[np.bool_], name: str = "A mask") -> Truth:
+def find_lesions(marked: NDArray[np.bool_ | np.integer], name: str = "A mask") -> Truth:
     """Split a (height, width) array of marked pixels into lesions and specks.
+
+    In an array of instance numbers, regions of different numbers stay apart where they touch.
 
     >>> marked = np.zeros((20, 20), bool)
     >>> marked[:10, :10] = marked[15, 15] = True

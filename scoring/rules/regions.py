@@ -59,16 +59,21 @@ class Regions:
     centroids: NDArray[np.float64]
 
 
-def find_regions(marked: NDArray[np.bool_], name: str = "A mask") -> Regions:
-    """The regions of a (height, width) array. `name` is how an error calls it.
+def find_regions(marked: NDArray[np.bool_ | np.integer], name: str = "A mask") -> Regions:
+    """The regions of a (height, width) array. Those of different numbers stay apart, and 0 is unmarked.
+
+    `name` is how an error calls the array.
 
     >>> regions = find_regions(np.array([[1, 0, 0, 1], [0, 1, 0, 1]], bool))
     >>> regions.labels.to_array().tolist(), regions.centroids.tolist()
     ([[1, 0, 0, 2], [0, 1, 0, 2]], [[1.0, 1.0], [3.5, 1.0]])
     """
     stride = marked.shape[1] + 1
-    starts, stops = _runs(marked)
-    first = _first_runs(starts, stops, stride)
+    if marked.dtype == bool:
+        starts, stops = _runs(marked)
+        first = _first_runs(starts, stops, stride)
+    else:
+        starts, stops, first = _numbered_runs(marked)
     opens_region = first == np.arange(len(first))
     if (count := np.count_nonzero(opens_region)) > MAX_REGIONS:
         raise InputError(
@@ -86,7 +91,23 @@ def find_regions(marked: NDArray[np.bool_], name: str = "A mask") -> Regions:
     return Regions(labels, areas.astype(np.intp), centroids / areas[:, None] + 0.5)
 
 
-def _runs(marked: NDArray[np.bool_]) -> tuple[Indices, Indices]:
+def _numbered_runs(numbers: NDArray) -> tuple[Indices, Indices, Indices]:
+    """The starts and stops of the runs of one number, and for each the index of its region's first run."""
+    height, stride = numbers.shape[0], numbers.shape[1] + 1
+    line = np.zeros(height * stride + 1, numbers.dtype)
+    line[1:].reshape(-1, stride)[:, :-1] = numbers
+    (changes,) = (line[1:] != line[:-1]).nonzero()
+    starts, stops = changes[line[changes + 1] != 0], changes[line[changes] != 0]
+    # Each number's runs move to an image of their own, a blank row below the last number's.
+    rank = np.unique(line[starts + 1], return_inverse=True)[1]
+    order = rank.argsort(kind="stable")
+    shift = rank[order] * (height + 1) * stride
+    first = np.empty_like(order)
+    first[order] = order[_first_runs(starts[order] + shift, stops[order] + shift, stride)]
+    return starts, stops, first
+
+
+def _runs(marked: NDArray) -> tuple[Indices, Indices]:
     """The position of each run's first pixel, and that just after its last."""
     (rows,) = np.nonzero(marked.any(1))
     top, bottom = (rows[0], rows[-1] + 1) if rows.size else (0, 0)

@@ -82,3 +82,20 @@ def test_noise_drops_a_threshold_of_the_sweep_but_not_the_declared_one():
     assert "the thresholds 0.05, 0.1." in found.notes[-1]
     with pytest.raises(InputError, match="10,001 separate regions"):
         detections(dots * 5)
+
+
+def test_regions_of_different_numbers_stay_apart():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        numbers = rng.choice([0, 0, 1, 2, 700], rng.integers(1, 14, 2))
+        expected = np.zeros(numbers.shape, int)
+        for number in (1, 2, 700):
+            own = ndimage.label(numbers == number, np.ones((3, 3)))[0]
+            expected += np.where(own, own + expected.max(), 0)
+        in_reading_order = [0, *dict.fromkeys(expected[expected > 0].tolist())]
+        labels = find_regions(numbers).labels
+        assert np.array_equal(labels.to_array(), np.argsort(in_reading_order)[expected])
+        assert np.array_equal(
+            labels[tuple(np.indices(numbers.shape).reshape(2, -1))], labels.to_array().ravel()
+        )
+    assert find_lesions(np.zeros((4, 4), int)).lesions == ()
