@@ -124,7 +124,7 @@ JOBS = {
     "rank": "survey.baselines.leaderboard.rank_job",
     "submission": "survey.baselines.submissions.submission_job",
     "readings": "survey.imports.jobs.import_job",
-    "model": "survey.ai.uploads.import_job",
+    **dict.fromkeys(["model", "network"], "survey.ai.uploads.import_job"),
 }
 
 # A worker runs up to `concurrency` jobs of a queue at once, each in a process. The other options are in
@@ -145,6 +145,8 @@ JOB_QUEUES = {
     "baselines": {"kinds": ["publish", "rank", "blank"], "concurrency": 2},
     # Apart from the researchers' uploads, which outside teams must not hold up.
     "submissions": {"kinds": ["submission"], "concurrency": 1},
+    # A network may run for hours.
+    "networks": {"kinds": ["network"], "concurrency": 1},
     "uploads": {"kinds": [], "concurrency": 3, "niceness": 15},
 }
 
