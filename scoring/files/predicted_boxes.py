@@ -32,13 +32,17 @@ class PredictedBox:
 
 @dataclass
 class BoxFile:
-    """The entries of a COCO file or a table, and what is wrong with them. `kind` is "boxes" or "points"."""
+    """The entries of a COCO file or a table, and what is wrong with them. `kind` is "boxes" or "points".
+
+    `form` is how the file wrote its boxes: "corner" (x, y, width, height), "centre" or "corners".
+    """
 
     name: str
     kind: str
     entries: list[PredictedBox] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    form: str = "corner"
 
 
 def to_detections(
@@ -78,7 +82,7 @@ def to_detections(
         if not on_frame((x, y), width, height)
     ]
     refuse(heading, off)
-    if scaled := int((spaces != sizes).any(1).sum()):
+    if scaled := int(((spaces != sizes) & (spaces != 1)).any(1).sum()):
         notes.append(f"Scaled from the stated image size to the frame's: {scaled} of the {read.kind}.")
     scaled_boxes = boxes * np.tile(sizes / spaces, 2) if read.kind == "boxes" else None
     found = Detections(frame, xy, read.kind, notes=notes, boxes=scaled_boxes)
@@ -105,7 +109,7 @@ def _doubts(
     read: BoxFile, frame: NDArray[np.intp], boxes: NDArray[np.float64], spaces: NDArray[np.float64]
 ) -> list[str]:
     """Refuse numbers that are surely on another convention, and note those that may be."""
-    if np.abs(boxes).max() <= NORMALISED:
+    if np.abs(boxes).max() <= NORMALISED < spaces.min():
         raise InputError(
             f"{read.name}: every coordinate lies between 0 and 1, so they look normalised. Multiply them by "
             "the frame's width and height. A box's x and y are its top-left corner, not its centre."
