@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from scoring.errors import InputError
 from scoring.files import fingerprints
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.sources import read_source
@@ -49,12 +48,9 @@ def read_dataset(
     """Read a folder or zip of frames and masks, as `import_study` does. A baseline needs `fingerprint`."""
     frames, lesions, cases, warnings = [], [], [], []
     for frame in read_source(
-        source, progress=progress, display=False, fingerprint=fingerprint, options=options
+        source, progress=progress, display=False, fingerprint=fingerprint, options=options, require_truth=True
     ):
-        if frame.truth is None:
-            raise InputError(
-                f'{source.name} holds frames and no masks. Give the folder that has "images" beside "masks".'
-            )
+        assert frame.truth
         mask = fingerprints.of_mask(frame.truth.labels) if fingerprint else ""
         size = frame.width, frame.height
         frames.append(DatasetFrame(frame.name, size, frame.truth.runs, frame.fingerprint, mask))

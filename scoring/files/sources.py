@@ -58,6 +58,7 @@ class _Pair:
     mask: TrueMask | None
     detail: Detail
     only_check: bool
+    bare: bool
 
 
 def read_source(
@@ -67,6 +68,7 @@ def read_source(
     display: bool = True,
     fingerprint: bool = True,
     options: ReadOptions = DEFAULT_OPTIONS,
+    require_truth: bool = False,
 ) -> Iterator[SourceFrame]:
     """Yield the frames in name order, and call `progress(done, total)` after each file.
 
@@ -82,7 +84,8 @@ def read_source(
         if not names:
             refuse(f"{name} holds no frames:", [*pairing.problems, 'Put them in "images", beside "masks".'])
         details = read_details(folder, files, names)
-        problems = [*_missing_masks(pairing, details), *pairing.problems, *details.problems]
+        bare = not (require_truth or pairing.masks.by_frame or pairing.masks.strays)
+        problems = [*([] if bare else _missing_masks(pairing, details)), *pairing.problems, *details.problems]
         mask_files, steps = sorted(pairing.masks.by_frame.items()), count(1)
 
         def step() -> None:
@@ -95,7 +98,7 @@ def read_source(
         def pair(frame: str) -> _Pair:
             file, detail = pairing.masks.by_frame.get(frame), details.frames.get(frame, Detail())
             mask = masks.by_file.get(file) if file else None
-            return _Pair(frame, pairing.frames[frame], file, mask, detail, only_check=bool(problems))
+            return _Pair(frame, pairing.frames[frame], file, mask, detail, bool(problems), bare)
 
         seen: dict[str, PurePath] = {}
         with map_in_parallel(
@@ -161,7 +164,7 @@ def _read_frame(
         width=width,
         height=height,
         jpeg=jpeg,
-        truth=truth,
+        truth=None if pair.bare and detail.lesions != 0 else truth,
         case=detail.case,
         modality=detail.modality,
         metadata=detail.metadata,
