@@ -14,12 +14,20 @@ import numpy as np
 
 from scoring.errors import InputError, refuse
 from scoring.files.dataset import Dataset
+from scoring.files.kinds import UNPACK, Expected, naming_other_kinds
+from scoring.files.signatures import Family
 from scoring.rules.frames import FrameSet
 from scoring.stats.intervals import Panel
 from scoring.stats.verdict import check_margin
 
 FORMAT, VERSION = "polypspot-baseline", 1
 MAX_BYTES = 500_000_000
+BASELINE_FILE = Expected(
+    "a Polypspot baseline file",
+    {Family.JSON},
+    "Give the JSON file that the study published.",
+    {Family.ZIP: UNPACK, Family.ARCHIVE: UNPACK},
+)
 
 
 def checksum(document: dict[str, Any]) -> str:
@@ -80,9 +88,12 @@ class Baseline:
 
     @classmethod
     def read(cls, path: Path) -> "Baseline":
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path.name} is over {MAX_BYTES // 10**6} MB, so it is not a baseline file.")
-        return cls.parse(path.read_bytes(), path.name)
+        with naming_other_kinds(path, path.name, BASELINE_FILE):
+            if path.stat().st_size > MAX_BYTES:
+                raise InputError(
+                    f"{path.name} is over {MAX_BYTES // 10**6} MB, so it is not a baseline file."
+                )
+            return cls.parse(path.read_bytes(), path.name)
 
     @classmethod
     def _build(cls, document: dict[str, Any]) -> "Baseline":

@@ -1,4 +1,4 @@
-"""From a CSV, TSV or workbook to rows of raw cells."""
+"""From a CSV, TSV or workbook to rows of cells, as they look in a spreadsheet."""
 
 import codecs
 import csv
@@ -14,7 +14,9 @@ from itertools import islice
 from pathlib import Path
 
 from scoring.errors import InputError
+from scoring.files.characters import visible
 from scoring.files.folders import unpacked_size
+from scoring.files.kinds import TABLE, naming_other_kinds
 from scoring.files.numbers import Numeric
 
 MAX_TABLE_BYTES = 250_000_000
@@ -57,6 +59,11 @@ class Grid:
 
 def read_grids(path: Path, name: str) -> list[Grid]:
     """The ways to read a file, likeliest first. Its content decides, since uploads lose their extension."""
+    with naming_other_kinds(path, name, TABLE):
+        return _grids(path, name)
+
+
+def _grids(path: Path, name: str) -> list[Grid]:
     try:
         if path.stat().st_size > MAX_TABLE_BYTES:
             raise InputError(f"{name} is larger than {MAX_TABLE_BYTES // 10**6} MB. Split it into parts.")
@@ -72,7 +79,7 @@ def read_grids(path: Path, name: str) -> list[Grid]:
 
 
 def _splits(data: bytes, name: str) -> list[Grid]:
-    text = _decode(data, name)
+    text = visible(_decode(data, name))
     if (lines := max(text.count("\n"), text.count("\r"))) > MAX_ROWS:
         raise InputError(f"{name} has more than {MAX_ROWS:,} rows. Split it into parts.")
     delimiters = ",;\t"
@@ -165,7 +172,8 @@ def _sheet_rows(rows: list[tuple[int, list[object]]], name: str) -> Iterator[Cel
         cells = [_as_text(value) for value in values]
         if "\0" in "".join(cells):
             raise InputError(f"{name}, row {number} holds a NUL, so it is damaged. {SAVE_AGAIN}")
-        yield number, cells
+        if "".join(cells).strip():
+            yield number, cells
 
 
 def _as_text(value: object) -> str:
@@ -173,4 +181,4 @@ def _as_text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() else Numeric(value)
-    return str(value)
+    return visible(str(value))

@@ -1,77 +1,38 @@
 """Reading a folder, or a zip as if it were that folder."""
 
 import os
+import re
 import shutil
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO
 
-from scoring.errors import InputError
+from scoring.errors import InputError, refuse
+from scoring.files.kinds import FOLDER, other_kind
+from scoring.files.signatures import ZIP, Family, zip_kind
+from scoring.files.zips import MAX_FILES, ZIP_ERRORS, list_entries, open_zip, too_many_files
 
-MAX_FILES = 100_000
 MAX_UNPACKED_BYTES = 300 * 10**9
 MAX_DEPTH = 32
-MAX_INDEX_BYTES = 400 * MAX_FILES
 
 CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "@eadir"})
-WORKBOOK_ENTRIES = frozenset({"[Content_Types].xml", "mimetype"})
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # A zip entry's flags.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError)
-
-
-class _ShortReads:
-    """A file that refuses a read longer than a zip's index may be.
-
-    ZipFile reads the index in one piece, and would then build an object for each of millions of entries.
-    """
-
-    def __init__(self, file: IO[bytes], name: str) -> None:
-        self._file, self._name = file, name
-
-    def read(self, size: int = -1) -> bytes:
-        if size > MAX_INDEX_BYTES:
-            raise _too_many(self._name)
-        return self._file.read(size)
-
-    def __getattr__(self, attribute: str) -> Any:
-        return getattr(self._file, attribute)
-
-
-def _open_zip(file: IO[bytes], name: str) -> zipfile.ZipFile:
-    """Open a zip that can be listed and read in little memory, and refuse any other."""
-    archive = zipfile.ZipFile(_ShortReads(file, name))
-    # It unpacks bzip2 and LZMA a whole block at a time, which can be gigabytes.
-    if {entry.compress_type for entry in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-        raise NotImplementedError
-    return archive
+# What macOS leaves in place of a file that it has moved to iCloud.
+PLACEHOLDER = re.compile(r"\.(.+\.(jpe?g|png|tiff?|bmp)|frames\.\w+)\.icloud", re.IGNORECASE)
 
 
 def is_workbook(path: Path) -> bool:
     """Whether a zip is a workbook. False for a faulty zip, whose fault is named when it is unpacked."""
-    try:
-        with path.open("rb") as file, _open_zip(file, path.name) as archive:
-            return not WORKBOOK_ENTRIES.isdisjoint(archive.namelist())
-    except (*ZIP_ERRORS, NotImplementedError, OSError, ValueError):
-        return False
+    with path.open("rb") as file:
+        return zip_kind([entry.filename for entry in list_entries(file)]).family == Family.WORKBOOK
 
 
 def unpacked_size(file: IO[bytes], name: str) -> int:
     """The bytes in a zip's entries, or 0 for a faulty zip or any other file."""
-    try:
-        with _open_zip(file, name) as archive:
-            return sum(entry.file_size for entry in archive.infolist())
-    except (*ZIP_ERRORS, NotImplementedError, OSError, ValueError):
-        return 0
-    finally:
-        file.seek(0)
-
-
-def _too_many(name: str) -> InputError:
-    return InputError(f"{name} holds more than {MAX_FILES:,} files. Zip only the study's own.")
+    return sum(entry.file_size for entry in list_entries(file, name))
 
 
 @contextmanager
@@ -85,14 +46,17 @@ def open_folder(path: Path, name: str | None = None) -> Iterator[Path]:
         raise InputError(f"{name} does not exist. Give the path of a folder or a zip.")
     with TemporaryDirectory(prefix="polypspot-") as temporary:
         try:
-            with path.open("rb") as file, _open_zip(file, name) as archive:
+            with path.open("rb") as file, open_zip(file, name) as archive:
+                if (kind := zip_kind(archive.namelist())) != ZIP:
+                    raise InputError(FOLDER.refusal(name, kind))
                 _unpack(archive, Path(temporary), name)
         except NotImplementedError as error:
             raise InputError(
                 f"{name} uses a rare kind of compression. Unpack it, and give the folder or an ordinary zip."
             ) from error
         except ZIP_ERRORS as error:
-            raise InputError(f"{name} is damaged, cut short or not a zip. Zip the folder again.") from error
+            damaged = f"{name} is damaged, cut short or not a zip. Zip the folder again."
+            raise InputError(other_kind(path, name, FOLDER) or damaged) from error
         except OSError as error:
             reason = error.strerror or "damaged data"
             raise InputError(f"{name} cannot be unpacked ({reason}). Give the folder instead.") from error
@@ -115,11 +79,20 @@ def list_files(folder: Path) -> list[Path]:
     for file in found:
         if (name := str(file.relative_to(folder))) != (shown := name.encode(errors="replace").decode()):
             raise InputError(f'The name of "{shown}" is not in UTF-8. Rename it.')
+    refuse(
+        "Some files are only iCloud placeholders. In the Finder, choose Download Now for their folder:",
+        sorted(
+            str(file.with_name(absent[1]).relative_to(folder))
+            for file in found
+            if (absent := PLACEHOLDER.fullmatch(file.name))
+        ),
+    )
     return sorted(found)
 
 
 def _is_clutter(part: str) -> bool:
-    return part.startswith((".", "~$")) or part.lower() in CLUTTER
+    hidden = part.startswith((".", "~$")) and (part.startswith("._") or not PLACEHOLDER.fullmatch(part))
+    return hidden or part.lower() in CLUTTER
 
 
 def _unpack(archive: zipfile.ZipFile, folder: Path, name: str) -> None:
@@ -138,7 +111,7 @@ def _unpack(archive: zipfile.ZipFile, folder: Path, name: str) -> None:
         if entries.setdefault(folder.joinpath(*inside.parts), entry) is not entry:
             raise InputError(f'{name} holds "{written}" twice. Zip the folder again.')
         if len(entries) > MAX_FILES:
-            raise _too_many(name)
+            raise too_many_files(name)
     # zipfile never gives more bytes than an entry declares, so the sum can be trusted.
     size = sum(entry.file_size for entry in entries.values())
     if size > MAX_UNPACKED_BYTES:

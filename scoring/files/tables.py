@@ -10,6 +10,7 @@ from pathlib import Path
 
 from scoring.errors import InputError, refuse
 from scoring.files.cells import Cells, Grid, read_grids
+from scoring.files.kinds import TABLE, naming_other_kinds
 from scoring.files.names import FrameNames
 from scoring.files.numbers import Numeric, ambiguous_mark, decimal_marks, is_missing, parse_number
 
@@ -91,7 +92,11 @@ class Row:
 def read_table(path: Path, required: Sequence[str], name: str | None = None) -> Table:
     """Read the rows below the first one that holds every `required` heading."""
     name = name or path.name
-    grid, (start, header) = _find_header(read_grids(path, name), required, name)
+    grids = read_grids(path, name)
+    with naming_other_kinds(
+        path, name, TABLE
+    ):  # A web page or JSON is text too, and only lacks the headings.
+        grid, (start, header) = _find_header(grids, required, name)
     table = Table(name, header, grid.delimiter)
     uses = Counter(map(_column, header))
     problems = [
@@ -154,7 +159,7 @@ def _surplus(line: int, grid: Grid) -> str:
 def _clean(cell: str) -> str:
     text = cell.strip()
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text).strip("\ufeff\u200b\u200e\u200f").strip()
+        text = unicodedata.normalize("NFC", text)
     return text[1:] if text.startswith(GUARDED) else text
 
 

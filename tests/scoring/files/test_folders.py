@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from scoring.errors import InputError
-from scoring.files import folders
+from scoring.files import folders, zips
 from scoring.files.folders import list_files, open_folder
 
 
@@ -66,9 +66,11 @@ def test_unusable_zips_say_why(tmp_path, spoil, message):
         listing(path)
 
 
-@pytest.mark.parametrize("limit", [("MAX_FILES", 1), ("MAX_UNPACKED_BYTES", 1), ("MAX_INDEX_BYTES", 100)])
+@pytest.mark.parametrize(
+    "limit", [(folders, "MAX_FILES", 1), (folders, "MAX_UNPACKED_BYTES", 1), (zips, "MAX_INDEX_BYTES", 100)]
+)
 def test_limits(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(folders, *limit)
+    monkeypatch.setattr(*limit)
     with pytest.raises(InputError, match=r"^study\.zip .* more than"):
         listing(pack(tmp_path, "a.png", "b.png"))
 
