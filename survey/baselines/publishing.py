@@ -28,6 +28,7 @@ from survey.results.facts import gather
 from survey.results.freshness import Outdated, derive, require_unerased
 from survey.results.protocol import time_limit
 from survey.studies import audit, blanking
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
 
 PUBLISH, RANK = "publish", "rank"
@@ -52,6 +53,7 @@ def set_public(study: Study, public: bool, actor: object) -> None:
 
 def request_publication(study: Study, actor: object) -> None:
     """Have a worker publish the baseline."""
+    require_truth(study)
     if not group_sizes(study)[study.reference_group]:
         raise InputError(f"The reference group {study.reference_group} has no complete reading yet.")
     with audit.logged(study, actor, "Asked for a baseline to be published", affects_results=False):
@@ -71,8 +73,7 @@ def publish(
     """
     if margin is not None:
         check_margin(margin)
-    if not study.frames.exists():
-        raise InputError(f'"{study.slug}" has no frames yet.')
+    require_truth(study)
     return derive(study, partial(_publish, study, actor, margin, copy_to))
 
 

@@ -6,7 +6,9 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from django.urls import reverse
 
+from survey.site import links
 from survey.studies import audit
 from survey.studies.lifecycle import cautions, find_study, summary
 from survey.studies.models import Study
@@ -41,11 +43,13 @@ class PlainCommand(BaseCommand):
 
     def describe_import(self, study: Study) -> None:
         audit.record(study, audit.COMMAND_LINE, "Imported the frames")
-        self.note(
-            warning for own in study.frames.values_list("reference__warnings", flat=True) for warning in own
-        )
+        warnings = study.frames.exclude(reference=None).values_list("reference__warnings", flat=True)
+        self.note(warning for own in warnings for warning in own)
         self.caution(study)
         self.stdout.write(f'Imported "{study.slug}": {summary(study)}.')
+        if study.needs_outlines:
+            page = links.absolute(reverse("staff:outlines", args=[study.slug]))
+            self.stdout.write(f"Next, outline the lesions, or send experts a link to do so: {page}")
 
 
 class StudyCommand(PlainCommand):

@@ -28,7 +28,8 @@ def readings_of(study: Study, pilots: bool = False) -> QuerySet[Any]:
     finished = Q(stored=study.frames.count()) & ~PILOT_READING
     by_rule = finished & Q(participant__reinstated=False)
     rules = [When(by_rule & Q(median_ms__lt=TOO_FAST_SECONDS * 1000), Value(TOO_FAST))]
-    lesions = study.frames.exclude(reference__lesions=[]).values_list("reference__lesions", flat=True)
+    with_lesion = study.frames.exclude(reference=None).exclude(reference__lesions=[])
+    lesions = with_lesion.values_list("reference__lesions", flat=True)
     if sum(map(len, lesions[:MIN_LESIONS_UNMARKED])) >= MIN_LESIONS_UNMARKED:
         rules.append(When(by_rule & Q(point_count=0), Value(EMPTY)))
     reason = Case(

@@ -9,7 +9,6 @@ from typing import Any
 
 from django.db import transaction
 
-from scoring.errors import InputError
 from survey.jobs.priority import at_low_priority
 from survey.results import scores
 from survey.results.analysis import Analysis, analyse
@@ -20,6 +19,7 @@ from survey.results.models import GALLERY, Layer, Result
 from survey.results.report.assembly import Report, write_all
 from survey.results.report.summaries import score_summary
 from survey.results.scheduling import jobs_making, result_jobs
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Study
 from survey.studies.storage import Store, discard, storing
 
@@ -44,8 +44,7 @@ def _catch_up(study_id: int, layer: Layer) -> None:
 
 def refresh(study: Study, copy_to: Path | None = None, layer: Layer = Layer.FILES) -> Result:
     """Compute this layer and those below it from one analysis. Each is stored as soon as it is ready."""
-    if not study.frames.exists():
-        raise InputError(f'"{study.slug}" has no frames yet, so it has no results.')
+    require_truth(study)
     return derive(study, partial(_compute, study, layer, copy_to))
 
 

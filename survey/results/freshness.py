@@ -18,6 +18,7 @@ from survey.jobs.models import Job
 from survey.readings.models import Reading, Trial
 from survey.results import scheduling
 from survey.results.models import GALLERY, Layer, Result
+from survey.studies.lifecycle import missing_truth
 from survey.studies.models import Revision, Study, results_changed
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class Freshness:
     """A study's revision, and the stored result of one layer.
 
     The layer is `behind` if it lacks a change, and `updating` if a job is making it. `failure` is a job for it
-    that was given up.
+    that was given up. `unscorable` says why the study can have no result yet.
     """
 
     study: Study
@@ -41,14 +42,17 @@ class Freshness:
     behind: bool = False
     updating: bool = False
     failure: Job | None = None
+    unscorable: str = ""
 
     @classmethod
     def of(cls, study: Study, layer: Layer = Layer.SCORES, summary: bool = True) -> "Freshness":
         revision = revision_of(study)
         results = _stored_since("last_erasure").filter(study=study, layer=layer)
         result = (results if summary else results.defer("summary")).first()
-        if (result and result.revision >= revision) or not study.frames.exists():
+        if result and result.revision >= revision:
             return cls(study, layer, revision, result)
+        if why := missing_truth(study):
+            return cls(study, layer, revision, None, unscorable=why)
         job = scheduling.jobs_making(study, layer).order_by("failed").first()
         if not job and layer == Layer.SCORES:
             # Every change enqueues one, so it was lost.

@@ -54,7 +54,7 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
         "home",
         summary=lifecycle.summary(study),
         cautions=lifecycle.cautions(study),
-        warned=study.stimuli.exclude(reference__warnings=[]).count(),
+        warned=study.stimuli.exclude(reference=None).exclude(reference__warnings=[]).count(),
         funnel=counts,
         frozen=frozen,
         piloted=piloted,

@@ -1,5 +1,6 @@
 """Copying a study."""
 
+from collections import defaultdict
 from itertools import count
 
 from survey.studies import audit, designs, masks, storage
@@ -12,6 +13,7 @@ COPIED = (
     "team_id",
     "synthetic",
     "independent_frames",
+    "came_bare",
     "languages",
     "texts",
     "group_by",
@@ -22,18 +24,21 @@ COPIED = (
 
 
 def copy_study(study: Study, actor: object) -> Study:
-    """A draft with the same design and no readers. Its blanks cannot be undone."""
+    """A draft with the same design, truth and experts' outlines, and no readers. Its blanks cannot be undone."""
     copy = Study(**{name: getattr(study, name) for name in COPIED})
-    frames = [masks.NewFrame(frame, frame.truth) for frame in study.stimuli.all()]
+    frames = _frames(study)
     questions = list(study.questions.all())
+    originals = {outline.id: outline for frame in frames for outline in frame.outlines}
     with storage.storing("frames") as store:
-        for frame, truth, _ in frames:
-            assert truth
+        for frame, truth, outlines, _ in frames:
             content = picture(frame)
             frame.image, frame.image_bytes = store(content, ".jpg"), len(content)
             frame.blanked, frame.unblanked, frame.permanent_blanks = frame.blanks, "", len(frame.blanks)
-            truth.labels = store(storage.read(truth.labels.name), ".png") if truth.labels else ""
-            frame.pk, frame.study, frame.reference, truth.pk, truth.previous = None, copy, None, None, None
+            if truth and truth.labels:
+                truth.labels = store(storage.read(truth.labels.name), ".png")
+            for annotation in filter(None, [truth, *outlines]):
+                annotation.pk, annotation.previous = None, None
+            frame.pk, frame.study, frame.reference = None, copy, None
         with audit.logged(copy, actor, f"Copied from {study.slug}"):
             # Two copies at once would otherwise choose the same names.
             study.lock()
@@ -41,12 +46,30 @@ def copy_study(study: Study, actor: object) -> Study:
             copy.save()
             designs.copy_design(study, copy)
             masks.save_frames(frames)
+            for frame, *_ in frames:
+                if frame.kept_despite:
+                    frame.kept_despite = [originals[outline].id for outline in frame.kept_despite]
+                    frame.save(update_fields=["kept_despite"])
+            for expert in study.experts_aside.all():
+                copy.experts_aside.create(name=expert.name)
             for question in questions:
                 question.pk, question.study = None, copy
             copy.questions.bulk_create(questions)
             for template in study.mail_templates.values("kind", "language", "subject", "text"):
                 copy.mail_templates.create(**template)
     return copy
+
+
+def _frames(study: Study) -> list[masks.NewFrame]:
+    # The frames first, so that every outline that a reference rests on is among those read.
+    stimuli, outlines = list(study.stimuli.all()), defaultdict(list)
+    for outline in study.annotations.by_experts().order_by("id"):
+        outlines[outline.stimulus_id].append(outline)
+    frames = []
+    for frame in stimuli:
+        own, rests_on = outlines[frame.id], frame.reference.rests_on if frame.reference else []
+        frames.append(masks.NewFrame(frame, frame.reference, own, [one for one in own if one.id in rests_on]))
+    return frames
 
 
 def _unused_label(study: Study) -> str:

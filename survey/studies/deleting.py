@@ -4,7 +4,7 @@ from django.db import transaction
 
 from scoring.errors import InputError
 from survey.studies import audit, storage
-from survey.studies.models import Annotation, Study
+from survey.studies.models import Study
 
 
 @transaction.atomic
@@ -17,7 +17,7 @@ def delete_study(study: Study, actor: object) -> None:
     study.browsers.all().delete()
     for names in study.stimuli.values_list("image", "unblanked"):
         storage.discard(names)
-    storage.discard(Annotation.objects.filter(stimulus__study=study).values_list("labels", flat=True))
+    storage.discard(study.annotations.values_list("labels", flat=True))
     for upload in study.uploads.all():
         storage.discard(upload.all_files)
     study.data_erased()

@@ -21,4 +21,5 @@ def set_details(frame: Stimulus, given: dict[str, str], actor: object) -> None:
             raise InputError("The study needs at least one frame.")
     if changes := ", ".join(f'{name} to "{new}"' for name, new in values.items()):
         with audit.logged(study, actor, f"Set {frame}: {changes}"):
-            Stimulus.objects.filter(id=frame.id).update(**values)
+            why = {"out_for_disagreement": False} if "role" in values else {}
+            Stimulus.objects.filter(id=frame.id).update(**values, **why)

@@ -12,7 +12,7 @@ from scoring.files.sources import SourceFrame, read_source
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import jobs_for
 from survey.site.progress import Progress
-from survey.studies import designs, masks, uploads
+from survey.studies import designs, masks, outlines, uploads
 from survey.studies.models import Annotation, Stimulus, Study, Upload
 from survey.studies.storage import Store, discard, storing
 from survey.studies.texts import DEFAULT_TITLE, experience_question
@@ -78,6 +78,9 @@ def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
 
 def _add_frames(study: Study, frames: list[masks.NewFrame]) -> None:
     masks.save_frames(frames)
+    if not all(frame.reference for frame in frames):
+        study.came_bare = True
+        study.save(update_fields=["came_bare"])
     study.results_changed()
 
 
@@ -95,13 +98,10 @@ def _frame(study: Study, source: SourceFrame, store: Store) -> masks.NewFrame:
         metadata=source.metadata,
         fingerprint=source.fingerprint,
     )
-    experts = []
-    for name, own in source.experts.items():
-        experts.append(outline := masks.from_truth(own, [], Annotation.Origin.EXPERT, store))
-        outline.author, outline.form = name, source.form
+    experts = [outlines.new_outline(name, own, source.form) for name, own in source.experts.items()]
     if source.truth is None:
         return masks.NewFrame(frame, None, experts)
     origin = Annotation.Origin.CONSENSUS if source.rule else Annotation.Origin.IMPORT
     reference = masks.from_truth(source.truth, source.warnings, origin, store)
     reference.form, reference.rule = source.form, source.rule
-    return masks.NewFrame(frame, reference, experts)
+    return masks.NewFrame(frame, reference, experts, experts if source.rule else [])

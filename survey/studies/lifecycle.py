@@ -28,11 +28,14 @@ def find_study(slug: str) -> Study:
 
 
 def summary(study: Study) -> str:
-    lesions = [len(found) for found in study.frames.values_list("reference__lesions", flat=True)]
-    with_lesion = sum(map(bool, lesions))
+    listed = list(study.frames.values_list("reference__lesions", flat=True))
+    lesions = [len(found) for found in listed if found is not None]
+    frames, with_lesion, bare = plural(len(listed), "frame"), sum(map(bool, lesions)), listed.count(None)
+    if bare and not lesions:
+        return f"{frames}, with no outlines yet"
     return (
-        f"{plural(len(lesions), 'frame')} and {plural(sum(lesions), 'lesion')} "
-        f"({with_lesion} with a lesion, {len(lesions) - with_lesion} without)"
+        f"{frames} and {plural(sum(lesions), 'lesion')} ({with_lesion} with a lesion, "
+        f"{len(lesions) - with_lesion} without{f', {bare} with no outline yet' if bare else ''})"
     )
 
 
@@ -46,14 +49,22 @@ def require_editable(study: Study) -> None:
         raise InputError("What readers see is frozen. To change it, copy the study from its Overview.")
 
 
+def missing_truth(study: Study) -> str:
+    """Why the study cannot be opened or scored, and what to do next, or "" if it can."""
+    if not study.frames.exists():
+        return "The study has no frames yet. Upload them first."
+    if not (count := study.without_truth.count()):
+        return ""
+    which = (
+        f"{study.without_truth.first()} has no outline" if count == 1 else f"{count} frames have no outlines"
+    )
+    return f"{which} yet. First draw or agree the truth on the study's Outlines page, in the admin."
+
+
 def require_truth(study: Study) -> None:
     """Nothing is shown to readers, imported or scored until every frame has its truth."""
-    if not study.frames.exists():
-        raise InputError("The study has no frames yet. Upload them first.")
-    if study.needs_outlines:
-        raise InputError(
-            "Some frames have no outlines yet. Draw or agree them first, or leave those frames out."
-        )
+    if why := missing_truth(study):
+        raise InputError(why)
 
 
 def cautions(study: Study) -> list[str]:
@@ -61,6 +72,8 @@ def cautions(study: Study) -> list[str]:
     frames, max_points = list(study.frames.all()), study.condition.max_points
     if not frames:
         return []
+    is_outlined = all(frame.reference for frame in frames)
+    frames = [frame for frame in frames if frame.reference]
     offered = offered_languages(study)
     keeps_default = "information" not in study.texts.get(offered[0], {})
     found = [NO_CONTACT_DETAILS] if keeps_default and not is_frozen(study) else []
@@ -75,9 +88,9 @@ def cautions(study: Study) -> list[str]:
         for frame in frames
         if _hides_lesion(frame)
     ]
-    if all(frame.lesions for frame in frames):
+    if is_outlined and all(frame.lesions for frame in frames):
         found.append("Every frame has a lesion, so specificity cannot be measured.")
-    if not any(frame.lesions for frame in frames):
+    if is_outlined and not any(frame.lesions for frame in frames):
         found.append("No frame has a lesion, so sensitivity cannot be measured.")
     for language in set(study.languages) - set(offered):
         name = LANGUAGES[language]
@@ -98,7 +111,7 @@ def _hides_lesion(frame: Stimulus) -> bool:
 @transaction.atomic
 def open_study(study: Study, actor: object = audit.SYSTEM) -> None:
     """Let readers start, which freezes what they see. To reopen a study, use `quotas.open_unless_full`."""
-    require_truth(study)
+    require_truth(study.lock())
     now = timezone.now()
     study.state, study.opened_at, study.closed_at = Study.State.OPEN, study.opened_at or now, None
     if study.closes_at and study.closes_at <= now:

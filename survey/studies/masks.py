@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import transaction
@@ -11,15 +11,23 @@ from numpy.typing import NDArray
 
 from scoring.errors import InputError
 from scoring.files.images import decode_labels, encode_labels
-from scoring.files.true_masks import read_mask
+from scoring.files.true_masks import read_mask, speck_warnings
 from scoring.rules.frames import FrameSet
 from scoring.rules.ground_truth import GroundTruth
-from scoring.rules.lesions import Truth
+from scoring.rules.lesions import Region, Truth
 from survey.site.text import plural
-from survey.studies import audit, storage
+from survey.studies import audit, packed_runs, storage
+from survey.studies.frame_details import roles_fixed
 from survey.studies.models import Annotation, Stimulus
 
 GONE = "That mask has been used, replaced or discarded since this page was shown. Nothing was changed."
+NEEDED = "The study has opened or has readers or models, so the frame needs a mask. Choose or draw another."
+CHANGED = "The frame's mask has been changed since you began. Nothing was changed."
+
+
+def regions_of(truth: Truth) -> dict[str, Any]:
+    """An annotation's fields `lesions` and `specks`."""
+    return {"lesions": list(map(asdict, truth.lesions)), "specks": list(map(asdict, truth.specks))}
 
 
 def from_truth(truth: Truth, warnings: list[str], origin: str, store: storage.Store) -> Annotation:
@@ -27,42 +35,73 @@ def from_truth(truth: Truth, warnings: list[str], origin: str, store: storage.St
     return Annotation(
         origin=origin,
         labels=store(encode_labels(truth.labels), ".png") if truth.lesions else "",
-        lesions=[asdict(lesion) for lesion in truth.lesions],
-        specks=[asdict(speck) for speck in truth.specks],
         warnings=warnings,
+        **regions_of(truth),
     )
 
 
+def new_version(
+    frame: Stimulus, truth: Truth, origin: str, actor: object, store: storage.Store
+) -> Annotation:
+    """An unsaved successor of the frame's reference."""
+    present = frame.reference
+
+    def store_if_changed(content: Any, extension: str) -> str:
+        # A baseline knows a mask by its file's name, and still holds if the pixels are the same.
+        if present and present.labels and storage.read(present.labels.name) == content:
+            return str(present.labels.name)
+        return store(content, extension)
+
+    version = from_truth(truth, speck_warnings(truth, "The outline"), origin, store_if_changed)
+    version.stimulus, version.author, version.previous = frame, str(actor), present
+    return version
+
+
 class NewFrame(NamedTuple):
-    """An unsaved frame, with its reference if it has one, and its experts' outlines."""
+    """An unsaved frame, with its reference if it has one, its experts' outlines, and those that the first rests on."""
 
     stimulus: Stimulus
     reference: Annotation | None
     outlines: Sequence[Annotation] = ()
+    rests_on: Sequence[Annotation] = ()
 
 
 def save_frames(frames: list[NewFrame]) -> None:
     """Insert new frames with their annotations. Call it in a transaction."""
-    stimuli, annotations = Stimulus.objects.bulk_create([frame.stimulus for frame in frames], 200), []
-    for stimulus, reference, outlines in frames:
-        for annotation in filter(None, [*outlines, reference]):
-            annotation.stimulus = stimulus
-            annotations.append(annotation)
-    Annotation.objects.bulk_create(annotations, 200)
-    for stimulus, reference, _ in frames:
-        stimulus.reference = reference
+    stimuli = Stimulus.objects.bulk_create([frame.stimulus for frame in frames], 200)
+    for frame in frames:
+        for annotation in filter(None, [*frame.outlines, frame.reference]):
+            annotation.stimulus = frame.stimulus
+    Annotation.objects.bulk_create([outline for frame in frames for outline in frame.outlines], 200)
+    for frame in frames:
+        if frame.reference:
+            frame.reference.rests_on = [outline.id for outline in frame.rests_on]
+    Annotation.objects.bulk_create([frame.reference for frame in frames if frame.reference], 200)
+    for frame in frames:
+        frame.stimulus.reference = frame.reference
     Stimulus.objects.bulk_update(stimuli, ["reference"], 200)
 
 
+def labels_of(annotation: Annotation) -> NDArray[np.uint16]:
+    """Each pixel's lesion number, or 0."""
+    if annotation.runs:
+        return packed_runs.unpack(annotation.runs).to_array()
+    if annotation.labels:
+        return decode_labels(storage.read(annotation.labels.name))
+    return np.zeros((annotation.stimulus.height, annotation.stimulus.width), np.uint16)
+
+
 def read_labels(frame: Stimulus) -> NDArray[np.integer]:
-    """Each pixel's lesion number, or 0. Only a frame with a lesion has them."""
-    return decode_labels(storage.read(frame.truth.labels.name))
+    """The label image of the frame's reference."""
+    return labels_of(frame.truth)
 
 
 def ground_truth(frames: Sequence[Stimulus]) -> GroundTruth:
     """The lesions of these frames, in their order. A label image is read each time that it is asked for."""
     return GroundTruth(
-        FrameSet.build([len(frame.lesions) for frame in frames]), lambda at: read_labels(frames[at])
+        FrameSet.build([len(frame.lesions) for frame in frames]),
+        lambda at: read_labels(frames[at]),
+        lambda at: [Region(**lesion) for lesion in frames[at].lesions],
     )
 
 
@@ -90,26 +129,79 @@ def discard(frame: Stimulus, proposal: int) -> None:
 @transaction.atomic
 def accept(frame: Stimulus, proposal: int, actor: object) -> None:
     frame = _locked(frame)
-    if not frame.annotations.filter(id=proposal, proposed=True).update(proposed=False, previous=frame.truth):
+    if not frame.annotations.filter(id=proposal, proposed=True).update(
+        proposed=False, previous=frame.reference
+    ):
         raise InputError(GONE)
-    _set_reference(frame, proposal, "Corrected", actor)
+    _set_reference(frame, proposal, "Corrected" if frame.reference else "Added", actor)
+
+
+def set_drawn(
+    frame: Stimulus, truth: Truth, actor: object, based_on: int | None, seen: Sequence[int] = ()
+) -> Annotation:
+    """Make the researcher's outline the reference, if that is still `based_on`.
+
+    `seen` are the ids of the experts' outlines that counted when they began. Any other is pointed out afterwards.
+    """
+    frame = Stimulus.objects.get(id=frame.id)
+    with storage.storing("frames") as store:
+        drawn = new_version(frame, truth, Annotation.Origin.CORRECTION, actor, store)
+        with transaction.atomic():
+            frame = _locked(frame)
+            if not frame.reference_id == drawn.previous_id == based_on:
+                raise InputError(CHANGED)
+            own = frame.annotations.by_experts().values_list("id", flat=True)
+            drawn.form, drawn.rests_on = Annotation.Form.DRAWN, sorted(set(own) & set(seen))
+            drawn.save()
+            _set_reference(frame, drawn.id, "Corrected" if based_on else "Drew", actor)
+    return drawn
 
 
 @transaction.atomic
-def undo(frame: Stimulus, correction: int, actor: object) -> None:
-    """Go back to the reference before this correction, if it is still the present one."""
+def unset_drawn(frame: Stimulus, actor: object, based_on: int | None) -> None:
+    """Leave the frame without truth again, if its reference is still `based_on`. Its versions are kept."""
     frame = _locked(frame)
-    if frame.reference_id != correction or not frame.truth.previous_id:
+    if frame.reference_id != based_on:
+        raise InputError(CHANGED)
+    if based_on and roles_fixed(frame.study):
+        raise InputError(NEEDED)
+    if based_on:
+        _set_reference(frame, None, "Took back", actor)
+
+
+def can_undo(frame: Stimulus) -> bool:
+    """Whether the reference has a forerunner, or was made here for a frame that may be without truth again."""
+    if not (present := frame.reference):
+        return False
+    return bool(
+        present.previous_id or (present.author and frame.study.came_bare and not roles_fixed(frame.study))
+    )
+
+
+@transaction.atomic
+def undo(frame: Stimulus, version: int, actor: object) -> None:
+    """Go back to what the frame had before this version, if that is still its reference."""
+    frame = _locked(frame)
+    if frame.reference_id != version:
         raise InputError(GONE)
-    _set_reference(frame, frame.truth.previous_id, "Restored", actor)
+    if not can_undo(frame):
+        raise InputError(NEEDED)
+    _set_reference(
+        frame, frame.truth.previous_id, "Restored" if frame.truth.previous_id else "Took back", actor
+    )
 
 
 def _locked(frame: Stimulus) -> Stimulus:
     return frame.study.lock().stimuli.get(id=frame.id)
 
 
-def _set_reference(frame: Stimulus, annotation: int, verb: str, actor: object) -> None:
-    before, frame.reference = len(frame.lesions), frame.annotations.get(id=annotation)
-    frame.save(update_fields=["reference"])
-    change = f"{plural(before, 'lesion')} before, {len(frame.lesions)} now"
-    audit.record_change(frame.study, actor, f"{verb} the mask of {frame}: {change}")
+def _set_reference(frame: Stimulus, annotation: int | None, verb: str, actor: object) -> None:
+    before, now = frame.reference, frame.annotations.get(id=annotation) if annotation else None
+    Stimulus.objects.filter(id=frame.id).update(reference=now, kept_despite=[])
+    audit.record_change(frame.study, actor, f"{verb} the mask of {frame}: {describe_change(before, now)}")
+
+
+def describe_change(before: Annotation | None, now: Annotation | None) -> str:
+    if before and now:
+        return f"{plural(len(before.lesions), 'lesion')} before, {len(now.lesions)} now"
+    return plural(len(now.lesions), "lesion") if now else "it has none now"

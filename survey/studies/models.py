@@ -7,6 +7,7 @@ from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 
+from scoring.errors import InputError
 from survey.jobs.queue import enqueue
 from survey.site.statements import execute
 from survey.teams.models import Team
@@ -52,6 +53,8 @@ class Study(models.Model):
     synthetic = models.BooleanField(default=False)
     # The researcher's word that each frame without a case is from a different patient.
     independent_frames = models.BooleanField(default=False)
+    # Frames came without truth, so outlining them is one of the study's steps.
+    came_bare = models.BooleanField(default=False)
     languages = models.JSONField(default=all_languages)
     texts = models.JSONField(default=dict)
     group_by = models.CharField(max_length=40, default="experience")
@@ -86,9 +89,17 @@ class Study(models.Model):
         return self.stimuli.filter(role=Stimulus.Role.STUDY)
 
     @property
+    def without_truth(self) -> "models.QuerySet[Stimulus]":
+        """The frames that readers would see, and that have no truth yet."""
+        return self.stimuli.filter(reference=None).exclude(role=Stimulus.Role.OUT)
+
+    @property
     def needs_outlines(self) -> bool:
-        """Whether a frame that readers would see has no truth yet."""
-        return self.stimuli.filter(reference=None).exclude(role=Stimulus.Role.OUT).exists()
+        return self.without_truth.exists()
+
+    @property
+    def annotations(self) -> "AnnotationQuerySet":
+        return Annotation.objects.filter(stimulus__study=self)
 
     @property
     def condition(self) -> "Condition":
@@ -215,6 +226,10 @@ class Stimulus(models.Model):
     permanent_blanks = models.PositiveIntegerField(default=0)
     # Null until the truth of a frame that came without one is drawn or agreed.
     reference = models.OneToOneField("Annotation", models.SET_NULL, null=True, related_name="+")
+    # The ids of the experts' outlines that the researcher saw when they last chose to keep the reference as it is.
+    kept_despite = models.JSONField(default=list)
+    # It is left out, and the reason is that the experts disagreed.
+    out_for_disagreement = models.BooleanField(default=False)
     case = models.TextField(blank=True)
     modality = models.TextField(blank=True)
     metadata = models.JSONField(default=dict)
@@ -231,17 +246,34 @@ class Stimulus(models.Model):
 
     @property
     def truth(self) -> "Annotation":
-        """The reference, which every scored stimulus has."""
-        assert self.reference
+        """The reference. A frame without one is refused here, so that it cannot pass for lesion-free."""
+        if not self.reference:
+            raise InputError(f"{self} has no outline yet. Draw or agree one under Outlines.")
         return self.reference
 
     @property
     def lesions(self) -> list[dict[str, Any]]:
-        return self.reference.lesions if self.reference else []
+        return self.truth.lesions
 
     @property
     def undoable_blanks(self) -> bool:
         return len(self.blanks) > self.permanent_blanks and not self.study.blanks_are_final
+
+
+class AnnotationQuerySet(models.QuerySet["Annotation"]):
+    def by_experts(self) -> "AnnotationQuerySet":
+        return self.filter(origin__in=[Annotation.Origin.EXPERT, Annotation.Origin.WITHDRAWN])
+
+    def latest_outlines(self) -> "AnnotationQuerySet":
+        """Each expert's latest outline of each frame, in the order in which they came."""
+        own = self.filter(origin=Annotation.Origin.EXPERT).values("stimulus", "author")
+        latest = own.annotate(latest=models.Max("id")).values("latest")
+        return Annotation.objects.filter(id__in=latest).order_by("id")
+
+    def current_outlines(self, study_id: int) -> "AnnotationQuerySet":
+        """The outlines that count: the latest, less those of the study's experts who are set aside."""
+        aside = SetAsideExpert.objects.filter(study=study_id).values("name")
+        return self.exclude(author__in=aside).latest_outlines()
 
 
 class Annotation(models.Model):
@@ -249,13 +281,15 @@ class Annotation(models.Model):
 
     `labels` is an image that numbers the lesions, and is empty where there is none. `origin` and `author`
     are empty where they are not known. Within a study, an expert is known by name: their outline of a frame is
-    their latest annotation of it.
+    their latest annotation of it. That is never the reference itself, and has `runs` in place of `labels`.
     """
 
     class Origin(models.TextChoices):
         IMPORT = "import"
         CORRECTION = "correction"
         EXPERT = "expert"
+        # An expert's outline of a frame that they have since left undone.
+        WITHDRAWN = "withdrawn"
         CONSENSUS = "consensus"
 
     class Form(models.TextChoices):
@@ -270,15 +304,23 @@ class Annotation(models.Model):
     form = models.CharField(max_length=10, choices=Form, default=Form.MASK)
     # For a consensus: one of `scoring.rules.consensus.RULES`, or "expert" where one expert's outline was taken.
     rule = models.CharField(max_length=20, blank=True)
+    # That expert's name.
+    taken_from = models.CharField(max_length=150, blank=True)
+    # The ids of the experts' outlines that counted when it was agreed or drawn.
+    rests_on = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
     # It waits for the researcher to accept it.
     proposed = models.BooleanField(default=False)
     # The reference that it took over from, to which an undo goes back.
     previous = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     labels = models.FileField(max_length=200, blank=True)
+    # As `packed_runs.py` writes them. Comparing thousands of outlines must not take a file and a decoding each.
+    runs = models.TextField(blank=True)
     lesions = models.JSONField(default=list)
     specks = models.JSONField(default=list)
     warnings = models.JSONField(default=list)
+
+    objects = AnnotationQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -286,6 +328,16 @@ class Annotation(models.Model):
                 fields=["stimulus"], condition=models.Q(proposed=True), name="one_proposal_per_stimulus"
             )
         ]
+
+
+class SetAsideExpert(models.Model):
+    """An expert whose outlines are kept, but count in no agreement or consensus."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="experts_aside")
+    name = models.CharField(max_length=150)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_set_aside_per_name")]
 
 
 class StorageId(models.Model):

@@ -30,7 +30,7 @@ def outlined(frame: Stimulus, width: int, tolerance: float = 0) -> Scene:
     picture = Image.open(io.BytesIO(blanking.picture(frame)))
     picture.draft("RGB", size)
     scene = Scene(picture.resize(size, Image.Resampling.BICUBIC))
-    if not frame.lesions:
+    if not frame.reference or not frame.lesions:
         return scene
     scale, stroke = width / frame.width, max(1, width / 480)
     marked = masks.read_labels(frame) > 0
@@ -110,7 +110,8 @@ def close_up(frame: Stimulus, x: float, y: float, width: int = 480) -> Scene:
 def for_review(frame: Stimulus, width: int) -> Scene:
     """The frame with its lesions outlined, and a label at each speck that was dropped."""
     scene, scale = outlined(frame, width), width / frame.width
-    for speck in sorted(frame.truth.specks, key=lambda speck: -speck["area"])[:MOST_SPECKS]:
+    specks = frame.reference.specks if frame.reference else []
+    for speck in sorted(specks, key=lambda speck: -speck["area"])[:MOST_SPECKS]:
         x, y = speck["x"] * scale, speck["y"] * scale
         scene.lines.append(Line(symbol(1, x, y, width / 80).xy, 1))
         scene.labels.append(Label(x + width / 50, y, "speck", width / 45))

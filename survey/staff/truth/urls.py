@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from survey.staff.truth import overview
+
+urlpatterns = [
+    path("", overview.overview, name="outlines"),
+]
