@@ -35,6 +35,13 @@ class ModelScores:
         """The detections at other thresholds, for an FROC curve."""
         return [(threshold, *_as_arrays(points, self.column_of)) for threshold, points in self.model.sweep]
 
+    def boxes(self) -> NDArray[np.float64] | None:
+        """Each point's box as x, y, width and height, if the model gave boxes and they were stored."""
+        if self.model.boxes is None:
+            return None
+        pairs = zip(self.model.points or [], self.model.boxes, strict=True)
+        return np.array([box for (frame, *_), box in pairs if frame in self.column_of], float).reshape(-1, 4)
+
 
 def score_run(
     run: ModelRun,

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.agreement import Agreement
 from scoring.rules.calibration import DEVICES
 from scoring.rules.counts import Counts, count
 from scoring.rules.flags import flag_reading
@@ -21,6 +22,9 @@ from survey.results.group_comparisons import GroupComparison, Members, compare_f
 from survey.results.model_comparison import ModelComparison, ReferenceGroup
 from survey.results.models import Status
 from survey.results.spots import FalseSpot, false_spots
+from survey.studies.agreement import agreement_of
+from survey.studies.models import Annotation
+from survey.studies.outlines import current_outlines
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,17 @@ class Analysis:
         facts = self.facts
         runs = facts.study.model_runs.all()
         return [score_run(run, facts.frame_set, facts.column_of, facts.labels) for run in runs]
+
+    @cached_property
+    def outlines(self) -> list[list[Annotation]]:
+        """For each frame, the experts' outlines that count."""
+        by_frame = current_outlines(self.facts.study)
+        return [by_frame.get(frame.id, []) for frame in self.facts.frames]
+
+    @cached_property
+    def agreement(self) -> dict[int, Agreement]:
+        """By the id of each frame that has outlines, whether or not it is in the study."""
+        return agreement_of(self.facts.study)
 
     @cached_property
     def panels(self) -> dict[str, Panel]:

@@ -119,6 +119,7 @@ JOBS = {
     **dict.fromkeys(["report", "download", "quiet report"], "survey.results.computing.report_job"),
     "blank": "survey.studies.blanking.blank_job",
     "frames": "survey.studies.importing.import_job",
+    "outlines": "survey.studies.outline_uploads.import_job",
     "mail": "survey.recruiting.sending.mail_job",
     "publish": "survey.baselines.publishing.publish_job",
     "rank": "survey.baselines.leaderboard.rank_job",

@@ -10,6 +10,7 @@ from survey.results.captions import METRIC_LABELS
 from survey.results.exports import calibration, late, raw, sheets
 from survey.results.exports.sheets import Rows
 from survey.results.number_words import number_in_words
+from survey.results.report.reference_standard import SOURCES
 
 
 class Export(NamedTuple):
@@ -77,6 +78,7 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "counted": f"Whether the run counts at this size: false if its error is {_CARELESS}",
     "detections": "Points that the model's output gave",
     "device": "The device that the reader declared",
+    "dice": "The mean Dice coefficient over the frame's pairs of experts; 1 for two empty masks",
     "difference": "Mean of a minus mean of b",
     "distance": "Pixels to the nearest lesion; 0 inside",
     "dx": "Offset from the cross in frame pixels, positive to the right",
@@ -87,6 +89,7 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "exact": "Whether every split was enumerated",
     "excluded": "Runs excluded by the researchers, or with their reading",
     "experience": "The group: the answer to the grouping question, which by default is experience",
+    "experts": "Experts who outlined the frame",
     "factor": "experience (the groups) or device",
     "found": "Included readers who found it",
     "flags": "Signs of a careless reading. A flag alone excludes nobody",
@@ -128,6 +131,7 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "received_at": "When the server received it, in UTC",
     "run": "The calibration run's number",
     "runs": "Calibration runs that count",
+    "same_count": "Whether the experts all marked the same number of lesions",
     "screen_height": "In CSS pixels",
     "screen_width": "In CSS pixels",
     "seconds": "Time for which the frame was visible",
@@ -143,6 +147,7 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "step": "Its place among the trial's actions, from 1",
     "threshold": "The lowest score kept",
     "tolerance": "Pixels by which the point may miss",
+    "truth": f"Where the frame's truth came from: {', '.join(SOURCES)}",
     "used": "The error used as tolerance, in frame pixels",
     "verdict": "For new readers of new cases: non_inferior, inferior or inconclusive",
     "viewport_height": "In CSS pixels",

@@ -10,6 +10,8 @@ from scoring.stats.intervals import group_intervals
 from survey.results.analysis import Analysis
 from survey.results.exports.writers import Exact
 from survey.results.model_comparison import COMPARISON_COLUMNS
+from survey.results.report.reference_standard import source_of
+from survey.studies.models import Stimulus
 
 Rows = Iterator[Sequence[Any]]
 METADATA = "metadata_"
@@ -84,6 +86,7 @@ def intervals(analysis: Analysis) -> Rows:
 def frames(analysis: Analysis) -> Rows:
     kept = list(dict.fromkeys(name for frame in analysis.facts.frames for name in frame.metadata))
     about_columns = ("frame", "number", "case", "modality", "lesions")
+    of_experts = ("truth", "experts", "dice", "same_count") if analysis.agreement else ()
     yield (
         *about_columns,
         "n",
@@ -93,6 +96,7 @@ def frames(analysis: Analysis) -> Rows:
         "fn",
         "points",
         "seconds",
+        *of_experts,
         *(METADATA + name for name in kept),
     )
     counts, rows = analysis.counts, analysis.included
@@ -100,7 +104,14 @@ def frames(analysis: Analysis) -> Rows:
     means = np.column_stack([group_means(values[rows].astype(float)) for values in cells]).tolist()
     for column, frame in enumerate(analysis.facts.frames):
         about = (frame.name, column + 1, frame.case, frame.modality, len(frame.lesions))
-        yield (*about, int(rows.sum()), *means[column], *map(frame.metadata.get, kept))
+        agreement = _agreement(analysis, frame) if of_experts else ()
+        yield (*about, int(rows.sum()), *means[column], *agreement, *map(frame.metadata.get, kept))
+
+
+def _agreement(analysis: Analysis, frame: Stimulus) -> tuple[Any, ...]:
+    one = analysis.agreement.get(frame.id)
+    compared = (one.dice, one.same_count) if one and one.dice is not None else (None, None)
+    return source_of(frame), one.experts if one else 0, *compared
 
 
 def lesions(analysis: Analysis) -> Rows:

@@ -14,6 +14,7 @@ from scoring.stats.permutation import RESAMPLES
 from survey.results.analysis import Analysis
 from survey.results.number_words import number_in_words
 from survey.results.protocol import imported, time_limit
+from survey.results.report import reference_standard
 from survey.results.report.blocks import Block, Cell, TableBlock, TextBlock, worded
 from survey.results.report.participation import flow, seen_twice
 from survey.results.report.verdicts import methods_sentence
@@ -24,6 +25,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     paragraph = " ".join([*_materials(analysis), *_readers(analysis), *_rules(analysis)])
     return [
         TextBlock("Methods paragraph", paragraph, "Add how you recruited, and your ethics approval."),
+        *reference_standard.blocks(analysis),
         _rates(analysis),
     ]
 
@@ -91,6 +93,7 @@ def _materials(analysis: Analysis) -> Iterator[str]:
         f"{(frames.lesions > 0).sum()} showed {plural(int(frames.lesions.sum()), 'lesion')}{spread}, "
         f"and {(frames.lesions == 0).sum()} showed none."
     )
+    yield from reference_standard.sentences(analysis)
     if sources["live"]:
         who = f"Readers who started here (n = {sources['live']})" if sources["imported"] else "Readers"
         yield (

@@ -4,30 +4,30 @@ from collections.abc import Iterable
 
 from matplotlib.figure import Figure
 
+from scoring.evaluation import model_metrics
 from scoring.stats.bootstrap import mean_and_error
 from scoring.stats.intervals import case_counts
 from scoring.stats.verdict import Verdict
 from survey.results.analysis import Analysis
 from survey.results.captions import METRIC_LABELS, PAGE_TITLES
 from survey.results.model_comparison import VERDICT_WORDS
+from survey.results.recounts import Recount
 from survey.results.report import style
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock
 from survey.results.report.verdicts import METHOD, interval_cell
-from survey.results.sensitivity import SensitivityAnalyses, SensitivityAnalysis
+from survey.results.sensitivity import PRIMARY, SensitivityAnalyses, SensitivityAnalysis
 
 
 def blocks(analysis: Analysis) -> list[Block]:
     title = f"The baseline of {analysis.reference_group} under other choices"
-    if not analysis.included.any():
-        return [
-            TableBlock(
-                PAGE_TITLES["sensitivity"], title, (), (), empty="This page fills once a reading is complete."
-            )
-        ]
     analyses = SensitivityAnalyses(analysis)
+    of_models = [_model_table(analysis, analyses.recounts)] if analysis.models else []
+    if not analysis.included.any():
+        empty = "This table fills once a reading is complete."
+        return [TableBlock(PAGE_TITLES["sensitivity"], title, (), (), empty=empty), *of_models]
     choices, sweep = analyses.choices(), analyses.sweep()
     note = (
-        "Each row changes one choice, and finds the outliers anew. Looser truths apply to readers and models alike, "
+        "Each row changes one choice, and finds the outliers anew. Other truths apply to readers and models alike, "
         f"and readers keep their tolerance on top. Bold marks verdicts that differ from the primary ones. {METHOD}"
     )
     sweeping = (
@@ -35,6 +35,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     )
     return [
         _table(analysis, PAGE_TITLES["sensitivity"], title, choices, note),
+        *of_models,
         FigureBlock(
             "figure-10-tolerance",
             "Sensitivity and specificity by tolerance",
@@ -75,7 +76,31 @@ def _table(
     )
 
 
-def _verdict_cell(verdict: Verdict, primary: Verdict) -> Cell:
+def _model_table(analysis: Analysis, recounts: list[Recount]) -> TableBlock:
+    shown, rows = ("tp", "tn", "fp", "fn", "sens", "spec"), []
+    for index, scored in enumerate(analysis.models):
+        choices = [(PRIMARY, analysis.facts.frame_set, scored.counts)]
+        choices += [(one.name, one.frames, counts) for one in recounts if (counts := one.models[index])]
+        for name, frames, counts in choices:
+            rows.append([scored.model.name, name, *map(model_metrics(frames, counts).get, shown)])
+    note = "Models get no tolerance."
+    if any(one.model.boxes is not None for one in analysis.models):
+        note += (
+            " The primary analysis takes a box's centre, which a loose box can have off its lesion. Under the other "
+            "rules for boxes too, a box finds one lesion at most. IoU is the intersection over union of the box and "
+            "the lesion's bounding box. A box as large as the frame contains every centre, so read the rules together."
+        )
+    if older := [
+        one.model.name for one in analysis.models if one.model.kind == "boxes" and one.model.boxes is None
+    ]:
+        note += f" Only the boxes' centres were stored for {', '.join(older)}: add it again to have its boxes judged."
+    header = ("Model", "Choice", "TP", "TN", "FP", "FN", "Sens", "Spec")
+    return TableBlock("Models under other choices", "The models under other choices", header, rows, note, 2)
+
+
+def _verdict_cell(verdict: Verdict | None, primary: Verdict) -> Cell:
+    if not verdict:
+        return Cell(None)
     on_set, on_new = VERDICT_WORDS[verdict.set_verdict], VERDICT_WORDS[verdict.verdict]
     return Cell(
         f"These frames: {on_set.lower()}",

@@ -8,7 +8,7 @@ from scoring.planning import plan
 from survey.results.analysis import Analysis
 from survey.results.exports import sheets
 from survey.results.exports.writers import for_json
-from survey.results.report import methods, participation, performance
+from survey.results.report import methods, participation, performance, reference_standard
 from survey.results.report.blocks import Block
 
 Pages = dict[str, list[Block]]
@@ -66,6 +66,7 @@ def _basis(analysis: Analysis) -> str:
     return (demo if study.synthetic else "") + (
         f"Readers analysed: {n['included']} (left out: {left_out}). "
         f"Frames: {len(frames.lesions)}, of which {clear} lesion-free; lesions: {frames.lesions.sum()}. "
+        f"{reference_standard.boxes_sentence(analysis.facts.frames)}"
         f'Grouped by: "{analysis.facts.question}" '
         f"{methods.limits(analysis)} "
         f"A point finds its nearest lesion if it is within the device's click error, taken from {source}."
