@@ -13,11 +13,11 @@ from scoring.rules.counts import Counts, count
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections, check_threshold
 from scoring.rules.frames import FrameSet, case_name
 from scoring.rules.lesions import find_lesions
-from scoring.rules.masks import Marked, as_plane, marked_values
+from scoring.rules.masks import Marked, Mask, as_plane, marked_values
 from scoring.rules.matching import Labels, Matches, match_inside, match_points
 from scoring.rules.metrics import named, reader_metrics
 from scoring.rules.points import Points
-from scoring.rules.scales import PredictedMask, ValueStats, checked_peak
+from scoring.rules.scales import ValueStats, checked_peak
 
 BASELINE_METRICS = ("sens", "spec", "acc")
 ROUNDING = 1e-9
@@ -104,7 +104,7 @@ def reaches_baseline(model: Mapping[str, Any], group: Mapping[str, Any]) -> bool
     return bool((values[:, 0] >= values[:, 1] - ROUNDING).all())
 
 
-def _as_mask(mask: ArrayLike, name: str, copy: bool | None = None) -> PredictedMask:
+def _as_mask(mask: ArrayLike, name: str, copy: bool | None = None) -> Mask:
     values = np.asarray(mask)
     if values.ndim == 3 and 1 in (values.shape[0], values.shape[2]):
         values = values[0] if values.shape[0] == 1 else values[..., 0]
@@ -113,10 +113,10 @@ def _as_mask(mask: ArrayLike, name: str, copy: bool | None = None) -> PredictedM
             f"{name} has shape {values.shape} and type {values.dtype}. "
             "Give one (height, width) array of numbers for each frame."
         )
-    return PredictedMask(name, np.array(values, copy=copy))
+    return Mask(name, np.array(values, copy=copy))
 
 
-def _marked(truth: PredictedMask) -> Marked:
+def _marked(truth: Mask) -> Marked:
     """The rule for a mask file, so that arrays and files give the same lesions."""
     values = truth.values
     if values.dtype == bool:

@@ -17,8 +17,8 @@ from scoring.rules.centroids import Centroids, Detector, find_centroids
 from scoring.rules.detections import Detections
 from scoring.rules.frames import Size
 from scoring.rules.ground_truth import GroundTruth
-from scoring.rules.masks import looks_inverted
-from scoring.rules.scales import PredictedMask, Scale, ValueStats
+from scoring.rules.masks import Mask, looks_inverted
+from scoring.rules.scales import Scale, ValueStats
 
 SUFFIX = re.compile(
     r"[ _.-](masks?|pred(s|icted|ictions?)?|seg(mentation)?|prob(s|ability)?|out(put)?|corrected)$",
@@ -39,7 +39,7 @@ class _MaskFile:
     file: PurePath
     size: Size
 
-    def open(self) -> PredictedMask:
+    def open(self) -> Mask:
         most = max(ANY_MASK_PIXELS, 2 * self.size[0] * self.size[1])
         return open_predicted_mask(self.folder / self.file, str(self.file), most)
 
@@ -53,7 +53,7 @@ class _CutMask:
     inverted: bool
 
     @classmethod
-    def of(cls, mask: PredictedMask, scale: Scale, declared: float, thresholds: list[float]) -> "_CutMask":
+    def of(cls, mask: Mask, scale: Scale, declared: float, thresholds: list[float]) -> "_CutMask":
         inverted = looks_inverted(mask.values >= scale.level(mask, 0.5))
         return cls(scale, find_centroids(mask, scale, declared, thresholds), inverted)
 

@@ -9,21 +9,20 @@ from PIL import Image
 from scoring.errors import InputError
 from scoring.files.images import channels, is_deep, is_lossy, open_image
 from scoring.files.masks import MaskImage
-from scoring.rules.masks import FEW_LEVELS, NOISE
-from scoring.rules.scales import MAX_LABEL, PredictedMask
+from scoring.rules.masks import FEW_LEVELS, MAX_LABEL, NOISE, Mask
 
 HUE_BINS, FEW_HUES = 32, 4
 GREY_BLUR, COLOUR_BLUR = 0.25, 2  # JPEG keeps colour at half the resolution.
 
 
-def open_predicted_mask(path: Path, name: str, most: int) -> PredictedMask:
+def open_predicted_mask(path: Path, name: str, most: int) -> Mask:
     """Read a mask or soft map of up to `most` pixels."""
     image = open_image(path, name, most)
     values = _values(image, name)
     if not is_lossy(image):
-        return PredictedMask(name, values)
+        return Mask(name, values)
     grey = image.mode == "L" or np.array_equal(values, np.asarray(image.convert("L")))
-    return PredictedMask(name, values, GREY_BLUR if grey else COLOUR_BLUR)
+    return Mask(name, values, GREY_BLUR if grey else COLOUR_BLUR)
 
 
 def _values(image: Image.Image, name: str) -> NDArray:

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.rules.detections import SWEEP_STEPS, Cut, Detections, check_count, unused_threshold
 from scoring.rules.frames import Size
+from scoring.rules.masks import Mask
 from scoring.rules.regions import find_regions
-from scoring.rules.scales import PredictedMask, Scale
+from scoring.rules.scales import Scale
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Centroids:
     outside: int
 
 
-def find_centroids(mask: PredictedMask, scale: Scale, declared: float, thresholds: list[float]) -> Centroids:
+def find_centroids(mask: Mask, scale: Scale, declared: float, thresholds: list[float]) -> Centroids:
     """Cut a mask at ascending thresholds. Too many regions are an error only at the declared one."""
     xy, outside = {}, 0
     values, corner = mask.values, np.zeros(2, np.intp)

@@ -1,17 +1,41 @@
 """Which pixels of a grey mask are marked, and the signs that it was drawn the wrong way."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA
 
 NOISE = 32  # JPEG's ripples stay below this brightness.
 FLAT = 0.6  # The share of a painted area's pixels that equal their neighbours; edges and noise have less.
 FEW_LEVELS = 8
+MAX_LABEL = 32
+SLACK = 1e-3  # Resizing leaves probabilities a hair outside 0..1.
 PATCH = 11  # The side of a square that is too wide to be an edge or one JPEG block.
 
 Marked = NDArray[np.bool_]
 Plane = NDArray[np.unsignedinteger]
+
+
+@dataclass(frozen=True)
+class Mask:
+    """One hard mask or soft map as a (height, width) array, and how messages call it."""
+
+    name: str
+    values: NDArray
+    blur: float = 0  # How wide JPEG may have smeared a hard edge, in pixels; 0 if lossless.
+
+    @property
+    def size(self) -> Size:
+        return self.values.shape[1], self.values.shape[0]
+
+    @property
+    def depth(self) -> str:
+        if self.values.dtype.kind == "f":
+            return "float"
+        return "byte" if self.values.dtype.itemsize == 1 else "deep"
 
 
 def as_plane(values: NDArray) -> Plane:

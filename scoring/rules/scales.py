@@ -7,33 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
-from scoring.rules.frames import Size
-from scoring.rules.masks import FEW_LEVELS, FLAT
+from scoring.rules.masks import FEW_LEVELS, FLAT, MAX_LABEL, SLACK, Mask
 
-MAX_LABEL = 32
-SLACK = 1e-3  # Resizing leaves probabilities a hair outside 0..1.
 RIPPLE = 64  # JPEG keeps a hard mask's values this near to black or white.
 FAINT_JPEG = 8
 SAMPLE_STEP = 32  # One row in so many is looked at first, which settles most soft maps.
-
-
-@dataclass(frozen=True)
-class PredictedMask:
-    """One hard mask or soft map as a (height, width) array, and how messages call it."""
-
-    name: str
-    values: NDArray
-    blur: float = 0  # How wide JPEG may have smeared a hard edge, in pixels; 0 if lossless.
-
-    @property
-    def size(self) -> Size:
-        return self.values.shape[1], self.values.shape[0]
-
-    @property
-    def depth(self) -> str:
-        if self.values.dtype.kind == "f":
-            return "float"
-        return "byte" if self.values.dtype.itemsize == 1 else "deep"
 
 
 @dataclass(frozen=True)
@@ -45,7 +23,7 @@ class Scale:
     labels: bool
     notes: list[str] = field(compare=False)
 
-    def level(self, mask: PredictedMask, threshold: float) -> float:
+    def level(self, mask: Mask, threshold: float) -> float:
         """The lowest value that is marked. It has the mask's kind of number, which NumPy compares fastest."""
         if self.labels or mask.values.dtype == bool:
             return True
@@ -54,7 +32,11 @@ class Scale:
         return level if mask.depth == "float" else math.ceil(level)
 
 
-def checked_peak(mask: PredictedMask) -> float:
+HARD = Scale({}, False, True, [])
+PROBABILITIES = Scale({"float": 1}, True, False, [])
+
+
+def checked_peak(mask: Mask) -> float:
     """The mask's highest value. What no mask or probability map holds is refused."""
     values = mask.values
     low, high = float(values.min()), float(values.max())
@@ -80,7 +62,7 @@ class ValueStats:
     flat: int = 0
 
     @classmethod
-    def of(cls, mask: PredictedMask) -> "ValueStats":
+    def of(cls, mask: Mask) -> "ValueStats":
         values, depth = mask.values, mask.depth
         if values.dtype == bool:
             return cls()

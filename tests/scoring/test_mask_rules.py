@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from scoring.rules.masks import NOISE, PATCH, _histograms, has_faint_patch
-from scoring.rules.scales import PredictedMask, ValueStats
+from scoring.rules.masks import NOISE, PATCH, Mask, _histograms, has_faint_patch
+from scoring.rules.scales import ValueStats
 
 
 def painted(rng):
@@ -41,5 +41,5 @@ def test_faint_patches():
 
 def test_no_level_escapes_the_sample_of_rows():
     for values in MASKS:
-        levels = ValueStats.of(PredictedMask("mask", values)).levels
+        levels = ValueStats.of(Mask("mask", values)).levels
         assert sorted(level for _, level in levels) == np.unique(values[values > 0]).tolist()

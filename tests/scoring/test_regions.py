@@ -7,8 +7,9 @@ from scipy import ndimage
 from scoring.errors import InputError
 from scoring.rules.centroids import Detector, find_centroids
 from scoring.rules.lesions import find_lesions
+from scoring.rules.masks import Mask
 from scoring.rules.regions import MAX_REGIONS, find_regions
-from scoring.rules.scales import PredictedMask, ValueStats
+from scoring.rules.scales import ValueStats
 
 EIGHT = np.ones((3, 3))
 
@@ -57,7 +58,7 @@ def test_specks_leave_the_label_image():
 
 
 def detections(*maps):
-    masks = [PredictedMask("map", values) for values in maps]
+    masks = [Mask("map", values) for values in maps]
     detector = Detector(sum(map(ValueStats.of, masks), ValueStats()).scale(), 0.5, sweep=True)
     for mask in masks:
         detector.add(find_centroids(mask, detector.scale, 0.5, detector.thresholds), mask.size)

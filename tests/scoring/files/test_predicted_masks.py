@@ -157,7 +157,7 @@ def test_a_mask_far_larger_than_its_frame_is_refused_before_it_is_decoded(tmp_pa
     Image.new("1", (3840, 2160), 1).save(tmp_path / "a.png")
     assert read_predictions(tmp_path, {"a": (64, 36)}).xy.tolist() == [[32, 18]]
     Image.new("1", (7680, 5200), 1).save(tmp_path / "a.png")
-    monkeypatch.delattr("scoring.files.images._decode")
+    monkeypatch.delattr("PIL.ImageFile.ImageFile.load")
     with pytest.raises(InputError, match=r"a\.png has more than 9 million pixels\. Save it at a smaller"):
         read_predictions(tmp_path, {"a": (64, 36)})
 
