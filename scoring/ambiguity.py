@@ -32,12 +32,16 @@ class Preview:
 
 @dataclass(frozen=True)
 class Choice:
-    """One way to read the input. `options` are the fields of `ReadOptions` that select it, as JSON values."""
+    """One way to read the input. `options` are the fields of `ReadOptions` that select it, as JSON values.
+
+    Where several may be taken, `ticked` says whether this one starts so.
+    """
 
     label: str
     detail: str
     options: dict[str, Any]
     previews: list[Preview] = field(default_factory=list)
+    ticked: bool = True
 
 
 class Ambiguous(InputError):

@@ -44,7 +44,7 @@ def _stored(choice: Choice, store: storage.Store) -> dict[str, Any]:
         }
         for preview in choice.previews
     ]
-    return {"label": choice.label, "detail": choice.detail, "options": choice.options, "previews": previews}
+    return vars(choice) | {"previews": previews}
 
 
 @transaction.atomic
