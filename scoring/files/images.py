@@ -1,118 +1,73 @@
 """Opening images safely, and the forms in which frames and lesions are stored."""
 
 import io
-import struct
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageCms, ImageOps, JpegImagePlugin
+from PIL import Image, ImageCms, JpegImagePlugin
 
-from scoring.errors import InputError
-from scoring.rules.frames import Size
+from scoring.files.decoding import MAX_PIXELS as MAX_PIXELS
+from scoring.files.decoding import Geometry as Geometry
+from scoring.files.decoding import check_image as check_image
+from scoring.files.decoding import decode
+from scoring.files.decoding import is_deep as is_deep
+from scoring.files.decoding import is_lossy as is_lossy
+from scoring.files.samples import Depth, Samples, not_colours, white_for
 from scoring.rules.masks import Plane, as_plane
 
-MAX_PIXELS = 40_000_000  # A 4K frame has 8.3 million and an 8K one 33.2.
 QUALITY = 95
-FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF", "PPM")
-DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error)
-JPEG_END = b"\xff\xd9"
-# In a PNG these can follow the pixels, where Pillow finds them only by decoding. They may hold a rotation.
-PNG_METADATA = (b"eXIf", b"exif", b"adobe.xmp")
-
-# Pillow warns of sizes that are refused here anyway, and of metadata that is dropped. The filter stays on,
-# because `catch_warnings` is not safe in threads.
-warnings.filterwarnings("ignore", module=r"PIL\.")
-
-
-@dataclass(frozen=True)
-class Geometry:
-    """An image's (width, height) when upright, and the EXIF orientation that makes it so: 1 for none."""
-
-    size: Size
-    orientation: int
-
-    @classmethod
-    def of(cls, image: Image.Image) -> "Geometry":
-        """The geometry of an image from `open_image`."""
-        return cls(image.size, image.info["orientation"])
+PAINTED_LEVELS = 32  # A mask has fewer values in a channel than this, and a soft map or a picture more.
 
 
 def open_image(path: Path, name: str | None = None, most: int = MAX_PIXELS) -> Image.Image:
-    """Decode a whole image of up to `most` pixels, and turn it upright.
+    """Decode a whole image of up to `most` pixels, and turn it upright. For a frame, see `open_frame`.
 
-    Its `info` keeps what decoding loses: "orientation" (the EXIF value that was applied, 1 for none),
-    "lossy", and "narrowed" (16-bit colour, of which Pillow keeps the high 8 bits).
+    Grey keeps its own values, at any depth. Colour has 8 bits, in which labels up to 255 are unchanged.
+    Its `info` keeps what decoding loses: "orientation" (the EXIF value that was applied, 1 for none) and "lossy".
     """
-    with _opened(path, name or path.name, most) as image:
-        return _decode(image)
+    name = name or path.name
+    decoded = decode(path, name, most)
+    return _from_samples(decoded, name) if isinstance(decoded, Samples) else decoded
 
 
-def check_image(path: Path, name: str) -> Geometry:
-    """An image's geometry. A JPEG or PNG that is plainly whole is not decoded; any other, as by `open_image`."""
-    with _opened(path, name, MAX_PIXELS) as image:
-        width, height = image.size
-        if image.format == "JPEG" and path.read_bytes().endswith(JPEG_END):
-            orientation = _orientation(image)
-            return Geometry((height, width) if orientation >= 5 else (width, height), orientation)
-        # A PNG's checksums have vouched for its pixels.
-        if image.format == "PNG" and not any(map(path.read_bytes().__contains__, PNG_METADATA)):
-            return Geometry((width, height), 1)
-        return Geometry.of(_decode(image))
+def _from_samples(samples: Samples, name: str) -> Image.Image:
+    colour, alpha = samples.colour, samples.alpha
+    if alpha is None or alpha.min() == alpha.max() > 0:
+        bands = list(np.moveaxis(colour, 2, 0))
+        if len(bands) < 4 and all(np.array_equal(bands[0], band, equal_nan=True) for band in bands[1:]):
+            return _grey_image(bands[0], samples)
+        # A soft map in one colour. Narrowed by itself, a faint one would become a strong one.
+        used = [band for band in bands if band.any()]
+        if len(used) == 1 and len(np.unique(used[0][::3])) > PAINTED_LEVELS:
+            return _grey_image(used[0], samples)
+    if (depth := samples.own_depth()).signed:
+        raise not_colours(name, colour.shape[2])
+    if colour.dtype.kind != "f" and len(np.unique(colour[::3])) <= PAINTED_LEVELS:
+        white = samples.white or white_for(colour.max(), colour.dtype)
+        # Small labels beside large ones stay as they are.
+        colour = np.where(colour > 255, np.ceil(colour * np.float32(255 / white)), colour)
+        samples, depth = replace(samples, colour=colour), Depth(255)
+    return samples.to_image(depth)
 
 
-@contextmanager
-def _opened(path: Path, name: str, most: int) -> Iterator[Image.Image]:
-    """An image whose header has been checked. A failure to decode it in the block becomes an InputError."""
-    most = min(most, MAX_PIXELS)
-    too_large = f"{name} has more than {most / 1e6:.3g} million pixels. Save it at a smaller size."
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise InputError(f"{name} cannot be read ({error.strerror}). Check its name and place.") from error
-    try:
-        with file:
-            image = Image.open(file, formats=FORMATS)
-            if image.width * image.height > most:
-                raise InputError(too_large)
-            if image.format == "PNG":  # The one format with checksums. Pillow must open it again afterwards.
-                image.verify()
-                image = Image.open(file, formats=["PNG"])
-            # MPO is a camera's JPEG with a preview attached.
-            if image.format != "MPO" and getattr(image, "n_frames", 1) > 1:
-                raise InputError(
-                    f"{name} holds several pages or an animation. Save each picture as its own file."
-                )
-            yield image
-    except InputError:
-        raise
-    except Image.DecompressionBombError as error:
-        raise InputError(too_large) from error
-    except DECODER_ERRORS as error:
-        raise InputError(
-            f"{name} is damaged, cut short or not an image. Copy it again, or save it as PNG or JPEG."
-        ) from error
-
-
-def _decode(image: Image.Image) -> Image.Image:
-    narrowed = image.mode in ("RGB", "RGBA") and ";16" in str(getattr(image, "tile", ""))
-    orientation, lossy = _orientation(image), is_lossy(image)
-    image.load()
-    if orientation > 1:
-        image = ImageOps.exif_transpose(image)
-    image.info.update(orientation=orientation, lossy=lossy, narrowed=narrowed)
+def _grey_image(plane: NDArray, samples: Samples) -> Image.Image:
+    white = samples.white
+    if white and plane.max() > 255:  # As Pillow does for PGM. Small labels stay as they are.
+        plane, white = np.rint(plane.clip(0, white) * np.float32(65535 / white)).astype(np.uint16), 65535
+    if plane.dtype.kind == "f":
+        with np.errstate(over="ignore"):
+            plane = plane.astype(np.float32)
+    elif plane.dtype != np.uint16:
+        limits = np.iinfo(np.int32)
+        plane = plane.clip(limits.min, limits.max).astype(np.int32)
+    image = Image.fromarray(plane)
+    image.info = samples.info | {"white": white}
     return image
-
-
-def _orientation(image: Image.Image) -> int:
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    return orientation if orientation in range(2, 9) else 1
 
 
 def channels(image: Image.Image) -> tuple[Plane, Plane, Plane, Plane | None]:
@@ -122,30 +77,17 @@ def channels(image: Image.Image) -> tuple[Plane, Plane, Plane, Plane | None]:
     return red, green, blue, alpha[0] if alpha and alpha[0].min() < 255 else None
 
 
-def is_lossy(image: Image.Image) -> bool:
-    """Whether JPEG compression has put noise into the pixel values."""
-    compression = str(image.info.get("compression"))
-    return image.format in ("JPEG", "MPO") or "jpeg" in compression or bool(image.info.get("lossy"))
-
-
 def deep_values(image: Image.Image) -> Plane:
     """A 16-bit, 32-bit or floating-point grey image as whole numbers; 0.0 to 1.0 becomes 0 to 255."""
     return as_plane(np.nan_to_num(np.asarray(image)))
-
-
-def is_deep(image: Image.Image) -> bool:
-    """Whether the image is grey with more than 8 bits, which Pillow's `convert` would clip."""
-    return image.mode.startswith(("I", "F"))
 
 
 def to_srgb(image: Image.Image) -> Image.Image:
     """The colours that a viewer would show, as 8-bit sRGB; black where transparent."""
     profile = image.info.get("icc_profile")
     if is_deep(image):
-        values = deep_values(image)
-        # Capture cards store 10 or 12 bits in 16, which would look black at full scale.
-        scale = next(top for top in (255, 1023, 4095, 65535) if values.max() <= top)
-        image = Image.fromarray(np.rint(values * (255 / scale)).astype(np.uint8))
+        samples = Samples.of(image)
+        image = samples.to_image(samples.own_depth())
     alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
     if image.mode not in ("RGB", "L", "CMYK"):
         image = image.convert("L") if image.mode in ("1", "LA") else image.convert("RGBA").convert("RGB")

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageCms
 
 from scoring.errors import InputError
-from scoring.files import images
+from scoring.files import decoding, images
 from scoring.files.images import decode_labels, display_jpeg, encode_labels, open_image
 
 ROWS, COLUMNS = np.mgrid[:48, :64]
@@ -73,7 +73,7 @@ def test_readers_get_pixels_and_nothing_else(tmp_path):
 
 
 @pytest.mark.parametrize("file", ["a.jpg", "a.png", "a.tif", "a.bmp", "a.webp", "a.gif"])
-@pytest.mark.parametrize("kept", [0, 0.02, 0.8])
+@pytest.mark.parametrize("kept", [0.02, 0.8])
 def test_a_file_cut_short_is_refused(tmp_path, file, kept):
     path = tmp_path / file
     FRAME.save(path)
@@ -86,7 +86,8 @@ def test_too_many_pixels_or_pages_are_refused(tmp_path, monkeypatch):
     FRAME.save(tmp_path / "a.tif", save_all=True, append_images=[FRAME])
     with pytest.raises(InputError, match="several pages"):
         open_image(tmp_path / "a.tif")
-    monkeypatch.setattr(images, "MAX_PIXELS", 1000)
+    monkeypatch.setattr(decoding, "MAX_PIXELS", 1000)
+    FRAME.save(tmp_path / "a.tif")
     with pytest.raises(InputError, match="million pixels"):
         open_image(tmp_path / "a.tif")
 

@@ -10,6 +10,7 @@ from scoring.errors import InputError
 from scoring.files import kinds
 from scoring.files.baseline import Baseline
 from scoring.files.folders import list_files, open_folder
+from scoring.files.images import open_image
 from scoring.files.tables import read_table
 from tests.support.other_files import NOISE, OTHER_FILES, WORKBOOK, image, zip_of
 
@@ -29,7 +30,7 @@ def refusal(read, folder, content):
     return str(refused.value)
 
 
-@pytest.mark.parametrize("read", [as_folder, as_table, Baseline.read])
+@pytest.mark.parametrize("read", [as_folder, as_table, Baseline.read, open_image])
 def test_each_kind_is_named(tmp_path, read):
     for words, content in OTHER_FILES:
         said = refusal(read, tmp_path, content)
