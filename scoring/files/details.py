@@ -1,12 +1,13 @@
 """What `frames.csv` says about each frame."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from scoring.errors import InputError
 from scoring.files.names import FrameNames, fold
 from scoring.files.numbers import is_missing
+from scoring.files.spellings import variants
 from scoring.files.tables import Row, Table, read_table
 
 TABLE_EXTENSIONS = frozenset({".csv", ".tsv", ".xlsx", ".xls", ".ods"})
@@ -16,6 +17,7 @@ LOOKALIKES = {
     "modality": ("modalities", "light"),
     "lesions": ("lesion", "polyps"),
 }
+MOST_GROUPS = 12  # A column with more values holds names or notes, which are kept as they were typed.
 SPREADSHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"})
 
 
@@ -56,7 +58,7 @@ def read_details(folder: Path, files: Sequence[Path], frames: Sequence[str]) -> 
     except InputError as error:
         return Details(problems=[str(error).replace("\n", "\n  ")], unreadable=True)
     details = _match(table, FrameNames(frames))
-    details.warnings = _doubts(table, details, frames)
+    details.warnings = _doubts(table, details, frames) + _join_spellings(table, details.frames)
     return details
 
 
@@ -120,10 +122,40 @@ def _doubts(table: Table, details: Details, frames: Sequence[str]) -> list[str]:
             f"{table.name} gives no case for {len(without)} of {len(frames)} frames, "
             f'such as "{without[0]}". Until each has one, nothing is claimed about new cases.'
         )
-    spellings: dict[str, str] = {}
-    for case in dict.fromkeys(cases.values()):
-        if (other := spellings.setdefault(fold(case), case)) != case:
-            doubts.append(
-                f'{table.name}: "{other}" and "{case}" count as two cases. If one, spell them alike.'
-            )
+    # Patients' codes may differ by no more than this, so they are never joined unasked.
+    doubts += [
+        f'{table.name}: "{first}" and "{other}" count as two cases. If one, spell them alike.'
+        for first, *others in variants(cases.values())
+        for other in others
+    ]
     return doubts
+
+
+def _join_spellings(table: Table, frames: dict[str, Detail]) -> list[str]:
+    """In the columns that sort frames into groups, give each label its usual spelling. Returns what was changed."""
+    notes = []
+    for column in table.columns:
+        if column in ("frame", "case", "lesions", *LOOKALIKES["case"]):
+            continue
+        labels = {
+            frame: detail.modality if column == "modality" else detail.metadata[column]
+            for frame, detail in frames.items()
+        }
+        groups = variants(labels.values())
+        if len(groups) > MOST_GROUPS and column != "modality":
+            continue
+        usual = {other: first for first, *others in groups for other in others}
+        for frame, label in labels.items():
+            if label in usual and column == "modality":
+                frames[frame] = replace(frames[frame], modality=usual[label])
+            elif label in usual:
+                frames[frame].metadata[column] = usual[label]
+        if usual:
+            changes = ", ".join(
+                f'"{other}" became "{first}"' for other, first in list(usual.items())[:MOST_GROUPS]
+            )
+            notes.append(
+                f'{table.name}: in the column "{table.headings[column]}", some labels differ only in spelling. '
+                f"They were joined: {changes}. If they are different, give them different names."
+            )
+    return notes

@@ -127,6 +127,7 @@ BY_TEXT = {
         "a shortcut to a web page", Family.SHORTCUT
     ),
     r'\{.*"doc_id"\s*:': Kind("a Google Drive shortcut", Family.SHORTCUT),
+    r"BEGIN:VCARD": Kind("a vCard address book", Family.DATA),
     r"%PDF-\d": PDF,
     r"\{\\rtf": Kind("an RTF document", Family.DOCUMENT),
     rf"{PROLOGUE}<svg[\s>]": Kind("an SVG drawing", Family.OTHER_IMAGE),

@@ -23,6 +23,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from scoring.errors import InputError
+from scoring.files.kinds import Expected, other_kind
+from scoring.files.signatures import Family
 from survey.backups import layout
 from survey.jobs.health import Health
 from survey.jobs.models import Job
@@ -32,6 +34,7 @@ from survey.studies import storage_owners
 from survey.studies.models import ANALYSE, StorageId, Study
 
 BATCH = 2000
+BACKUP = Expected("a Polypspot backup", {Family.ZIP}, 'Give the zip that "polypspot backup" wrote.')
 DAMAGE = (
     BadZipFile,
     zlib.error,
@@ -82,8 +85,10 @@ def _checked(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
     newer = InputError(f"{path} was made by a newer Polypspot. Upgrade this one first. Nothing was changed.")
     known = MigrationLoader(None).graph.nodes
     with path.open("rb") as file:
+        listed = True
         try:
             archive = ZipFile(file)
+            listed = layout.MANIFEST in archive.namelist()
             manifest = json.loads(archive.read(layout.MANIFEST))
             is_newer = manifest["format"] > layout.FORMAT or any(
                 tuple(n) not in known for n in manifest["migrations"]
@@ -99,6 +104,9 @@ def _checked(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
                 archive.read(layout.SECRET).decode()
                 _check_columns(manifest)
         except (*DAMAGE, OSError, LookupError, AttributeError):
+            other_zip = None if listed else f"{path} is a zip, but not {BACKUP.noun}. {BACKUP.send}"
+            if other := other_kind(path, str(path), BACKUP) or other_zip:
+                raise InputError(f"{other} Nothing was changed.") from None
             raise damaged from None
         if is_newer or not whole:
             raise newer if is_newer else damaged

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scoring.errors import InputError
 from scoring.files.cells import UNICODE_MARKS, WORKBOOK_SIGNATURES, unicode_text
+from scoring.files.kinds import TABLE, naming_other_kinds
 from survey.recruiting.addresses import Person
 from survey.recruiting.contact_lists import read_file
 
@@ -32,6 +33,11 @@ class Decoding:
 
 def read(data: bytes, name: str) -> list[Decoding]:
     """Each different list that the file could be."""
+    with naming_other_kinds(data, name, TABLE):
+        return _decodings(data, name)
+
+
+def _decodings(data: bytes, name: str) -> list[Decoding]:
     if data.startswith(WORKBOOK_SIGNATURES + UNICODE_MARKS) or unicode_text(data) is not None:
         return [Decoding("", read_file(data, name))]
     found: list[Decoding] = []

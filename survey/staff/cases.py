@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
 from scoring.files.details import TABLE_EXTENSIONS
+from scoring.files.kinds import TABLE, naming_other_kinds
 from survey.staff.access import editor_view
 from survey.staff.responses import form_page
 from survey.studies import cases
@@ -51,10 +52,11 @@ def give_cases(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _read(study: Study, table: UploadedFile) -> dict[str, str]:
     suffix = Path(str(table.name)).suffix.lower()
-    if suffix not in TABLE_EXTENSIONS:
-        raise InputError(f"{table.name} is not a table. Save it as CSV or as an Excel workbook.")
     with TemporaryDirectory() as folder:
-        path = Path(folder) / f"frames{suffix}"
+        path = Path(folder) / f"frames{suffix if suffix in TABLE_EXTENSIONS else ''}"
         with path.open("wb") as file:
             file.writelines(table.chunks())
-        return cases.read_cases(study, path)
+        with naming_other_kinds(path, str(table.name), TABLE):
+            if suffix not in TABLE_EXTENSIONS:
+                raise InputError(f"{table.name} is not a table. Save it as CSV or as an Excel workbook.")
+            return cases.read_cases(study, path)

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
 from scoring.files.cells import SAVE_AGAIN
+from scoring.files.kinds import TABLE, other_kind
 from survey.recruiting import contact_lists, contacts, encodings
 from survey.site.text import plural
 from survey.staff.access import editor_view
@@ -69,7 +70,10 @@ class ListForm(forms.Form):
         if not (file or pasted.strip()):
             raise InputError("Choose a spreadsheet or paste some addresses first.")
         if file and file.size > MAX_BYTES:
-            raise InputError(f"{file.name} is too large for a contact list. Keep only the columns it needs.")
+            raise InputError(
+                other_kind(file.read(MAX_BYTES), file.name, TABLE)
+                or f"{file.name} is too large for a contact list. Keep only the columns it needs."
+            )
         return PostedList(file.name if file else "", file.read() if file else b"", pasted)
 
 
