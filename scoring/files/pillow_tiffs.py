@@ -7,9 +7,9 @@ from PIL import ExifTags
 Tag = ExifTags.Base
 
 TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-# None, the three fax codes, LZW, both JPEGs, both Deflates and PackBits.
-COMPRESSIONS = {1, 2, 3, 4, 5, 6, 7, 8, 32946, 32773}
-MIN_IS_WHITE, MIN_IS_BLACK, RGB, PALETTE, YCBCR = 0, 1, 2, 3, 6
+# None, the three fax codes, LZW, both JPEGs, both Deflates, PackBits and ThunderScan.
+COMPRESSIONS = {1, 2, 3, 4, 5, 6, 7, 8, 32946, 32773, 32809}
+MIN_IS_WHITE, MIN_IS_BLACK, RGB, PALETTE, YCBCR, LAB = 0, 1, 2, 3, 6, 8
 UNSIGNED, FLOAT = 1, 3
 ALPHA = (2,)
 
@@ -21,7 +21,11 @@ def suits_pillow(image: Any) -> bool:
     samples, extra = tags.get(Tag.SamplesPerPixel, 1), tags.get(Tag.ExtraSamples, ())
     bits, number = tags.get(Tag.BitsPerSample, (1,))[0], tags.get(Tag.SampleFormat, (UNSIGNED,))[0]
     planar = samples > 1 and tags.get(Tag.PlanarConfiguration, 1) != 1
-    if image.is_animated or Tag.SubIFDs in tags or planar or compression not in COMPRESSIONS:
+    if image.is_animated or Tag.SubIFDs in tags:
+        return False
+    if meaning == LAB:  # Only Pillow turns it into RGB.
+        return True
+    if planar or compression not in COMPRESSIONS:
         return False
     if bits > 8 or number != UNSIGNED:
         return (

@@ -91,17 +91,22 @@ class Samples:
     def _narrowed(self, values: NDArray, depth: Depth) -> NDArray[np.uint8]:
         # Baselines hold fingerprints of 16-bit colour as Pillow narrows it: PPM is rounded, the others are cut.
         cut = depth == Depth(65535) and values.dtype == np.uint16 and not self.grey and self.format != "PPM"
-        black = -depth.white if depth.signed else 0
+        # Looking each value up is several times as fast as scaling it.
+        table = (
+            _scaled(np.arange(256**values.itemsize), depth) if values.dtype in (np.uint8, np.uint16) else None
+        )
         narrowed = np.empty(values.shape, np.uint8)
         for top in range(0, len(values), STRIP_ROWS):
             strip = values[top : top + STRIP_ROWS]
-            if cut:
-                strip = strip >> 8
-            elif strip.dtype != np.uint8 or depth != Depth(255):
-                strip = _finite(strip) if strip.dtype == np.float32 else _finite(strip).astype(float)
-                strip = np.rint((strip.clip(black, depth.white) - black) / (depth.white - black) * 255)
+            strip = strip >> 8 if cut else _scaled(strip, depth) if table is None else table.take(strip)
             narrowed[top : top + STRIP_ROWS] = strip
         return narrowed
+
+
+def _scaled(values: NDArray, depth: Depth) -> NDArray[np.uint8]:
+    black = -depth.white if depth.signed else 0
+    values = _finite(values if values.dtype == np.float32 else values.astype(float))
+    return np.rint((values.clip(black, depth.white) - black) / (depth.white - black) * 255).astype(np.uint8)
 
 
 def white_for(peak: float, kind: np.dtype) -> int:

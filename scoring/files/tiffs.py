@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,7 @@ def _read(path: Path, page: TiffPage, name: str, most: int) -> Image.Image | Sam
         raise unreadable(name, f"its colour space, {PHOTOMETRIC(page.photometric).name}")
     values = decode_page(path, page, name, most)
     orientation = page.tags.valueof("Orientation", 1)
-    info = {
+    info: dict[Any, Any] = {
         "orientation": int(orientation) if orientation in range(2, 9) else 1,
         "lossy": page.compression in JPEG,
         "icc_profile": page.iccprofile if isinstance(page.iccprofile, bytes) else None,
