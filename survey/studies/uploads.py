@@ -14,6 +14,7 @@ from django.http import HttpRequest
 
 from scoring.ambiguity import Ambiguous
 from scoring.errors import InputError
+from scoring.files.characters import visible
 from scoring.files.folders import MAX_DEPTH
 from survey.jobs.queue import LeaseLost, enqueue, jobs_for
 from survey.site.progress import Progress
@@ -40,7 +41,7 @@ def posted_files(request: HttpRequest) -> dict[str, IO[bytes]]:
 def _check_names(names: Iterable[str]) -> None:
     for name in names:
         path = PurePosixPath(name)
-        if path.is_absolute() or ".." in path.parts or not path.parts or not name.isprintable():
+        if path.is_absolute() or ".." in path.parts or not path.parts or not visible(name).isprintable():
             raise InputError(f'"{name}" cannot be the name of a file. Rename it.')
         if len(path.parts) > MAX_DEPTH:
             raise InputError(f"The files lie more than {MAX_DEPTH} folders deep. Choose their own folder.")
