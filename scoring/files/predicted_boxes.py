@@ -1,22 +1,24 @@
 """Points and boxes from any file: checked against their frames, and turned into detections."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scoring.errors import InputError, refuse
+from scoring.files.coordinate_doubts import Subject
+from scoring.files.coordinates import TELLING, check_coordinates
+from scoring.files.doubts import Doubts
 from scoring.files.options import ReadOptions
+from scoring.rules.coordinates.given import CORNER, POINT, Coordinates, Floats, as_written
+from scoring.rules.coordinates.patterns import overrunning, reach_far_corners
 from scoring.rules.detections import Detections, cut_scores, unused_threshold
 from scoring.rules.frames import Size
 from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.points import on_frame
 
 SCORE_NAMES = ("score", "scores", "confidence", "conf", "probability", "prob")
-NORMALISED = 1.05  # A normalised box may overhang a little.
-OVERHANG = 0.02
-TELLING = 10  # With fewer boxes, a pattern in them may be chance.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ class BoxFile:
     entries: list[PredictedBox] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    form: str = "corner"
+    form: str = CORNER
 
 
 def to_detections(
@@ -54,46 +56,64 @@ def to_detections(
     truth: GroundTruth | None,
 ) -> Detections:
     """Each box's centre, in frame coordinates. One error lists every fault."""
-    heading = f"{read.name} cannot be used yet:"
     entries = [entry for entry in read.entries if entry.frame in frames]
-    scored = any(entry.score is not None for entry in entries)
-    refuse(
-        heading, read.problems + [fault for entry in entries if (fault := _fault(entry, read.kind, scored))]
-    )
+    if read.problems:
+        refuse(_heading(read), read.problems + _faults(entries, read.kind))
     if not entries:
         return Detections(np.empty(0, np.intp), np.empty((0, 2)), read.kind, notes=read.notes)
     index = {frame: at for at, frame in enumerate(frames)}
     frame = np.array([index[entry.frame] for entry in entries], np.intp)
-    boxes = np.array([entry.box for entry in entries])
+    boxes = np.array([entry.box for entry in entries], float)
     sizes = np.array(list(frames.values()), float)[frame]
     spaces = np.array([entry.space or frames[entry.frame] for entry in entries], float)
+    scores = np.array([entry.score for entry in entries], float)
+    if (boxes[:, 2:] == spaces).all() and boxes[:, :2].any():
+        raise InputError(
+            f"{read.name}: every width and height is the frame's own, not a box's. "
+            "If these are points, remove the width and height."
+        )
+    form = read.form if read.kind == "boxes" else POINT
+    given = Coordinates.of(frame, as_written(boxes, form), sizes, spaces, form)
+    given = replace(given, scored=~(scores < threshold))
+    doubts = Doubts(read.name, options, overridable=truth is not None)
+    chosen = check_coordinates(given, Subject(read.kind, list(frames)), truth, doubts)
+    doubts.stop()
+
     with np.errstate(over="ignore", invalid="ignore"):
-        notes = read.notes + _doubts(read, frame, boxes, spaces)
         xy = boxes[:, :2] + boxes[:, 2:] / 2
         xy = np.where(spaces == sizes, xy, xy * sizes / spaces)
+        boxes = boxes * np.tile(sizes / spaces, 2)
     # Detectors clip to the far edge itself, which belongs to the last pixel.
     xy = np.where(xy == sizes, np.nextafter(sizes, 0), xy)
-    what = "the box's centre" if read.kind == "boxes" else "the point"
-    off = [
-        f'{entry.place}: {what} ({x:g}, {y:g}) is off the {width}×{height} frame "{entry.frame}". '
-        "Give the frame's own pixels, with x across and y down."
-        for entry, (x, y) in zip(entries, xy.tolist(), strict=True)
-        for width, height in [frames[entry.frame]]
-        if not on_frame((x, y), width, height)
-    ]
-    refuse(heading, off)
-    if scaled := int(((spaces != sizes) & (spaces != 1)).any(1).sum()):
-        notes.append(f"Scaled from the stated image size to the frame's: {scaled} of the {read.kind}.")
-    scaled_boxes = boxes * np.tile(sizes / spaces, 2) if read.kind == "boxes" else None
-    found = Detections(frame, xy, read.kind, notes=notes, boxes=scaled_boxes)
-    if not scored:
+    for rows, _, placed in chosen.moved:
+        xy[rows], boxes[rows] = placed.xy, placed.boxes
+    entries = list(compress(entries, chosen.kept))
+    frame, xy, boxes, scores = frame[chosen.kept], xy[chosen.kept], boxes[chosen.kept], scores[chosen.kept]
+    if chosen.moved:
+        entries = [replace(entry, box=tuple(box)) for entry, box in zip(entries, boxes.tolist(), strict=True)]
+    faults = _faults(entries, read.kind) or _off_frame(entries, xy, frames, read.kind)
+    refuse(f"{_heading(read)} {chosen.hint}".strip(), faults)
+
+    notes = read.notes + doubts.notes
+    if entries and not chosen.moved:
+        notes += _notes(entries, given.take(chosen.kept), read.kind)
+    found = Detections(frame, xy, read.kind, notes=notes, boxes=boxes if read.kind == "boxes" else None)
+    if np.isnan(scores).all():
         notes += unused_threshold(threshold, f"the {read.kind} have no scores")
         return found
-    scores = np.array([entry.score for entry in entries], float)
     try:
         return cut_scores(found, scores, threshold, sweep)
     except InputError as error:
         raise InputError(f"{read.name}: {error}") from error
+
+
+def _heading(read: BoxFile) -> str:
+    return f"{read.name} cannot be used yet:"
+
+
+def _faults(entries: list[PredictedBox], kind: str) -> list[str]:
+    scored = any(entry.score is not None for entry in entries)
+    return [fault for entry in entries if (fault := _fault(entry, kind, scored))]
 
 
 def _fault(entry: PredictedBox, kind: str, scored: bool) -> str:
@@ -105,36 +125,31 @@ def _fault(entry: PredictedBox, kind: str, scored: bool) -> str:
     return ""
 
 
-def _doubts(
-    read: BoxFile, frame: NDArray[np.intp], boxes: NDArray[np.float64], spaces: NDArray[np.float64]
-) -> list[str]:
-    """Refuse numbers that are surely on another convention, and note those that may be."""
-    if np.abs(boxes).max() <= NORMALISED < spaces.min():
-        raise InputError(
-            f"{read.name}: every coordinate lies between 0 and 1, so they look normalised. Multiply them by "
-            "the frame's width and height. A box's x and y are its top-left corner, not its centre."
-        )
-    near, extent = boxes[:, :2], boxes[:, 2:]
-    over = (near + extent > spaces * (1 + OVERHANG)).any(1)
-    many, notes = len(boxes) >= TELLING, []
-    if (extent == spaces).all() and near.any():
-        raise InputError(
-            f"{read.name}: every width and height is the frame's own, not a box's. "
-            "If these are points, remove the width and height."
-        )
-    if (extent > near).all() and (extent <= spaces).all():
-        corners = "the widths and heights look like the far corner's x and y"
-        if over.sum() > 1:
-            raise InputError(f"{read.name}: {corners}, and overrun the frame. Subtract x and y from them.")
-        if many:
-            notes.append(f"Check the boxes: {corners}.")
+def _off_frame(entries: list[PredictedBox], xy: Floats, frames: Mapping[str, Size], kind: str) -> list[str]:
+    what = "the box's centre" if kind == "boxes" else "the point"
+    return [
+        f'{entry.place}: {what} ({x:g}, {y:g}) is off the {width}×{height} frame "{entry.frame}". '
+        "Give the frame's own pixels, with x across and y down."
+        for entry, (x, y) in zip(entries, xy.tolist(), strict=True)
+        for width, height in [frames[entry.frame]]
+        if not on_frame((x, y), width, height)
+    ]
+
+
+def _notes(entries: list[PredictedBox], given: Coordinates, kind: str) -> list[str]:
+    """What is worth a look, though it shows no other convention."""
+    notes, over = [], overrunning(given)
+    if given.form == CORNER and len(given) >= TELLING and reach_far_corners(given):
+        notes.append("Check the boxes: the widths and heights look like the far corner's x and y.")
     if over.any():
         notes.append(
-            f"Running past the frame's edge: {over.sum()} of {len(boxes)} boxes, such as "
-            f"{read.entries[over.argmax()].place}. Check that x and y are the top-left corner."
+            f"Running past the frame's edge: {over.sum()} of {len(given)} boxes, such as "
+            f"{entries[over.argmax()].place}."
+            + " Check that x and y are the top-left corner."
+            * (given.form == CORNER)
         )
-    if many and (near + extent <= 0.6 * spaces).all():
-        notes.append(f"All {read.kind} lie towards the top left. Check that they are in the frame's pixels.")
-    if repeats := len(boxes) - len(np.unique(np.column_stack([frame, boxes]), axis=0)):
-        notes.append(f"Repeated exactly: {repeats} of the {read.kind}. Each one that misses counts again.")
+    if repeats := len(given) - len(np.unique(np.column_stack([given.frame, given.numbers]), axis=0)):
+        notes.append(f"Repeated exactly: {repeats} of the {kind}. Each one that misses counts again.")
+    if scaled := int(((given.stated != given.sizes) & (given.stated != 1)).any(1).sum()):
+        notes.append(f"Scaled from the stated image size to the frame's: {scaled} of the {kind}.")
     return notes

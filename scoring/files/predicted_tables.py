@@ -8,16 +8,31 @@ from scoring.errors import InputError
 from scoring.files.names import FrameNames
 from scoring.files.predicted_boxes import SCORE_NAMES, BoxFile, PredictedBox
 from scoring.files.tables import Row, Table, read_table
+from scoring.rules.coordinates import given as forms
 from scoring.rules.detections import check_count
 from scoring.rules.frames import Size
 
 SYNONYMS = {
     **{"w": "width", "h": "height", "x1": "xmin", "y1": "ymin", "x2": "xmax", "y2": "ymax"},
+    **{
+        spelling.format(axis): f"c{axis}"
+        for axis in "xy"
+        for spelling in ("{}c", "{}center", "{}centre", "center{}", "centre{}")
+    },
     **dict.fromkeys(SCORE_NAMES, "score"),
 }
 POINT, EXTENT, CORNERS = ("x", "y"), ("width", "height"), ("xmin", "ymin", "xmax", "ymax")
-LAYOUTS = (POINT, POINT + EXTENT, CORNERS[:2] + EXTENT, CORNERS, CORNERS + EXTENT)
-COORDINATES = frozenset(POINT + EXTENT + CORNERS)
+CENTRE = ("cx", "cy")
+LAYOUTS = {
+    POINT: forms.POINT,
+    CENTRE: forms.POINT,
+    POINT + EXTENT: forms.CORNER,
+    CORNERS[:2] + EXTENT: forms.CORNER,
+    CENTRE + EXTENT: forms.CENTRE,
+    CORNERS: forms.CORNERS,
+    CORNERS + EXTENT: forms.CORNERS,
+}
+COORDINATES = frozenset(POINT + CENTRE + EXTENT + CORNERS)
 # Left unread, a heading such as "box width" or "det score" would move or add detections.
 LOOKALIKE = re.compile(r"width|height|score|confidence|probability")
 
@@ -32,9 +47,9 @@ def read_box_table(path: Path, name: str, frames: Mapping[str, Size]) -> BoxFile
         shown = ", ".join(f'"{heading[:40]}"' for heading in list(table.headings.values())[:20])
         raise InputError(
             f'{name} has the columns {shown}. Beside "frame" it needs just one of these sets: '
-            '"x y" for points; "x y width height" or "xmin ymin xmax ymax" for boxes.'
+            '"x y" for points; "x y width height", "cx cy width height" or "xmin ymin xmax ymax" for boxes.'
         )
-    read = BoxFile(name, "points" if layout == POINT else "boxes")
+    read = BoxFile(name, "points" if LAYOUTS[layout] == forms.POINT else "boxes", form=LAYOUTS[layout])
     unread = [column for column in table.columns if column != "frame" and column not in columns.values()]
     for column in unread:
         if (like := LOOKALIKE.search(column)) and SYNONYMS.get(like[0], like[0]) not in {
@@ -58,6 +73,11 @@ def read_box_table(path: Path, name: str, frames: Mapping[str, Size]) -> BoxFile
                 )
         except InputError as error:
             read.problems.append(str(error))
+    if "score" in columns and read.entries and all(entry.score is None for entry in read.entries):
+        read.notes.append(
+            f'The {read.kind} have no scores: the column "{table.headings[columns["score"]]}" is empty, '
+            "so all of them count."
+        )
     return read
 
 
@@ -75,6 +95,9 @@ def _columns(table: Table) -> dict[str, str]:
         if (key in COORDINATES or key == "score") and columns.setdefault(key, column) != column:
             both = f'"{table.headings[columns[key]]}" and "{table.headings[column]}"'
             raise InputError(f"{table.name}: the columns {both} both give the {key}. Keep one.")
+    # Beside a corner, a centre says nothing new.
+    if columns.keys() & {"x", "xmin"}:
+        return {key: column for key, column in columns.items() if key not in CENTRE}
     return columns
 
 
@@ -101,6 +124,8 @@ def _box(
     if missing := [row.table.headings[columns[key]] for key in layout if key not in given]:
         raise InputError(f'{row.place} has no "{missing[0]}". Fill it in or delete the row.')
     x, y, *rest = given.values()
+    if layout == CENTRE + EXTENT:
+        x, y = x - rest[0] / 2, y - rest[1] / 2
     if "xmax" not in given:
         return x, y, given.get("width", 0), given.get("height", 0)
     width, height = rest[0] - x, rest[1] - y

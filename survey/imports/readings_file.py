@@ -3,35 +3,48 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from django.db import transaction
 
 from scoring.errors import InputError, refuse
+from scoring.files.characters import JOINERS, visible
 from scoring.files.names import FrameNames
-from scoring.files.tables import Row, read_table
+from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
+from scoring.files.tables import Row, Table, read_table
 from scoring.rules.calibration import DEVICES
-from scoring.rules.points import on_frame
+from scoring.rules.points import Point, on_frame
+from survey.imports.misread import Fixes, check_readings
 from survey.imports.storing import Answer, ImportedReading, store_readings
-from survey.readings.models import NO_GROUP
+from survey.readings.models import NO_GROUP, Participant
 from survey.studies import audit
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
 
 COLUMNS = ("reader", "experience", "device", "frame", "position", "seconds", "x", "y")
 MAX_POSITION = 1_000_000
 OTHER_PEOPLE = "If they are other people with the same names, give them other names in the table."
+WITHOUT_JOINERS = dict.fromkeys(map(ord, JOINERS))
+FIXES = Fixes("", "Leave x and y empty for a frame without a click.", "Divide them by 1000.")
+
+OffFrame = list[tuple[Row, Answer, Point]]
 
 
 @cache
 def normalise_label(text: str) -> str:
     """A label without what typing adds to it: case, spaces, long dashes and a full stop."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("–", "-").replace("—", "-")
+    text = unicodedata.normalize("NFKC", visible(text)).casefold().replace("–", "-").replace("—", "-")
     return "".join(text.split()).rstrip(".")
 
 
-def read_readings(study: Study, path: Path, name: str | None = None) -> list[ImportedReading]:
-    name = name or path.name
+def read_readings(
+    study: Study, path: Path, options: ReadOptions = DEFAULT_OPTIONS, notes: list[str] | None = None
+) -> list[ImportedReading]:
+    """The table's readings. What the researcher should know about them is added to `notes`."""
+    require_truth(study)
+    name = path.name
     table = read_table(path, COLUMNS, name)
     if not table.rows:
         raise InputError(f"{name} has no readings below its header.")
@@ -41,25 +54,52 @@ def read_readings(study: Study, path: Path, name: str | None = None) -> list[Imp
     groups = [*study.grouping.values, NO_GROUP]
     readings: dict[str, ImportedReading] = {}
     problems: dict[str, str] = {}
+    off: OffFrame = []
     for row in table.rows:
         try:
             frame = _frame(row, frames, names)
-            _add(row, frame, numbers[frame.id], groups, readings)
+            _add(row, frame, numbers[frame.id], groups, readings, off)
         except InputError as error:
             # One wrong name fills many rows; its first is enough.
             problems.setdefault(str(error).removeprefix(row.place), str(error))
     found = [*problems.values(), *_shared_positions(readings.values()), *_near_twins(readings)]
-    refuse(f"Nothing was imported from {name}:", found)
+    heading = f"Nothing was imported from {name}:"
+    if found:
+        refuse(heading, found + _still_off(off))
+    options = replace(options, as_given=True) if _is_export(table) else options
+    checked = check_readings(study, list(readings.values()), name, options, FIXES)
+    refuse(f"{heading} {checked.hint}".strip(), _still_off(off))
+    if notes is not None:
+        notes += checked.notes
     return list(readings.values())
+
+
+def _is_export(table: Table) -> bool:
+    """Whether Polypspot wrote the table. Its rows were then given here, or were accepted when they were imported."""
+    sources = set(Participant.Source.values)
+    return bool(
+        _order_column(table) in table.positions and all(row.text("source") in sources for row in table.rows)
+    )
+
+
+def _still_off(off: OffFrame) -> list[str]:
+    """The clicks that no correction has brought onto their frames. One that is repeated is named once."""
+    problems: dict[str, str] = {}
+    for row, answer, (x, y) in off:
+        if (x, y) in answer.clicks:
+            frame = answer.frame
+            problem = f"({x:g}, {y:g}) is off {frame.name}, which is {frame.width}×{frame.height}."
+            problems.setdefault(problem, str(_wrong(row, problem)))
+    return list(problems.values())
 
 
 @transaction.atomic
 def import_readings(
-    study: Study, readings: list[ImportedReading], name: str, replacing: bool, actor: object
+    study: Study, readings: list[ImportedReading], notes: list[str], name: str, replacing: bool, actor: object
 ) -> str:
     """Store what `read_readings` found in the file `name`. Returns the counts, as a sentence."""
     report = str(store_readings(study, readings, name, replacing=replacing))
-    audit.record(study, actor, f"Imported readings from {name}. {report}")
+    audit.record(study, actor, " ".join([f"Imported readings from {name}.", report, *notes]))
     return report
 
 
@@ -83,17 +123,28 @@ def _choice(row: Row, column: str, choices: Iterable[str]) -> str:
     raise _wrong(row, f'{column} is "{row.text(column)}". Use one of: {", ".join(choices)}.')
 
 
+def _order_column(table: Table) -> str:
+    return "order known" if "order known" in table.positions else "order_known"
+
+
 def _order_known(row: Row) -> bool:
-    column = "order known" if "order known" in row.table.positions else "order_known"
+    column = _order_column(row.table)
     said = row.text(column) and _choice(row, column, ("true", "false"))
     return said != "false" and row.integer("position") is not None
 
 
 def _add(
-    row: Row, frame: Stimulus, number: int, groups: list[str], readings: dict[str, ImportedReading]
+    row: Row,
+    frame: Stimulus,
+    number: int,
+    groups: list[str],
+    readings: dict[str, ImportedReading],
+    off: OffFrame,
 ) -> None:
     reader, position, seconds = row.text("reader"), row.integer("position"), row.number("seconds")
-    if not 0 < len(reader) <= 200 or not reader.isprintable():
+    if not 0 < len(reader) <= 200 or not (
+        reader.isprintable() or reader.translate(WITHOUT_JOINERS).isprintable()
+    ):
         raise _wrong(row, "the reader needs a name of 1 to 200 characters, on one line.")
     position = number if position is None else position
     if not 1 <= position <= MAX_POSITION:
@@ -117,7 +168,7 @@ def _add(
         raise _wrong(row, f'"{reader}" has both a point and a row without one for {frame.name}. Keep one.')
     if x is not None and y is not None:
         if not on_frame((x, y), frame.width, frame.height):
-            raise _wrong(row, f"({x:g}, {y:g}) is off {frame.name}, which is {frame.width}×{frame.height}.")
+            off.append((row, answer, (x, y)))
         answer.clicks.append((x, y))
 
 

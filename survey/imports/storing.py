@@ -12,12 +12,14 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from scoring.errors import InputError, refuse
+from scoring.rules.frames import Size
 from scoring.rules.points import Point, live_points
 from survey.readings.exclusions import effort, erase_from_log, excluded_by_rule, readings_of
 from survey.readings.models import NO_GROUP, Participant, Reading, Trial
 from survey.site.text import first_few, plural
 from survey.studies import audit
 from survey.studies.designs import first_round
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
 
 # A spreadsheet may have rounded a time to a tenth of a second.
@@ -32,13 +34,14 @@ INSERT_TRIAL = """
 
 @dataclass(slots=True)
 class Answer:
-    """One frame of an imported reading."""
+    """One frame of an imported reading. `picture` is the size at which its clicks were made, in whole pixels."""
 
     frame: Stimulus
     position: int
     device: str
     seconds: float | None
     clicks: list[Point] = field(default_factory=list)
+    picture: Size | None = None
 
 
 @dataclass
@@ -115,6 +118,7 @@ def store_readings(
     with transaction.atomic():
         # Holding the study's row keeps two imports of one file from both adding it.
         study.lock()
+        require_truth(study)
         max_points = study.condition.max_points
         known = {reading.participant.name: reading for reading in readings_of(study, pilots=True)}
         stored = _stored_answers(study, {known[r.reader].id for r in readings if r.reader in known})

@@ -10,11 +10,13 @@ from django.core.files.uploadedfile import UploadedFile
 from scoring.errors import InputError
 from survey.imports.qualtrics import drafts, files
 from survey.studies import audit, uploads
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Study, Upload
 
 
 def receive(study: Study, posted: Sequence[UploadedFile], actor: object) -> Upload:
     """Queue a table of readings, or make a draft of a Qualtrics export for the researcher to check."""
+    require_truth(study)
     if not posted:
         raise InputError("Choose a file first.")
     with TemporaryDirectory(prefix="polypspot-") as folder:

@@ -1,7 +1,14 @@
 """Checking an import's mapping: what stops the import, and what the researcher should know first."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+import numpy as np
+
+from scoring.files.convention_words import describe
+from scoring.rules.coordinates.given import Coordinates
+from scoring.rules.coordinates.misreadings import find_misreadings
+from scoring.rules.coordinates.patterns import sentinels
 from survey.imports.qualtrics.answer_mapping import Factor, codes
 from survey.imports.qualtrics.records import (
     LEAVE_OUT,
@@ -12,11 +19,10 @@ from survey.imports.qualtrics.records import (
     Placement,
 )
 from survey.site.text import first_few, plural
+from survey.studies.masks import ground_truth
 from survey.studies.models import Stimulus, Study
 
 SHAPE_TOLERANCE = 0.02
-# With this many clicks, some fall well beyond the middle of a picture.
-MANY_CLICKS, FAR_SIDE = 100, 0.6
 
 
 def placed(export: ExportSummary, mapping: ImportMapping) -> Iterator[tuple[HeatMap, Placement]]:
@@ -56,7 +62,8 @@ def frame_problems(study: Study, export: ExportSummary, mapping: ImportMapping) 
     for heat_map, at in placed(export, mapping):
         if fault := placement_fault(heat_map, at, frames.get(at.frame)):
             faults.setdefault(fault, []).append(heat_map.tag)
-    return problems + [f"{first_few(tags)}: {fault}" for fault, tags in faults.items()]
+    problems += [f"{first_few(tags)}: {fault}" for fault, tags in faults.items()]
+    return problems + list(filter(None, [size_that_fits(study, export, mapping)] if faults else []))
 
 
 def placement_fault(heat_map: HeatMap, at: Placement, frame: Stimulus | None) -> str:
@@ -91,10 +98,25 @@ def cautions(study: Study, export: ExportSummary, mapping: ImportMapping) -> lis
             f"Readers left up to {most} clicks on a frame, but this study allows "
             f"{plural(max_points, 'point')}. Only the last ones count."
         )
-    shares = [far / side for one, at in used if at.size for far, side in zip(one.reach, at.size, strict=True)]
-    if shares and max(shares) < FAR_SIDE and sum(heat_map.clicks for heat_map, _ in used) >= MANY_CLICKS:
-        found.append(
-            "Every click is in the top left of its frame, so the size seems too large. It must be that of the "
-            "picture in Qualtrics, not of the original."
-        )
     return found
+
+
+def size_that_fits(study: Study, export: ExportSummary, mapping: ImportMapping) -> str:
+    """For someone who has to give a size: how the clicks are given, if the lesions tell. It is only ever shown."""
+    frames = list(study.frames.all())
+    index = {frame.name: at for at, frame in enumerate(frames)}
+    rows = [
+        (index[at.frame], *click)
+        for one, at in placed(export, mapping)
+        if at.frame in index
+        for click in one.sample
+    ]
+    table = np.array(rows, np.intp).reshape(-1, 3)
+    sizes = np.array([(frame.width, frame.height) for frame in frames], float)[table[:, 0]]
+    given = replace(Coordinates.of(table[:, 0], table[:, 1:].astype(float), sizes), whole_pixels=True)
+    for found in find_misreadings(given.take(~sentinels(given)), ground_truth(frames)):
+        return (
+            f"The clicks seem to be given {describe(found.convention, given).name}: "
+            f"{found.hits.sum():,} of {found.judged.sum():,} on frames with a lesion then lie on one."
+        )
+    return ""

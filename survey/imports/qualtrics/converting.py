@@ -1,33 +1,53 @@
 """Storing an export's responses as readings, by a mapping that has been checked."""
 
 from collections import Counter
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
 
 from scoring.errors import InputError, refuse
+from scoring.files.options import ReadOptions
+from survey.imports.misread import Fixes, check_readings
 from survey.imports.qualtrics import checking, summary
+from survey.imports.qualtrics.header import EXPORT_AGAIN
 from survey.imports.qualtrics.records import LEAVE_OUT, AnswerMapping, ExportSummary, ImportMapping, Response
 from survey.imports.qualtrics.responses import NO_FRAME
 from survey.imports.storing import Answer, ImportedReading, store_readings
 from survey.site.text import first_few
 from survey.studies import audit
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
 
 BY_CHOICE = "by your choice"
+FIXES = Fixes(
+    "Give the width and height of the picture in Qualtrics, not those of the original.",
+    'Empty cells seem to have been filled with 0. Export from Qualtrics again, without "Recode seen but unanswered '
+    'questions".',
+    f"A spreadsheet may have dropped their decimal points. {EXPORT_AGAIN}",
+)
 Target = tuple[Stimulus, int, int]
 
 
-@transaction.atomic
-def import_responses(
+@dataclass(frozen=True)
+class Converted:
+    """An export's readings, the readers who are `skipped`, and the counts of all that are `left_out`, by reason."""
+
+    readings: list[ImportedReading]
+    skipped: set[str]
+    left_out: Counter[str]
+    notes: list[str]
+
+
+def convert(
     study: Study,
     export: ExportSummary,
     responses: list[Response],
     mapping: ImportMapping,
-    replacing: bool,
-    actor: object,
-) -> list[str]:
-    """Store all of the readings or none. Returns the counts, as sentences."""
+    options: ReadOptions,
+) -> Converted:
+    """Raises `Ambiguous` if the clicks or the times look misread."""
+    require_truth(study)
     refuse(f"Nothing was imported from {export.name}:", checking.frame_problems(study, export, mapping))
     frames = {frame.name: frame for frame in study.frames.all()}
     targets = {
@@ -45,12 +65,32 @@ def import_responses(
         else:
             left_out[NO_FRAME] += 1
     skipped = {response.reader for response in responses} - {reading.reader for reading in readings}
-    outcome = store_readings(study, readings, export.name, replacing=replacing, left_out=skipped)
-    report = [str(outcome), summary.left_out(left_out)]
+    if export.from_polypspot and all(
+        (frame.width, frame.height) == tuple(size) for frame, *size in targets.values()
+    ):
+        options = replace(options, as_given=True)
+    notes = check_readings(study, readings, export.name, options, FIXES).notes
+    return Converted(readings, skipped, left_out, notes + checking.cautions(study, export, mapping))
+
+
+@transaction.atomic
+def import_responses(
+    study: Study,
+    export: ExportSummary,
+    converted: Converted,
+    mapping: ImportMapping,
+    replacing: bool,
+    actor: object,
+) -> list[str]:
+    """Store all of the readings or none. Returns the counts, as sentences."""
+    outcome = store_readings(
+        study, converted.readings, export.name, replacing=replacing, left_out=converted.skipped
+    )
+    report = [str(outcome), summary.left_out(converted.left_out)]
     if tags := checking.untimed(export, mapping):
         report.append(f"Without a timer, readers who finished were taken to have seen {first_few(tags)}.")
     report = list(filter(None, report))
-    logged = " ".join(report + checking.cautions(study, export, mapping))
+    logged = " ".join(report + converted.notes)
     audit.record(study, actor, f"Imported readings from {export.name}. {logged}")
     return report
 
@@ -84,7 +124,9 @@ def _answers(
                 f'{frame.name}, and "{response.reader}" saw it twice. Keep one of them.'
             )
         clicks = [(_centre(x, width, frame.width), _centre(y, height, frame.height)) for x, y in trial.clicks]
-        answers[frame.id] = Answer(frame, len(answers) + 1, trial.device or device, trial.seconds, clicks)
+        answers[frame.id] = Answer(
+            frame, len(answers) + 1, trial.device or device, trial.seconds, clicks, (width, height)
+        )
     return answers
 
 

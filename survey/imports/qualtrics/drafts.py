@@ -53,11 +53,15 @@ def create(study: Study, given: dict[str, files.Named]) -> Upload:
 
 
 def is_draft(upload: Upload) -> bool:
-    return "plan" in upload.options
+    """An upload whose question expired has lost its files."""
+    return "plan" in upload.options and bool(upload.files)
 
 
 def _waiting() -> QuerySet[Upload]:
-    return Upload.objects.filter(kind=KIND, finished=True, options__has_any_keys=["plan", "offer"])
+    """The drafts that wait for a check or a replacement. One that asks a question is `upload_questions`' own."""
+    return Upload.objects.filter(
+        kind=KIND, finished=True, question__isnull=True, options__has_any_keys=["plan", "offer"]
+    ).exclude(files={})
 
 
 def mapping_of(draft: Upload) -> ImportMapping:
@@ -84,7 +88,7 @@ def _start(draft: Upload, actor: object, **chosen: Any) -> None:
 
 
 def start(draft: Upload, mapping: ImportMapping, actor: object) -> None:
-    _start(draft, actor, plan=asdict(mapping), replacing=False)
+    _start(draft, actor, plan=asdict(mapping), replacing=False, corrections=[])
 
 
 def offer_to_replace(upload: Upload, why: str) -> None:

@@ -8,6 +8,7 @@ from zipfile import is_zipfile
 from scoring.errors import InputError
 from scoring.files.cells import read_grids
 from scoring.files.folders import is_workbook, list_files, open_folder
+from scoring.files.kinds import TABLE, other_kind
 from survey.imports.qualtrics.frame_mapping import MAP_COLUMNS
 from survey.imports.qualtrics.header import is_export
 from survey.imports.readings_file import COLUMNS
@@ -56,6 +57,7 @@ def _kind(path: Path, name: str) -> str:
     if any(set(MAP_COLUMNS) <= row for row in rows):
         return MAP
     raise InputError(
-        f'{name} is not a Qualtrics export, which has a column "ResponseId"; nor a map, with "question" and '
+        other_kind(path, name, TABLE)
+        or f'{name} is not a Qualtrics export, which has a column "ResponseId"; nor a map, with "question" and '
         '"frame"; nor a table of readings, with "reader" and "frame". Check that you chose the right file.'
     )

@@ -9,6 +9,7 @@ from typing import Any
 
 from scoring.errors import InputError, refuse
 from scoring.files.cells import Cells, Grid, read_grids
+from scoring.files.kinds import TABLE, other_kind
 from scoring.files.numbers import is_missing, parse_number
 from scoring.files.tables import Row, Table
 
@@ -52,7 +53,10 @@ def read_sheet(path: Path, name: str) -> tuple[list[Column], list[Row]]:
     """A row's cells are found by the number of their column, as text, because tags repeat."""
     grids = [grid for grid in read_grids(path, name) if is_export(grid)]
     if not grids:
-        raise InputError(f'{name} is not a Qualtrics export: it has no heading "ResponseId". {EXPORT_AGAIN}')
+        raise InputError(
+            other_kind(path, name, TABLE)
+            or f'{name} is not a Qualtrics export: it has no heading "ResponseId". {EXPORT_AGAIN}'
+        )
     if len(sheets := [f'"{grid.sheet}"' for grid in grids if grid.sheet]) > 1:
         raise InputError(f"{name} has responses on sheets {' and '.join(sheets)}. Keep only one of them.")
     head = list(dropwhile(lambda row: not _holds_tags(row), grids[0].head))[:3]

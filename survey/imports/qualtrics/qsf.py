@@ -11,7 +11,10 @@ from typing import Any
 from django.utils.html import strip_tags
 
 from scoring.errors import InputError
+from scoring.files.characters import visible
 from scoring.files.coco_images import MAX_JSON_BYTES
+from scoring.files.kinds import Expected, naming_other_kinds
+from scoring.files.signatures import Family
 
 HOW_TO_GET = "In Qualtrics, choose Survey, Tools, Import/Export, Export survey."
 
@@ -42,6 +45,11 @@ class SurveyDefinition:
 
 
 def read_qsf(path: Path, name: str) -> SurveyDefinition:
+    with naming_other_kinds(path, name, Expected("a Qualtrics survey file", {Family.JSON}, HOW_TO_GET)):
+        return _read(path, name)
+
+
+def _read(path: Path, name: str) -> SurveyDefinition:
     if path.stat().st_size > MAX_JSON_BYTES:
         raise InputError(
             f"{name} is over {MAX_JSON_BYTES // 10**6} MB, so it is not a Qualtrics survey file."
@@ -64,7 +72,7 @@ def _keyed(items: Any) -> dict[str, Any]:
 
 def _words(markup: Any) -> str:
     # An unescaped "<200" is common in a choice, and strip_tags keeps it.
-    return " ".join(html.unescape(strip_tags(str(markup))).split())
+    return " ".join(visible(html.unescape(strip_tags(str(markup)))).split())
 
 
 def _question(payload: dict[str, Any]) -> QsfQuestion:
@@ -76,7 +84,7 @@ def _question(payload: dict[str, Any]) -> QsfQuestion:
     sized = width.isdecimal() and height.isdecimal() and int(width) and int(height)
     return QsfQuestion(
         id=str(payload["QuestionID"]),
-        tag=str(payload.get("DataExportTag", "")).strip(),
+        tag=visible(str(payload.get("DataExportTag", ""))).strip(),
         kind=str(payload.get("QuestionType")),
         labels={
             code: _words(choices[key].get("Display", "")) for key, code in codes.items() if uses[code] == 1

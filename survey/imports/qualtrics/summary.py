@@ -3,17 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from statistics import median
 
 from scoring.errors import InputError
-from survey.imports.qualtrics.header import EXPORT_AGAIN, Column
+from survey.imports.qualtrics.header import Column
 from survey.imports.qualtrics.layout import Layout
 from survey.imports.qualtrics.qsf import HOW_TO_GET, SurveyDefinition
 from survey.imports.qualtrics.records import ExportedQuestion, ExportSummary, HeatMap, Response
 
 # More dots than this would hide the frame.
 SAMPLE = 200
-IMPLAUSIBLE_SECONDS = 1000
 
 
 def left_out(counts: Mapping[str, int]) -> str:
@@ -51,31 +49,12 @@ def add_responses(export: ExportSummary, responses: list[Response]) -> None:
     for index, question in enumerate(export.questions):
         question.counts = dict(sorted(Counter(response.answers[index] for response in responses).items()))
     clicks: list[list[tuple[int, int]]] = [[] for _ in export.heat_maps]
-    times = []
     for response in responses:
         for trial in response.trials:
             if trial.clicks:
                 heat_map = export.heat_maps[trial.heat_map]
                 heat_map.most_clicks = max(heat_map.most_clicks, len(trial.clicks))
                 clicks[trial.heat_map] += trial.clicks
-            if trial.seconds is not None:
-                times.append(trial.seconds)
     for heat_map, own in zip(export.heat_maps, clicks, strict=True):
         heat_map.clicks, heat_map.sample = len(own), own[:: len(own) // SAMPLE + 1]
         heat_map.reach = (max((x for x, _ in own), default=0), max((y for _, y in own), default=0))
-    _refuse_distortions(export.name, clicks, times)
-
-
-def _refuse_distortions(name: str, clicks: list[list[tuple[int, int]]], times: list[float]) -> None:
-    """Refuse a file that was altered as a whole, although each cell looks right by itself."""
-    if times and median(times) >= IMPLAUSIBLE_SECONDS:
-        raise InputError(
-            f"Most times in {name} are over {IMPLAUSIBLE_SECONDS} seconds: a spreadsheet seems to have dropped "
-            f"their decimal points. {EXPORT_AGAIN}"
-        )
-    in_corner = sum(own.count((0, 0)) for own in clicks)
-    if in_corner > max(2, sum(map(len, clicks)) / 20):
-        raise InputError(
-            f"{name} has {in_corner} clicks at exactly (0, 0): empty cells seem to have been filled with 0. "
-            'Export from Qualtrics again, without "Recode seen but unanswered questions".'
-        )

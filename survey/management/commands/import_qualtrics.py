@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from scoring.errors import InputError, refuse
+from scoring.files.options import ReadOptions
 from survey.imports.qualtrics import checking, frame_mapping
 from survey.imports.qualtrics.answer_mapping import Factor, factors
-from survey.imports.qualtrics.converting import import_responses
+from survey.imports.qualtrics.converting import convert, import_responses
 from survey.imports.qualtrics.files import unzipped
 from survey.imports.qualtrics.qsf import read_qsf
 from survey.imports.qualtrics.records import LEAVE_OUT, AnswerMapping, ExportSummary, ImportMapping, Response
@@ -15,7 +16,9 @@ from survey.management.base import StudyCommand
 from survey.management.replacing import add_replace, offering_replace
 from survey.site.progress import showing_progress
 from survey.site.text import first_few, plural
+from survey.standalone.arguments import add_as_given_argument
 from survey.studies import audit
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Study
 
 OPTIONS = {"group": "experience", "device": "device"}
@@ -42,8 +45,10 @@ class Command(StudyCommand):
             "--all-shown", action="store_true", help="readers who finished saw the frames that have no timer"
         )
         add_replace(parser)
+        add_as_given_argument(parser)
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
+        require_truth(study)
         export, responses = _read(options["file"], options["qsf"])
         path = options["map"]
         placements = (
@@ -64,11 +69,12 @@ class Command(StudyCommand):
                 "If every reader who finished was shown them, add --all-shown."
             )
         refuse(f"Nothing was imported from {export.name}:", problems)
+        converted = convert(study, export, responses, mapping, ReadOptions.of(options))
         with offering_replace():
             report = import_responses(
-                study, export, responses, mapping, options["replace"], audit.COMMAND_LINE
+                study, export, converted, mapping, options["replace"], audit.COMMAND_LINE
             )
-        self.note([*export.notes, *checking.cautions(study, export, mapping)])
+        self.note([*export.notes, *converted.notes])
         for answer_mapping in (group, device):
             for answer, count in export.answers(answer_mapping.question).items():
                 said = checking.answer_label(export, answer_mapping.question, answer)

@@ -2,9 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from scoring.files.options import ReadOptions
 from survey.imports.readings_file import OTHER_PEOPLE, import_readings, read_readings
 from survey.management.base import StudyCommand
 from survey.management.replacing import add_replace, offering_replace
+from survey.standalone.arguments import add_as_given_argument
 from survey.studies import audit
 from survey.studies.models import Study
 
@@ -16,11 +18,15 @@ class Command(StudyCommand):
         super().add_arguments(parser)
         parser.add_argument("file", type=Path, help="a table laid out like readings.csv")
         add_replace(parser)
+        add_as_given_argument(parser)
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
         file = options["file"]
-        readings = read_readings(study, file)
+        notes: list[str] = []
+        readings = read_readings(study, file, ReadOptions.of(options), notes)
         with offering_replace(OTHER_PEOPLE):
-            self.stdout.write(
-                import_readings(study, readings, file.name, options["replace"], audit.COMMAND_LINE)
+            report = import_readings(
+                study, readings, notes, file.name, options["replace"], audit.COMMAND_LINE
             )
+        self.note(notes)
+        self.stdout.write(report)

@@ -80,6 +80,7 @@ def fields(study: Study, export: ExportSummary, mapping: ImportMapping) -> dict[
         for heat_map, at in zip(export.heat_maps, mapping.placements, strict=True)
     ]
     used = [at for at in mapping.placements if at.frame]
+    unsized = not all(at.size for at in used)
     widths = {at.size[0] for at in used if at.size}
     return {
         "factors": [
@@ -92,7 +93,8 @@ def fields(study: Study, export: ExportSummary, mapping: ImportMapping) -> dict[
         "frame_sources": _sources([at.frame_from for at in used]),
         "size_sources": _sources([at.size_from if at.size else NO_SIZE for at in used]),
         "guessed": any(at.frame_from == frame_mapping.ORDER for at in used),
-        "unsized": not all(at.size for at in used),
+        "unsized": unsized,
+        "size_that_fits": unsized and checking.size_that_fits(study, export, mapping),
         "furthest": max(heat_map.reach[0] for heat_map in export.heat_maps),
         "width": widths.pop() if len(widths) == 1 else "",
         "untimed": first_few([heat_map.tag for heat_map in export.heat_maps if not heat_map.timed]),

@@ -12,13 +12,13 @@ from survey.imports.readings_file import OTHER_PEOPLE
 from survey.imports.uploading import receive
 from survey.staff.access import editor_view, study_page
 from survey.staff.importing import mapping_form
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Study
 
 
 @editor_view
 def choose(request: HttpRequest, study: Study) -> HttpResponse:
-    if not study.frames.exists():
-        raise InputError("Add the study's frames before you import readings of them.")
+    require_truth(study)
     error = ""
     if request.method == "POST":
         try:
@@ -48,9 +48,10 @@ def check(request: HttpRequest, study: Study, upload: int) -> HttpResponse:
         if "offer" in found.options:
             drafts.accept_offer(found, request.user)
         return redirect("staff:import_check", study.slug, found.id)
-    if not found.finished or not drafts.is_draft(found) or "offer" in found.options:
+    if not found.finished or found.question or not drafts.is_draft(found) or "offer" in found.options:
         otherwise = "" if drafts.is_draft(found) else OTHER_PEOPLE
         return study_page(request, study, "importing/outcome", "readings", upload=found, otherwise=otherwise)
+    require_truth(study)
     export, mapping = drafts.summary_of(found), drafts.mapping_of(found)
     problems = [found.error] if found.error else []
     if request.method == "POST":

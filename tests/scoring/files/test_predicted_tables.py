@@ -25,6 +25,8 @@ def read(tmp_path):
         ("frame,x_min,y_min,w,h|a,20,10,21,10", "boxes"),
         ("frame,xmin,xmax,ymin,ymax|a,20,41,10,20", "boxes"),
         ("frame,x1,y1,x2,y2|a,20,10,41,20", "boxes"),
+        ("frame,x_center,y_center,w,h|a,30.5,15,21,10", "boxes"),
+        ("frame,cx,cy|a,30.5,15", "points"),
         ("frame,width,height,xmin,ymin,xmax,ymax|a,600,400,20,10,41,20|b,600,400,,,,", "boxes"),
     ],
 )
@@ -74,6 +76,7 @@ def test_the_far_edge_belongs_to_the_last_pixel(read):
     ("text", "note"),
     [
         ("frame,x,y", "no detection"),
+        ("frame,x,y,score|a,5,5,|b,5,5,", 'no scores: the column "score" is empty'),
         ("frame,x,y,class|a,5,5,tool", '"class"'),
         ("frame,x,y|a,5,5|a,5,5", "Repeated exactly: 1"),
         ("frame,x,y,w,h|a,500,300,150,20", "past the frame's edge"),

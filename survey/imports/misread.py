@@ -1,0 +1,127 @@
+"""Checking imported readings for clicks and times that look misread, and making the corrections that were chosen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+import numpy as np
+
+from scoring.files.coordinate_doubts import KEPT, Subject, listed, of_readers
+from scoring.files.coordinates import Corrections, check_coordinates
+from scoring.files.doubts import Doubt, Doubts, Remedy
+from scoring.files.options import ReadOptions
+from scoring.rules.calibration import DEVICES
+from scoring.rules.coordinates.given import Coordinates
+from scoring.rules.times import TOO_LONG, in_milliseconds, to_seconds
+from survey.imports.storing import Answer, ImportedReading
+from survey.studies.masks import ground_truth
+from survey.studies.models import Stimulus, Study
+
+# A size that was estimated for everyone may still be wrong for some, who get a question of their own.
+ROUNDS = 2
+
+
+@dataclass(frozen=True)
+class Fixes:
+    """How to mend a kind of file: its picture's size, its value for "no click", and its times."""
+
+    resize: str
+    unclick: str
+    times: str
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The notes for the log, and where clicks that are off their frames would fit."""
+
+    notes: list[str]
+    hint: str
+
+
+def check_readings(
+    study: Study, readings: Sequence[ImportedReading], name: str, options: ReadOptions, fixes: Fixes
+) -> Checked:
+    """Raises `Ambiguous` until every doubt is settled. The corrections that were chosen change the readings."""
+    frames, doubts = list(study.frames.all()), Doubts(name, options)
+    names = [frame.name for frame in frames], [reading.reader for reading in readings]
+    subject = Subject("clicks", *names, resize=fixes.resize, unclick=fixes.unclick)
+    for _ in range(ROUNDS):
+        answers, given = _clicks(readings, frames)
+        devices = np.array([DEVICES.index(answer.device) for answer in answers])
+        rows = [devices == device for device in np.unique(devices)]
+        chosen = check_coordinates(given, subject, ground_truth(frames), doubts, rows)
+        _correct(answers, chosen)
+        if not chosen.moved or doubts.unsettled:
+            break
+    _check_times(readings, study.condition.seconds, doubts, fixes)
+    doubts.stop()
+    return Checked(doubts.notes, chosen.hint)
+
+
+def _clicks(readings: Sequence[ImportedReading], frames: list[Stimulus]) -> tuple[list[Answer], Coordinates]:
+    """A row for each click, with its answer. A click on a picture of another size is given on that picture."""
+    index = {frame.id: at for at, frame in enumerate(frames)}
+    clicked = [[answer for answer in reading.answers.values() if answer.clicks] for reading in readings]
+    answers = [answer for own in clicked for answer in own for _ in answer.clicks]
+    reader = np.repeat(np.arange(len(clicked)), [sum(len(one.clicks) for one in own) for own in clicked])
+    frame = np.array([index[answer.frame.id] for answer in answers], np.intp)
+    xy = np.array([click for own in clicked for answer in own for click in answer.clicks], float).reshape(
+        -1, 2
+    )
+    sizes = np.array([(one.width, one.height) for one in frames], float)[frame]
+    if not answers or not all(answer.picture for answer in answers):
+        return answers, replace(Coordinates.of(frame, xy, sizes), reader=reader)
+    pictures = np.array([answer.picture for answer in answers], float)
+    given = Coordinates.of(frame, np.floor(xy * pictures / sizes), sizes, pictures)
+    return answers, replace(given, reader=reader, whole_pixels=True)
+
+
+def _correct(answers: list[Answer], chosen: Corrections) -> None:
+    if chosen.kept.all() and not chosen.moved:
+        return
+    distinct = list({id(answer): answer for answer in answers}.values())
+    clicks = [click for answer in distinct for click in answer.clicks]
+    for rows, _, placed in chosen.moved:
+        for row, (x, y) in zip(rows.tolist(), placed.xy.tolist(), strict=True):
+            clicks[row] = x, y
+    for answer in distinct:
+        answer.clicks, answer.picture = [], None
+    for answer, click, kept in zip(answers, clicks, chosen.kept.tolist(), strict=True):
+        if kept:
+            answer.clicks.append(click)
+
+
+def _check_times(readings: Sequence[ImportedReading], limit: float, doubts: Doubts, fixes: Fixes) -> None:
+    times = [
+        [answer.seconds for answer in reading.answers.values() if answer.seconds] for reading in readings
+    ]
+    if not (long := in_milliseconds(times, limit)):
+        return
+    usual = median(time for reader in long for time in times[reader])
+    some = len(long) < sum(map(bool, times))
+    subject = f"The times{of_readers(len(long)) * some}"
+    convert = Remedy(
+        "They are milliseconds",
+        f"A frame then took {usual / 1000:.3g} s.",
+        "They were divided by 1000, as the researcher chose.",
+    )
+    drop = Remedy(
+        "Leave these times out",
+        "The clicks count, but nobody is excluded for being too fast.",
+        "They were left out, as the researcher chose.",
+    )
+    keep = Remedy("They are seconds", f"A frame then took {usual / 60:,.0f} minutes.", KEPT)
+    if usual / 1000 < max(TOO_LONG, 2 * limit):
+        finding = (
+            f"{subject} look like milliseconds: the median is {usual:g}, which would be {usual / 1000:.3g} s."
+        )
+        fix, remedies = fixes.times, [convert, drop]
+    else:
+        finding = f"{subject} are not times on a frame: the median is {usual:,.0f} seconds."
+        fix, remedies = "Give the seconds spent on each frame, or leave them empty.", [drop]
+    whose = listed([readings[reader].reader for reader in long]) * some
+    if chosen := doubts.settle(Doubt(finding, fix, remedies, keep, whose)):
+        for answer in (answer for reader in long for answer in readings[reader].answers.values()):
+            answer.seconds = (
+                to_seconds(answer.seconds) if answer.seconds is not None and chosen is convert else None
+            )
