@@ -79,7 +79,7 @@ def _settle(frames: list[_Frame], found: Depths) -> None:
     found.by_file |= {one.file: depth for one in together}
     if dark := [one for one in black if one not in apart]:
         found.warnings.append(
-            f"{_some(dark)} will look nearly black: values stay under {dark[0].depth.white + 1}, and "
+            f"{_some(dark)} will look nearly black: values stay under {max(one.depth.white for one in dark) + 1}, and "
             f"{brightest.file} is on a scale of {white}. If they differ in bit depth, save all with 8 bits."
         )
     if others := [one for one in frames if one in apart]:
