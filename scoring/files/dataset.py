@@ -44,11 +44,12 @@ def read_dataset(
     progress: Callable[[int, int], None] | None = None,
     fingerprint: bool = False,
     options: ReadOptions = DEFAULT_OPTIONS,
+    name: str | None = None,
 ) -> Dataset:
     """Read a folder or zip of frames and masks, as `import_study` does. A baseline needs `fingerprint`."""
     frames, lesions, cases, warnings = [], [], [], []
     for frame in read_source(
-        source, progress=progress, display=False, fingerprint=fingerprint, options=options, require_truth=True
+        source, name, progress, display=False, fingerprint=fingerprint, options=options, require_truth=True
     ):
         assert frame.truth
         mask = fingerprints.of_mask(frame.truth.labels) if fingerprint else ""

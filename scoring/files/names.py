@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property
 
-from scoring.files.folder_names import Place, place_of, without_role
+from scoring.files.characters import visible
+from scoring.files.layouts.words import Place, place_of
 
 IMAGE_EXTENSIONS = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pgm", ".ppm"}
@@ -18,12 +19,11 @@ MAX_HINTS = 200  # Each is slow to find, and a message lists fewer.
 SLASH = re.compile(r"[/\\]")
 ROBOFLOW_ENDING = re.compile(r"(?:_(?:jpe?g|png|bmp|tiff?|webp))*\.rf\.[0-9a-z]{20,32}$", re.IGNORECASE)
 FIRST_CHANNEL = "_0000"  # nnU-Net ends an image's name with this, and not its mask's.
-COUNTER = re.compile(r"[a-z _-]*\d+")  # A name that any other folder may hold too.
 
 
 def fold(text: str) -> str:
     """A name without the differences that file systems and typists ignore."""
-    return unicodedata.normalize("NFC", text.strip().casefold())
+    return unicodedata.normalize("NFC", visible(text).strip().casefold())
 
 
 class FrameNames:
@@ -50,12 +50,10 @@ class FrameNames:
         """
         if found := self._spelled(text):
             return _only(found)
-        *folders, stem = SLASH.split(_without_extension(fold(text)))
         if (name := self.find_file(text)) is None:
             return None
-        if folders and without_role(folders[-1]) and COUNTER.fullmatch(stem) and "/" not in name:
-            return None
-        if len(place_of(folders)) > name.count("/") or ROBOFLOW_ENDING.search(stem):
+        *place, stem = _key(text)
+        if len(place) > name.count("/") or ROBOFLOW_ENDING.search(stem):
             first = self._first_files.setdefault(name, text)
             if _key(first) != _key(text):
                 self._hints[text] = f' It and "{first}" cannot both be "{name}".'
@@ -90,9 +88,9 @@ class FrameNames:
         for stem in stems:
             key = (*place, stem)
             # Folders that the path has beyond the name's own are passed over, and so are those that it lacks.
-            for found in (whole.get(key), ends.get(key), *(whole.get(key[at:]) for at in range(1, len(key)))):
-                if found:
-                    return found
+            for names in (whole.get(key), ends.get(key), *(whole.get(key[at:]) for at in range(1, len(key)))):
+                if names:
+                    return names
         return []
 
     def suggest(self, text: str) -> str:
@@ -134,8 +132,9 @@ class FrameNames:
         whole, ends = defaultdict(list), defaultdict(list)
         channels = all(name.endswith(FIRST_CHANNEL) for name in self._exact)
         for name in sorted(self._exact):
-            *folders, stem = fold(name).split("/")
-            place, stems = place_of(folders), {stem, stem.removesuffix(FIRST_CHANNEL) if channels else stem}
+            *folders, last = name.split("/")
+            place, stem = [fold(folder) for folder in place_of(folders)], fold(last)
+            stems = {stem, stem.removesuffix(FIRST_CHANNEL) if channels else stem}
             # Two of Roboflow's hashes never match: one may be a flipped copy of the other.
             if ROBOFLOW_ENDING.search(stem):
                 stems.add(_as_in_roboflow(ROBOFLOW_ENDING.sub("", stem)) + ".original")
@@ -160,8 +159,8 @@ def _only(names: list[str]) -> str | None:
 
 
 def _key(path: str) -> Place:
-    *folders, stem = SLASH.split(_without_extension(fold(path)))
-    return (*place_of(folders), stem.strip())
+    *folders, stem = SLASH.split(_without_extension(path.strip()))
+    return tuple(map(fold, (*place_of(folders), stem)))
 
 
 def _as_in_roboflow(stem: str) -> str:

@@ -1,64 +1,51 @@
-"""A folder or zip of frames and masks, checked and read a few frames at a time."""
+"""A folder or zip of frames and their truth, checked and read a few frames at a time."""
 
-import hashlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import count
 from pathlib import Path, PurePath
 
-import numpy as np
+from PIL import Image
 
-from scoring.errors import InputError, refuse
-from scoring.files import fingerprints
-from scoring.files.details import Detail, Details, read_details
-from scoring.files.folders import list_files, open_folder
-from scoring.files.images import Geometry, check_image, display_jpeg, open_image, to_srgb
+from scoring.ambiguity import PREVIEWS, Ambiguous, Choice, Preview
+from scoring.errors import refuse
+from scoring.files.experts import read_each_expert
+from scoring.files.folders import open_folder
+from scoring.files.frame_files import FrameFile, with_depths
+from scoring.files.images import display_jpeg
+from scoring.files.layouts import bare
+from scoring.files.layouts.extras import some_of
+from scoring.files.layouts.layout import Layout, read_layout
+from scoring.files.layouts.missing import doubts_about_bare, missing_truth
+from scoring.files.layouts.sorting import is_image
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
-from scoring.files.pairing import Pairing, pair_files
-from scoring.files.true_masks import TrueMask, read_true_masks
+from scoring.files.source_frames import FrameTask, read_frame
+from scoring.files.source_frames import SourceFrame as SourceFrame
+from scoring.files.source_truth import SourceTruth, from_masks, from_shapes
 from scoring.parallel import map_in_parallel
-from scoring.rules.frames import Size
-from scoring.rules.lesions import MIN_LESION_AREA, Truth, find_lesions
-
-FIX_ROTATION = "Save both upright, without an EXIF rotation."
 
 
 @dataclass(frozen=True)
-class SourceFrame:
-    """A frame, upright, with its lesions. Each warning is a sentence that names its own file.
+class FramePicture:
+    """A frame in a source that is open."""
 
-    `truth` is None in a source of bare frames. `form` says whether it was a "mask", "polygons" or "boxes".
-    `experts` has each expert's own lesions by their name, and `rule` then says how `truth` came from them.
-    """
+    folder: Path
+    file: FrameFile
 
-    name: str
-    width: int
-    height: int
-    jpeg: bytes
-    truth: Truth | None
-    case: str
-    modality: str
-    metadata: dict[str, str]
-    warnings: list[str]
-    fingerprint: str
-    folder: str = ""
-    form: str = "mask"
-    experts: dict[str, Truth] = field(default_factory=dict)
-    rule: str = ""
+    def open(self) -> Image.Image:
+        """The pixels that a study would store, as upright 8-bit sRGB."""
+        return self.file.open(self.folder).image
 
 
-@dataclass(frozen=True)
-class _Pair:
-    """A frame's files and its row of `frames.csv`. After a fault elsewhere, they are only checked."""
-
-    name: str
-    file: PurePath
-    mask_file: PurePath | None
-    mask: TrueMask | None
-    detail: Detail
-    only_check: bool
-    bare: bool
+@contextmanager
+def open_frames(path: Path, name: str | None = None) -> Iterator[dict[str, FramePicture]]:
+    """The frames of a source that `read_source` has accepted, by their names."""
+    name = name or path.resolve().name
+    with open_folder(path, name) as folder:
+        frames, _ = with_depths(folder, read_layout(folder, name, DEFAULT_OPTIONS).frames)
+        yield {frame: FramePicture(folder, file) for frame, file in frames.items()}
 
 
 def read_source(
@@ -74,131 +61,148 @@ def read_source(
 
     After a fault no more frames come: the rest are only checked, and one InputError lists every fault.
     So keep nothing until the iterator has ended. Warnings about the whole source come with the first frame.
-    Without `display` a frame's `jpeg` is empty, and without `fingerprint` so is that.
+    Without `display` a frame's `jpeg` is empty, and without `fingerprint` so is that. With `require_truth`,
+    a frame that would need an outline is a fault.
     """
     name = name or path.resolve().name
     with open_folder(path, name) as folder:
-        files = [file.relative_to(folder) for file in list_files(folder)]
-        pairing = pair_files(files)
-        names = sorted(pairing.frames)
-        if not names:
-            refuse(f"{name} holds no frames:", [*pairing.problems, 'Put them in "images", beside "masks".'])
-        details = read_details(folder, files, names)
-        bare = not (require_truth or pairing.masks.by_frame or pairing.masks.strays)
-        problems = [*([] if bare else _missing_masks(pairing, details)), *pairing.problems, *details.problems]
-        mask_files, steps = sorted(pairing.masks.by_frame.items()), count(1)
+        reader = _Reader(folder, name, read_layout(folder, name, options), options, progress)
+        try:
+            reader.read_truth()
+            reader.check_frames_without_truth(require_truth)
+            yield from reader.frames(display, fingerprint)
+        except Ambiguous as ambiguity:
+            # Nobody should answer a question about files that must be mended anyway.
+            reader.refuse_problems()
+            raise reader.with_pictures(ambiguity) if options.ask else ambiguity from None
+    reader.refuse_problems()
 
-        def step() -> None:
-            if progress:
-                progress(next(steps), len(mask_files) + len(names))
 
-        masks = read_true_masks(folder, mask_files, options, step)
-        problems += masks.problems
+class _Reader:
+    """One reading of a source, which gathers its faults and its notes."""
 
-        def pair(frame: str) -> _Pair:
-            file, detail = pairing.masks.by_frame.get(frame), details.frames.get(frame, Detail())
-            mask = masks.by_file.get(file) if file else None
-            return _Pair(frame, pairing.frames[frame], file, mask, detail, bool(problems), bare)
+    def __init__(
+        self,
+        folder: Path,
+        name: str,
+        layout: Layout,
+        options: ReadOptions,
+        progress: Callable[[int, int], None] | None,
+    ) -> None:
+        self.folder, self.name, self.layout, self.options = folder, name, layout, options
+        self.pairing, self.problems, self.notes = layout.pairing, layout.problems, layout.notes
+        self.truth: SourceTruth | None = None
+        self.experts: dict[str, SourceTruth] = {}
+        experts = sum(is_image(file) for files in self.pairing.experts.values() for file in files)
+        total, done = len(layout.frames) + len(self.pairing.masks.by_frame) + experts, count(1)
+        self.step = (lambda: progress(next(done), total)) if progress else lambda: None
 
+    def refuse_problems(self) -> None:
+        refuse(f"{self.name} cannot be used yet:", self.problems)
+
+    def read_truth(self) -> None:
+        folder, pairing, options = self.folder, self.pairing, self.options
+        if pairing.masks.by_frame or pairing.masks.strays:
+            self.truth = from_masks(folder, pairing.masks.by_frame, pairing.frames, options, self.step)
+            if unread := bare.truth_like(pairing.others, pairing.frames):
+                self.notes.append(f"Not read, since there are masks: {some_of(unread)}.")
+        else:
+            self.truth = from_shapes(folder, pairing.others, pairing.frames, options)
+        self.experts = read_each_expert(folder, pairing.experts, pairing.frames, options, self.step)
+        for one in filter(None, [self.truth, *self.experts.values()]):
+            self.problems += one.problems
+            self.notes += one.warnings
+        if self.truth and self.experts:
+            self.notes.append(
+                f"The source has truth of its own beside the experts'. Their {options.truth} is used only for "
+                "frames that have no other."
+            )
+
+    def check_frames_without_truth(self, require_truth: bool) -> None:
+        layout, authors = self.layout, list(filter(None, [self.truth, *self.experts.values()]))
+        given = set().union(*(one.given for one in authors))
+        without = [
+            frame for frame, row in layout.details.frames.items() if frame not in given and row.lesions != 0
+        ]
+        if not without or layout.details.unreadable:  # The table may well excuse them.
+            return
+        if self.truth or (self.experts and require_truth):
+            shapes = not (self.pairing.masks.by_frame or self.pairing.masks.strays or self.experts)
+            # Files that could not be read may well hold them.
+            if not (shapes and self.truth and self.truth.problems):
+                self.problems[:0] = missing_truth(layout, without, "an annotation" if shapes else "a mask")
+            return
+        doubts = doubts_about_bare(self.folder, layout, without, bool(authors))
+        if require_truth:
+            self.problems[:0] = [
+                f'It holds {len(layout.frames)} images and no masks. Give the folder that has "images" beside '
+                '"masks".',
+                *(doubt.text for doubt in doubts),
+            ]
+            return
+        self._confirm(doubts)
+        if self.experts:
+            files = [self.pairing.frames[frame] for frame in without]
+            self.notes.append(f"Done by no expert, and so still in need of an outline: {some_of(files)}.")
+
+    def frames(self, display: bool, fingerprint: bool) -> Iterator[SourceFrame]:
+        pictures = self.layout.frames
+        if (display or fingerprint) and not self.problems:
+            pictures, warnings = with_depths(self.folder, pictures)
+            self.notes += warnings
+
+        def task(frame: str) -> FrameTask:
+            marked = self.truth.by_frame.get(frame) if self.truth else None
+            experts = {who: own.by_frame[frame] for who, own in self.experts.items() if frame in own.by_frame}
+            file, detail = pictures[frame], self.layout.details.frames[frame]
+            return FrameTask(frame, file, marked, experts, detail, display and not self.problems, fingerprint)
+
+        files, like_masks = self.pairing.frames, []
         seen: dict[str, PurePath] = {}
-        with map_in_parallel(
-            partial(_read_frame, folder, display, fingerprint), map(pair, names)
-        ) as outcomes:
-            for done, outcome in enumerate(outcomes, 1):
-                step()
-                if isinstance(outcome, list):
-                    problems += outcome
-                elif not problems:
-                    frame, content = outcome
-                    file, warnings = pairing.frames[frame.name], frame.warnings
-                    if (twin := seen.setdefault(content, file)) != file:
+        work = partial(read_frame, self.folder, self.options.truth)
+        with map_in_parallel(work, map(task, self.layout.frames)) as outcomes:
+            for done, outcome in enumerate(outcomes):
+                self.step()
+                if isinstance(outcome, str):
+                    self.problems.append(outcome)
+                elif not self.problems:
+                    frame, file = outcome.frame, files[outcome.frame.name]
+                    warnings = [*([] if done else dict.fromkeys(self.notes)), *frame.warnings]
+                    if (twin := seen.setdefault(outcome.digest, file)) != file:
                         warnings.append(
                             f"{file} has the same pixels as {twin}, so readers will see it twice."
                         )
-                    general = details.warnings + masks.warnings if done == 1 else []
-                    yield replace(frame, warnings=general + warnings)
-    refuse(f"{name} cannot be used yet:", problems)
+                    if outcome.like_mask:
+                        like_masks.append(frame.name)
+                    yield replace(frame, warnings=warnings)
+        if like_masks and (doubt := bare.doubt_by_pixels(like_masks, files)):
+            self._confirm([doubt])
 
+    def _confirm(self, doubts: Sequence[bare.Doubt]) -> None:
+        if not doubts or self.options.as_given:
+            return
+        why = " ".join([*(doubt.text for doubt in doubts), bare.FIX])
+        previews = [Preview(frame, (0, 0)) for frame in doubts[0].frames[:PREVIEWS]]
+        detail = "Readers will see every image, and the lesions are outlined here."
+        raise Ambiguous(
+            f"{self.name} may not be bare frames. {why} If all of its images are frames, add --as-given.",
+            f"Are all of these images frames? {why}",
+            [Choice("They are all frames", detail, {"as_given": True}, previews)],
+        )
 
-def _missing_masks(pairing: Pairing, details: Details) -> list[str]:
-    if details.unreadable:  # The table may well excuse them.
-        return []
-    without = {
-        frame: file
-        for frame, file in pairing.frames.items()
-        if frame not in pairing.masks.by_frame and details.frames.get(frame, Detail()).lesions != 0
-    }
-    if len(without) == len(pairing.frames) > 1 and not pairing.masks.strays:
-        return [
-            f'It holds {len(without)} images and no masks. Give the folder that has "images" beside "masks".'
+    def with_pictures(self, ambiguity: Ambiguous) -> Ambiguous:
+        """The same question, with the pictures that its previews lie over."""
+
+        @cache
+        def picture(frame: str) -> tuple[tuple[int, int], bytes]:
+            image = self.layout.frames[frame].open(self.folder).image
+            return image.size, display_jpeg(image)
+
+        def shown(preview: Preview) -> Preview:
+            size, jpeg = picture(preview.frame)
+            return replace(preview, size=size, jpeg=jpeg)
+
+        choices = [
+            replace(choice, previews=list(map(shown, choice.previews))) for choice in ambiguity.choices
         ]
-    fix = "Add one or, if it shows no lesion, give it lesions = 0 in frames.csv."
-    return [
-        f"The frame {file} has no mask. {fix}{pairing.masks.hint(frame)}" for frame, file in without.items()
-    ]
-
-
-def _read_frame(
-    folder: Path, display: bool, fingerprint: bool, pair: _Pair
-) -> tuple[SourceFrame, str] | list[str]:
-    """A frame and a digest by which to find its duplicates, or else what is wrong with it."""
-    file, mask_file, mask, detail = pair.file, pair.mask_file, pair.mask, pair.detail
-    display = display and not pair.only_check
-    try:
-        geometry, jpeg, digest = _read_image(folder / file, str(file), display, fingerprint)
-    except InputError as error:
-        return [str(error)]
-    width, height = geometry.size
-    truth, warnings = (
-        (mask.truth, mask.warnings) if mask else (find_lesions(np.zeros((height, width), bool)), [])
-    )
-    if mask and (mismatch := _mismatch(geometry, mask.geometry, truth)):
-        return [f"{file} and its mask {mask_file} {mismatch}"]
-    if mask and detail.lesions not in (None, len(truth.lesions)):
-        return [
-            f'{detail.place}: "lesions" is {detail.lesions}, but {mask_file} holds {len(truth.lesions)} '
-            f"(separate regions of {MIN_LESION_AREA} px or more). Correct the number or the mask."
-        ]
-    frame = SourceFrame(
-        name=pair.name,
-        width=width,
-        height=height,
-        jpeg=jpeg,
-        truth=None if pair.bare and detail.lesions != 0 else truth,
-        case=detail.case,
-        modality=detail.modality,
-        metadata=detail.metadata,
-        warnings=warnings,
-        fingerprint=digest if fingerprint else "",
-        folder=file.parent.as_posix(),
-    )
-    return frame, digest
-
-
-def _read_image(path: Path, name: str, display: bool, fingerprint: bool) -> tuple[Geometry, bytes, str]:
-    """A frame's geometry, its JPEG if wanted, and a digest: of its pixels if they are decoded, else of its file."""
-    if not (display or fingerprint):
-        geometry = check_image(path, name)
-        with path.open("rb") as file:
-            return geometry, b"", hashlib.file_digest(file, "sha256").hexdigest()
-    image = open_image(path, name)
-    geometry, image = Geometry.of(image), to_srgb(image)
-    return geometry, display_jpeg(image) if display else b"", fingerprints.of_frame(image)
-
-
-def _mismatch(image: Geometry, mask: Geometry, truth: Truth) -> str:
-    turns = {image.orientation, mask.orientation}
-    if image.size != mask.size:
-        sizes = f"differ in size: {_size(image.size)} and {_size(mask.size)}"
-        if len(turns) > 1 and image.size == mask.size[::-1]:
-            return f"{sizes}, once the EXIF rotation is applied. {FIX_ROTATION}"
-        return f"{sizes}. Save the mask at the frame's size."
-    # Some drawing tools obey the tag and some do not. Only a quarter turn of an oblong shows which.
-    shape_tells = min(turns) == 1 and max(turns) >= 5 and image.size[0] != image.size[1]
-    if len(turns) > 1 and truth.lesions and not shape_tells:
-        return f"differ in their EXIF rotation, so the mask could lie either way. {FIX_ROTATION}"
-    return ""
-
-
-def _size(size: Size) -> str:
-    return f"{size[0]}×{size[1]}"
+        return Ambiguous(ambiguity.message, ambiguity.question, choices, ambiguity.multiple)

@@ -38,10 +38,9 @@ def test_layouts(files):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        (("one/a.jpg", "two/A.png"), 'both the frame "a"'),
+        (("images/a.jpg", "frames/A.png"), 'both the frame "a"'),
         (("a.jpg", "masks/a.png", "masks/a_mask.png"), 'both masks of "a"'),
         (("polyp1.jpg", "polyp_1_mask.png"), 'Did you mean "polyp1"?'),
-        (("a.jpg", "b.HEIC"), "b.HEIC is in a format that cannot be read"),
         (("a.jpg", "Mu\udcf1oz.jpg"), "Mu?oz.jpg has an unreadable character"),
     ],
 )

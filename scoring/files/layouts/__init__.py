@@ -1,0 +1,1 @@
+"""How a source is laid out: which of its files are frames, masks, or neither."""
