@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from benchmarks.measure import require, timed
 from scoring.files.dataset import read_dataset
+from scoring.files.tables import read_table
+from scoring.rules.calibration import DEVICES
 from scoring.rules.coordinates.conventions import AS_GIVEN
 from scoring.rules.coordinates.given import CENTRE, CORNER, POINT, Coordinates, Floats
 from scoring.rules.coordinates.misreadings import Misreading, find_misreadings
@@ -86,7 +89,7 @@ MASKS = {"masks padded around": _padded(0.5), "masks padded after": _padded(0)}
 
 class Simulation:
     def __init__(self, source: Path) -> None:
-        dataset = read_dataset(source)
+        dataset, self.reading_seconds = timed(partial(read_dataset, source))
         truth = GroundTruth(dataset.frame_set, dataset.labels)
         lesions = {frame: truth.lesions(frame) for frame in np.flatnonzero(truth.frames.lesions).tolist()}
         self.truth = replace(truth, lesions_of=lesions.__getitem__)
@@ -121,7 +124,11 @@ class Simulation:
         return replace(table, reader=reader)
 
     def stops(self, given: Coordinates, of_masks: bool = False) -> list[Misreading]:
-        devices = [given.reader % 4 == device for device in range(4)] if given.reader.any() else []
+        devices = (
+            {device: given.reader % 4 == at for at, device in enumerate(DEVICES)}
+            if given.reader.any()
+            else {}
+        )
         return [one for one in find_misreadings(given, self.truth, devices, of_masks) if one.grave]
 
     def sound(self, pointer: Pointer, frames: int | None, run: int, rng: Random) -> bool:
@@ -190,11 +197,26 @@ def _report(source: Path, runs: int) -> Iterator[tuple[str, bool]]:
         caught, named = _rates(partial(simulation.some_misread, 12, every, rng), runs)
         print(f"  {name + ', at half size':36}{100 * caught:8.0f} /{100 * named:4.0f}")
         yield f"{source.name}: {name} is caught", caught >= LEAST_CAUGHT
+    _report_time(simulation, rng)
 
-    for name, pointers in (("a poor model", [POOR]), ("10,000 readers", [READER] * 9_900 + [CARELESS] * 100)):
-        table = simulation.table(pointers, rng)
-        found, seconds = timed(partial(simulation.stops, table))
-        print(f"Checking {name}, {len(table):,} points: {seconds:.2f} s, {len(found)} stops")
+
+def _report_time(simulation: Simulation, rng: Random) -> None:
+    _, seconds = timed(partial(simulation.stops, simulation.table([POOR], rng)), runs=5)
+    print(
+        f"A poor model: {seconds:.3f} s, or {seconds / simulation.reading_seconds:.1%} of reading the source"
+    )
+    table = simulation.table([READER] * 9_900 + [CARELESS] * 100, rng)
+    found, seconds = timed(partial(simulation.stops, table))
+    with TemporaryDirectory() as folder:
+        path, rows = Path(folder, "clicks.csv"), np.column_stack([table.reader, table.frame, table.numbers])
+        np.savetxt(path, rows, "%g", ",", header="reader,frame,x,y", comments="")
+        _, parsing = timed(
+            lambda: [(row.number("x"), row.number("y")) for row in read_table(path, ["x"]).rows]
+        )
+    print(
+        f"10,000 readers, {len(table):,} clicks, {len(found)} stops: {seconds:.2f} s, "
+        f"or {seconds / parsing:.0%} of parsing their x and y"
+    )
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from scoring.rules.coordinates.conventions import (
     BOTTOM_LEFT,
     CROPPED,
     FACTOR,
+    FEWEST_PIXELS,
     FRACTIONS,
     HEIGHT,
     MIDDLE,
@@ -97,7 +98,7 @@ def one_picture(convention: Convention, given: Coordinates) -> str:
     """The size of the picture that all the rows are on, such as "900×506", or "" if they have several."""
     pictures = convention.pictures(given, np.array([convention.value]))[0]
     same = (pictures == pictures[:, :1]).all()
-    return f"{pictures[0, 0]:.0f}×{pictures[1, 0]:.0f}" if same and pictures.min() > 2 else ""
+    return f"{pictures[0, 0]:.0f}×{pictures[1, 0]:.0f}" if same and pictures.min() >= FEWEST_PIXELS else ""
 
 
 def _picture(convention: Convention, given: Coordinates, of_masks: bool) -> Words:
@@ -108,14 +109,15 @@ def _picture(convention: Convention, given: Coordinates, of_masks: bool) -> Word
     if kind == STATED:
         return Words("coordinates on a square picture" if convention.square else "", "")
     if kind == FACTOR and across == down == 1:
-        return Words("the frame's own pixels", "Give them on the picture that the file states.")
+        return Words("the frame's own pixels", "Convert them to the unit or size that the file states.")
     multiply = f"Multiply x by the frame's width / {across:g}, and y by its height / {down:g}."
     if kind == SIZE and convention.value == FRACTIONS:
         return Words("fractions of the frame (normalised)", "Multiply them by the frame's width and height.")
     if kind == SIZE and convention.value == PERCENT:
         return Words("percentages of the frame", multiply)
-    if kind == SIZE and across == down == 2:
-        return Words("numbers from -1 to 1", multiply)
+    if kind == SIZE and min(across, down) < FEWEST_PIXELS:
+        fix = f"Divide x by {across:g} and y by {down:g}, which gives fractions of the frame."
+        return Words(f"numbers in which the frame measures {about}{across:g} by {down:g}", fix)
     if kind == FACTOR:
         fix = f"Divide x by {across:g} and y by {down:g}."
         times = f"{across:g}" if across == down else f"{across:g} by {down:g}"

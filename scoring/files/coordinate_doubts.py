@@ -50,7 +50,7 @@ def misreading_doubt(found: Misreading, whole: Coordinates, subject: Subject) ->
     whose, who = "", ""
     if len(given) < len(whole):
         readers = [subject.readers[reader] for reader in np.unique(given.reader).tolist()]
-        whose, who = listed(readers), of_readers(len(readers))
+        whose, who = listed(readers), of_readers(len(readers)) + f" on a {found.device}" * bool(found.device)
     finding = [f"The {'masks' if subject.of_masks else noun}{who} seem to be given {words.name}."]
     if subject.of_masks and (reshaped := of_another_shape(given.stated, given.sizes)).any():
         own, frame = ("{:g}×{:g}".format(*sizes[reshaped][0]) for sizes in (given.stated, given.sizes))

@@ -39,7 +39,7 @@ def check_coordinates(
     subject: Subject,
     truth: GroundTruth | None,
     doubts: Doubts,
-    devices: Sequence[Flags] = (),
+    devices: Mapping[str, Flags] | None = None,
 ) -> Corrections:
     """Add to `doubts` whatever looks misread. Without `truth`, nothing that is said rests on the lesions."""
     kept, moved = np.ones(len(given), bool), []
@@ -48,7 +48,9 @@ def check_coordinates(
         kept = ~empty
     real = np.flatnonzero(~empty)
     given = given.take(real)
-    misreadings = find_misreadings(given, truth, [device[real] for device in devices], subject.of_masks)
+    misreadings = find_misreadings(
+        given, truth, {device: rows[real] for device, rows in (devices or {}).items()}, subject.of_masks
+    )
     grave = [found for found in misreadings if found.grave]
     for slight in (misreading_doubt(found, given, subject) for found in misreadings if not found.grave):
         doubts.notes.append(f"{slight.finding} That changes little, so they were taken as given.")

@@ -48,7 +48,7 @@ def check_readings(
     for _ in range(ROUNDS):
         answers, given = _clicks(readings, frames)
         devices = np.array([DEVICES.index(answer.device) for answer in answers])
-        rows = [devices == device for device in np.unique(devices)]
+        rows = {DEVICES[device]: devices == device for device in np.unique(devices).tolist()}
         chosen = check_coordinates(given, subject, ground_truth(frames), doubts, rows)
         _correct(answers, chosen)
         if not chosen.moved or doubts.unsettled:

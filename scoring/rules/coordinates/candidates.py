@@ -16,6 +16,7 @@ from scoring.rules.coordinates.conventions import (
     BOTTOM_LEFT,
     CROPPED,
     FACTOR,
+    FEWEST_PIXELS,
     FRACTIONS,
     HEIGHT,
     MIDDLE,
@@ -67,7 +68,7 @@ def usual(given: Coordinates, of_masks: bool) -> Iterator[Family]:
             if changed != AS_GIVEN:
                 yield Family(changed, family.values, family.log_prior + math.log(chance))
         if not layout.swapped and layout.origin == AS_GIVEN.origin:
-            yield from _padded(layout, chance, of_masks)
+            yield from _padded(given, layout, chance, of_masks)
         if layout.origin in (MIDDLE, MIDDLE_UP):
             # From -1 to 1, and PsychoPy's "height".
             yield _family(replace(layout, picture=SIZE, value=(2.0, 2.0)), chance / 10)
@@ -95,12 +96,16 @@ def _scales(given: Coordinates) -> Iterator[Family]:
         yield _family(Convention(picture=AT_MOST), 0.05, WIDTHS)
 
 
-def _padded(layout: Convention, chance: float, of_masks: bool) -> Iterator[Family]:
+def _padded(given: Coordinates, layout: Convention, chance: float, of_masks: bool) -> Iterator[Family]:
     for padding, share in ((AROUND, 0.3), (AFTER, 0.1), (BEFORE, 0.02), (CROPPED, 0.02)):
         padded = replace(layout, padding=padding)
         yield _family(padded, chance * share)
         yield _family(replace(padded, square=True), chance * share / 3)
-        if not of_masks and padding != CROPPED:
+        if not of_masks and padding == AFTER and not np.ptp(given.sizes, axis=0).any():
+            # Such padding moves nothing, so it is simpler to call this a smaller picture.
+            side = WIDTH if given.sizes[0, 0] >= given.sizes[0, 1] else HEIGHT
+            yield _family(replace(layout, picture=side), chance * share / 2, SQUARES)
+        elif not of_masks and padding != CROPPED:
             sizes = [FRACTIONS, *SQUARES, *SHAPES]
             yield _family(replace(padded, picture=SIZE), chance * share / 2, sizes)
 
@@ -113,7 +118,9 @@ def estimated(raw: Floats, targets: Floats, sizes: Floats) -> Iterator[Family]:
     raw, targets, sizes = raw[usable], targets[usable], sizes[usable]
     factor = np.hypot(*raw.T) / np.hypot(*(targets * sizes).T)
     proposed = [(WIDTH, (factor * sizes[:, 0])[:, None], ONE_FACTOR), (SIZE, raw / targets, TWO_FACTORS)]
-    if (sizes != sizes[0]).any():
+    if raw.max() < FEWEST_PIXELS:
+        proposed[0] = SIZE, (np.hypot(*raw.T) / np.hypot(*targets.T))[:, None], ONE_FACTOR
+    elif (sizes != sizes[0]).any():
         proposed.append((AT_MOST, *proposed[0][1:]))
         proposed.append((FACTOR, factor[:, None], ONE_FACTOR))
         proposed.append((HEIGHT, (factor * sizes[:, 1])[:, None], ONE_FACTOR))
@@ -133,6 +140,6 @@ def around(family: Family, value: Floats) -> Family:
 
 
 def _rounded(convention: Convention, values: Floats, log_prior: float) -> Family:
-    digits = 3 if convention.picture == FACTOR else 0
+    digits = 3 if convention.picture == FACTOR or np.median(values) < FEWEST_PIXELS else 0
     values = np.broadcast_to(values, (len(values), 2)).round(digits).clip(10.0**-digits)
     return Family(convention, values, log_prior)

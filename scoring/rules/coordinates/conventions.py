@@ -13,6 +13,7 @@ STATED, SIZE, FACTOR, WIDTH, HEIGHT, AT_MOST = "stated", "size", "factor", "widt
 AROUND, AFTER, BEFORE, CROPPED = "around", "after", "before", "cropped"
 SHARE_BEFORE = {AROUND: 0.5, AFTER: 0.0, BEFORE: 1.0, CROPPED: 0.5}
 FRACTIONS, PERCENT = (1.0, 1.0), (100.0, 100.0)
+FEWEST_PIXELS = 20  # A picture that is smaller than this is in another unit.
 EDGE = 0.01  # A size that was estimated may leave a point this share of the frame outside it.
 
 
@@ -47,7 +48,7 @@ class Convention:
         exact = sizes * value / sizes[int(self.picture == HEIGHT)]
         if self.picture == AT_MOST:
             exact = np.minimum(exact, sizes)
-        return np.where(value > 2, exact.round().clip(1), exact)
+        return np.where(value >= FEWEST_PIXELS, exact.round().clip(1), exact)
 
     def spread(self, given: Coordinates, values: Floats) -> tuple[Floats, Floats]:
         """For each of m `values` in place of its own: the rows' (m, 2, n) centres and sizes, as shares of the frame."""

@@ -1,7 +1,7 @@
 """Whose coordinates are misread, if anyone's: the whole file's, one device's, or some readers'."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -34,16 +34,20 @@ class Misreading:
     hits_as_given: Flags
     hits: Flags
     grave: bool = True
+    device: str = ""
 
 
 def find_misreadings(
-    given: Coordinates, truth: GroundTruth | None, devices: Sequence[Flags] = (), of_masks: bool = False
+    given: Coordinates,
+    truth: GroundTruth | None,
+    devices: Mapping[str, Flags] | None = None,
+    of_masks: bool = False,
 ) -> list[Misreading]:
     """No row is in two of them. `devices` has each device's rows. Without `truth`, only the numbers are looked at."""
     if truth is None:
         evident, none = None if of_masks else evident_convention(given), np.zeros(len(given), bool)
         return [Misreading(np.arange(len(given)), evident, none, none, none)] if evident else []
-    return list(_Search(given, truth, of_masks).misreadings(devices)) if len(given) else []
+    return list(_Search(given, truth, of_masks).misreadings(devices or {})) if len(given) else []
 
 
 def far_better(before: int, after: int, judged: int) -> bool:
@@ -65,21 +69,21 @@ class _Search:
         self.readers = int(given.reader.max()) + 1
         self.left = np.ones(len(given), bool)
 
-    def misreadings(self, devices: Sequence[Flags]) -> Iterator[Misreading]:
+    def misreadings(self, devices: Mapping[str, Flags]) -> Iterator[Misreading]:
         whole = self._judge(np.arange(len(self.given)), 1)
-        if self.readers == 1 and not devices:
+        if self.readers == 1 and len(devices) < 2:
             yield from filter(None, [whole])
             return
         as_given = self._by_reader(AS_GIVEN).clip(0)
         if self._holds_for_all(whole, as_given):
             yield from filter(None, [whole])
             return
-        for device in devices:
-            rows = np.flatnonzero(device)
-            found = self._judge(rows, len(devices)) if 0 < len(rows) < len(device) else None
+        for device, own in devices.items():
+            rows = np.flatnonzero(own)
+            found = self._judge(rows, len(devices)) if 0 < len(rows) < len(own) else None
             if found and self._holds_for_all(found, as_given):
                 self.left[rows] = False
-                yield found
+                yield replace(found, device=device)
         if self.readers > 1:
             yield from self._of_readers(as_given)
 
@@ -149,7 +153,8 @@ class _Search:
             return None
         if evident or far_better(before, after, int(judged.sum())):
             return found
-        return replace(found, grave=bool(better and better.certain and (after > before or refused)))
+        # Any two of these are enough.
+        return replace(found, grave=sum([bool(better and better.certain), after > before, refused]) >= 2)
 
     def _hits(self, given: Coordinates, convention: Convention) -> Flags:
         placed = convention.place(given)

@@ -4,6 +4,7 @@ import numpy as np
 
 from scoring.rules.coordinates.conventions import (
     AS_GIVEN,
+    FACTOR,
     FRACTIONS,
     MIDDLE,
     PERCENT,
@@ -59,6 +60,8 @@ def conventions_that_fit(given: Coordinates) -> list[Convention]:
     """The plain changes that would bring every row onto its frame."""
     forms = () if given.form == POINT else (CORNER, CORNERS)
     plain = [Convention(swapped=True), Convention(origin=MIDDLE), *(Convention(form=form) for form in forms)]
+    if (given.stated != given.sizes).any():
+        plain.append(Convention(picture=FACTOR))
     return [convention for convention in plain if convention.place(given).fits.all()]
 
 

@@ -114,9 +114,12 @@ def size_that_fits(study: Study, export: ExportSummary, mapping: ImportMapping) 
     table = np.array(rows, np.intp).reshape(-1, 3)
     sizes = np.array([(frame.width, frame.height) for frame in frames], float)[table[:, 0]]
     given = replace(Coordinates.of(table[:, 0], table[:, 1:].astype(float), sizes), whole_pixels=True)
-    for found in find_misreadings(given.take(~sentinels(given)), ground_truth(frames)):
+    if (empty := sentinels(given)).any():
+        value = given.numbers[empty][0, 0]
+        return f'Clicks are repeated at exactly ({value:g}, {value:g}), which seems to stand for "no click".'
+    for found in find_misreadings(given, ground_truth(frames)):
         return (
             f"The clicks seem to be given {describe(found.convention, given).name}: "
-            f"{found.hits.sum():,} of {found.judged.sum():,} on frames with a lesion then lie on one."
+            f"{found.hits.sum():,} of {found.judged.sum():,} on frames with a lesion then lie on one. Try that size."
         )
     return ""

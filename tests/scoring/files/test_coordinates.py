@@ -21,6 +21,7 @@ MISREAD = [
     (POINTS, lambda x, y: (x * 0.77, y * 0.77), "about 3(69|70|71)×20."),
     (POINTS, lambda x, y: (x * 0.42, y * 0.9), "about 20.×24."),
     (POINTS, lambda x, y: (y, x), "x and y swapped"),
+    (POINTS, lambda x, y: (x / 48, y / 27), r"the frame measures about (9\.9|10)"),
     (POINTS, lambda x, y: (y / 270, x / 480), "fractions .* with x and y swapped"),
     (POINTS, lambda x, y: (x, 270 - y), "from the bottom"),
     (POINTS, lambda x, y: (x - 240, y - 135), "origin at the centre"),
@@ -73,7 +74,9 @@ def test_a_convention_is_named_and_undone_only_when_chosen(read, columns, write,
     assert shown.points.tolist() == found.xy[found.frame == list(FRAMES).index(shown.frame)].tolist()
 
 
-@pytest.mark.parametrize(("columns", "write"), [(POINTS, lambda x, y: (x / 2, y / 2)), MISREAD[15][:2]])
+@pytest.mark.parametrize(
+    ("columns", "write"), [(POINTS, lambda x, y: (x / 2, y / 2)), (BOXES, lambda x, y: (x, y, 32, 32))]
+)
 def test_five_points_are_enough(read, columns, write):
     assert "5 of 5 when read" in asked(read, columns, written(write, HITS[::2][:5])).message
 
