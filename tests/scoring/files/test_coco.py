@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.errors import InputError
-from scoring.files import coco_images
+from scoring.files import documents
 from scoring.files.predictions import read_predictions
 
 FRAMES = {"a": (600, 400), "b": (600, 400)}
@@ -89,7 +89,7 @@ def test_broken_files_are_named(tmp_path, data):
 
 
 def test_the_size_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(coco_images, "MAX_JSON_BYTES", 10)
+    monkeypatch.setattr(documents, "MAX_JSON_BYTES", 10)
     with pytest.raises(InputError, match="is over"):
         points(write(tmp_path / "r.json", [BOX]))
 
