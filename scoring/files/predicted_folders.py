@@ -12,8 +12,8 @@ from scoring.files.details import TABLE_EXTENSIONS
 from scoring.files.folders import list_files
 from scoring.files.images import open_image
 from scoring.files.kinds import PREDICTIONS, other_kinds_in
+from scoring.files.mask_files import MaskFiles
 from scoring.files.names import IMAGE_EXTENSIONS
-from scoring.files.pairing import MaskFiles
 from scoring.files.predicted_masks import SUFFIX
 from scoring.files.predicted_tables import read_box_table
 from scoring.files.shapes.frame_files import FORMATS, read_frame_files

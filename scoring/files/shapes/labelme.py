@@ -37,8 +37,8 @@ def read_labelme(document: dict[str, Any], name: str) -> list[Shape]:
     """A file's objects. Shapes with one label and one `group_id` are the parts of one object."""
     check_objects(len(document["shapes"]), name)
     place = name
-    objects: dict[object, Shape] = {}
-    parts: dict[object, list[Part]] = {}
+    objects: dict[tuple[Category, str] | int, Shape] = {}
+    parts: dict[tuple[Category, str] | int, list[Part]] = {}
     try:
         space = stated_space(document.get("imageWidth"), document.get("imageHeight"))
         for number, entry in enumerate(document["shapes"], 1):

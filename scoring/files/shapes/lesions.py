@@ -48,7 +48,7 @@ def draw_lesions(shapes: Sequence[Shape], size: Size) -> tuple[Truth, list[str]]
                 )
             marked = patch.marked
             if len(group) < len(regions):
-                marked = found.labels.renumbered(np.isin(np.arange(len(regions)), group)).to_array() > 0
+                marked = found.labels.renumbered(np.bincount(group, minlength=len(regions))).to_array() > 0
             region = _joined([regions[at] for at in group])
             objects.append(_Object(shape.place, Patch(patch.left, patch.top, marked), region))
     numbers = _paint(objects, size, warnings)

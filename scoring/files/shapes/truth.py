@@ -63,15 +63,25 @@ class TrueShapes:
 
 
 def read_true_shapes(
-    folder: Path, files: Sequence[PurePath], frames: Mapping[str, PurePath], options: ReadOptions
+    folder: Path,
+    files: Sequence[PurePath],
+    frames: Mapping[str, PurePath],
+    options: ReadOptions,
+    stored: Mapping[str, Size] | None = None,
 ) -> TrueShapes | None:
-    """The truth among `files`, or None if they hold none. They and the frames are relative to `folder`."""
+    """The truth among `files`, or None if they hold none. They and the frames are relative to `folder`.
+
+    `stored` gives the sizes of frames that are not in the folder.
+    """
     sets, faults, notes = find_sets(folder, files, frames)
     if not sets and not faults:
         return None
     marked = sorted({frame for one in sets for frame, shapes in one.by_frame.items() if shapes})
-    with map_in_parallel(partial(_geometry, folder), [frames[frame] for frame in marked]) as outcomes:
-        geometries = {frame: own for frame, own in zip(marked, outcomes, strict=True) if own}
+    if stored:
+        geometries = {frame: Geometry(stored[frame], 1) for frame in marked}
+    else:
+        with map_in_parallel(partial(_geometry, folder), [frames[frame] for frame in marked]) as outcomes:
+            geometries = {frame: own for frame, own in zip(marked, outcomes, strict=True) if own}
     sizes = {frame: geometry.size for frame, geometry in geometries.items()}
     preview = partial(_preview, sizes)
     result = TrueShapes(warnings=notes, strays=[stray for one in sets for stray in one.strays])
@@ -122,7 +132,7 @@ def _agree(one: ShapeSet, other: ShapeSet, frame: str, size: Size | None) -> boo
     if len(first) != len(second) or not size:
         return len(first) == len(second)
     edges = [np.sort([shape.bounds_on(size) for shape in shapes], 0) for shapes in (first, second)]
-    return bool(np.allclose(*edges, rtol=0, atol=3))
+    return bool(np.abs(edges[0] - edges[1]).max() <= 3)
 
 
 def _set_notes(one: ShapeSet, every: Mapping[str, Sequence[Shape]]) -> list[str]:

@@ -9,7 +9,7 @@ from scoring.ambiguity import Ambiguous, Choice
 from scoring.files.images import Geometry
 from scoring.files.options import ReadOptions
 from scoring.files.shapes.classes import Previewer, previews_of
-from scoring.files.shapes.parts import MAX_COORDINATE, Unclosed
+from scoring.files.shapes.parts import MAX_COORDINATE, Marked, Unclosed, Vertices
 from scoring.files.shapes.shape import (
     FRACTIONS,
     LABELME,
@@ -114,36 +114,39 @@ def check_places(found: ShapeSet, geometries: Mapping[str, Geometry], options: R
         )
         return
     corners = np.array([np.reshape(shape.bounds_on(own.size), (2, 2)) / own.size for shape, own in placed])
-    over = ~_fit(corners)
+    over = _overrun(corners)
     if all(shape.box for shape, _ in placed) and not options.as_given:
         numbers = np.linalg.inv(READINGS[found.box_form][0]) @ corners
         for form, (reading, words) in READINGS.items():
             # Sizes that always exceed the position are as telling as boxes that overrun.
             telling = form == "corners" and len(np.unique(corners, axis=0)) >= TELLING
             likelier = telling or over.sum() >= max(2, len(over) / 5)
-            if form != found.box_form and likelier and _fit(reading @ numbers).all():
+            if form != found.box_form and likelier and _all_fit(reading @ numbers):
                 found.problems.append(
                     f"The boxes in {found.name} look like {words}, but {found.format} gives "
                     f"{READINGS[found.box_form][1]}. Convert them or, if they are right, add --as-given."
                 )
                 return
-    off = (corners[:, 0] >= 1).any(1) | (corners[:, 1] < 0).any(1)
+    off = (corners[:, 0].max(1) >= 1) | (corners[:, 1].min(1) < 0)
     found.problems += [
         f"{shape.place} lies off its frame, which is {own.size[0]}×{own.size[1]}. Correct or remove it."
         for (shape, own), is_off in zip(placed, off, strict=True)
         if is_off
     ]
-    if (past := ((corners < -OVERHANG) | (corners > 1 + OVERHANG)).any((1, 2))).any():
+    if (past := _overrun(corners)).any():
         example = placed[past.argmax()][0].place
         found.notes.append(
             f"Cut off at the frame's edge: {past.sum()} of {len(past)} objects, such as {example}."
         )
 
 
-def _fit(corners: np.ndarray) -> np.ndarray:
-    """Which of (n, 2, 2) corners, as fractions of their frames, make a box on the frame."""
-    within = (corners >= -OVERHANG) & (corners <= 1 + OVERHANG)
-    return within.all((1, 2)) & (corners[:, 0] < corners[:, 1]).all(1)
+def _overrun(corners: Vertices) -> Marked:
+    """Which of (n, 2, 2) corners, as fractions of their frames, run well past an edge."""
+    return np.abs(corners - 0.5).max((1, 2)) > 0.5 + OVERHANG
+
+
+def _all_fit(corners: Vertices) -> bool:
+    return bool((corners[:, 0] < corners[:, 1]).all() and not _overrun(corners).any())
 
 
 def _scales(shape: Shape, size: Size) -> bool:
