@@ -98,7 +98,7 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "high": f"The upper end of the {CONFIDENCE_LEVEL} interval for new readers of new cases",
     "hit": "Whether the point is within the tolerance of a lesion",
     "interruptions": "Each of: hidden, reopened, stalled, idle",
-    "kind": "masks, soft maps, boxes or points",
+    "kind": "masks, soft maps, polygons, boxes or points",
     "language": "The language of the reader's pages",
     "left_out": f"Runs left out for an error {_CARELESS}",
     "lesion": "The number of the nearest lesion in its frame",
