@@ -12,7 +12,7 @@ from django.utils.html import strip_tags
 
 from scoring.errors import InputError
 from scoring.files.characters import visible
-from scoring.files.coco_images import MAX_JSON_BYTES
+from scoring.files.documents import MAX_JSON_BYTES
 from scoring.files.kinds import Expected, naming_other_kinds
 from scoring.files.signatures import Family
 

@@ -81,6 +81,25 @@ def test_five_points_are_enough(read, columns, write):
     assert "5 of 5 when read" in asked(read, columns, written(write, HITS[::2][:5])).message
 
 
+@pytest.mark.parametrize(
+    ("write", "name"),
+    [
+        (lambda x, y: (x, y, 32, 32), "the frame's own pixels"),
+        (lambda x, y: (y / 270, x / 480, 0.12, 0.07), "swapped"),
+        (lambda x, y: ((x - 16) / 480, (y - 16) / 270, 32 / 480, 32 / 270), "corner in place of its centre"),
+        (lambda x, y: (x / 480, (y + 105) / 480, 0.07, 0.07), "padding on both sides"),
+        (lambda x, y: (x / 640, y / 640, 0.05, 0.05), r"measures about 0\.7\d+ by 0\.4\d+"),
+    ],
+)
+def test_yolo_labels(tmp_path, write, name):
+    for frame, own in LESIONS.items():
+        (tmp_path / f"{frame}.txt").write_text(
+            "".join("0 {} {} {} {} 0.9\n".format(*write(*xy)) for xy in own)
+        )
+    with pytest.raises(Ambiguous, match=f"{name}.* 12 of 12 when read"):
+        read_predictions(tmp_path, FRAMES, truth=TRUTH)
+
+
 def test_as_given_goes_on_with_a_note(read):
     rows = written(lambda x, y: (x / 2, y / 2))
     question = asked(read, POINTS, rows)
