@@ -1,9 +1,10 @@
-"""Calling a function in a child process whose memory and CPU time are capped.
+"""Calling functions in a child process whose memory and time are capped.
 
 It is for native code that reads a user's file, where running out of memory ends the whole process.
-The call and its result travel through pipes, so nothing is left on disk.
+Calls and their results travel through pipes, so nothing is left on disk.
 """
 
+import math
 import os
 import pickle
 import resource
@@ -13,46 +14,99 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 PARENT_CHECK_SECONDS = 0.1
-# How a process ends at a cap. Any other signal, as at a shutdown, is no fault of the file's.
-LIMIT_SIGNALS = {signal.SIGABRT, signal.SIGKILL, signal.SIGSEGV, signal.SIGXCPU}
+# How a process ends at a cap, or on what it was given. Any other signal, as at a shutdown, is no fault of the file's.
+TIME_SIGNALS = {signal.SIGXCPU, signal.SIGALRM}
+LIMIT_SIGNALS = {*TIME_SIGNALS, signal.SIGABRT, signal.SIGKILL, signal.SIGSEGV, signal.SIGFPE}
+# The cap is on address space, which these would otherwise reserve for every core.
+LEAN_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
 
 
 class LimitError(Exception):
-    """The child ran out of memory or time."""
+    """The child ran out of memory or time, or crashed."""
+
+
+class TimeLimitError(LimitError):
+    """The child ran out of time."""
+
+
+class CappedProcess:
+    """A child that runs calls in turn, and keeps its state between them. Calls and outcomes must be picklable.
+
+    It is a new interpreter: a fork of a threaded server can inherit a lock that nobody will release.
+    """
+
+    def __init__(self, memory_bytes: int) -> None:
+        self._printed = TemporaryFile()  # noqa: SIM115
+        self._process: Any = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(os.getpid()), str(memory_bytes)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._printed,
+            env=os.environ | LEAN_LIBRARIES | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
+        self._turn = threading.Lock()
+
+    def call(self, call: Callable[[], T], cpu_seconds: int, wall_seconds: int = 0) -> T:
+        """Return what `call` returns, or raise what it raises. Threads take turns. 0 means no limit on the clock."""
+        with self._turn:
+            self.send(call, cpu_seconds, wall_seconds)
+            return self.receive()
+
+    def send(self, call: Callable[[], object], cpu_seconds: int, wall_seconds: int = 0) -> None:
+        """Start a call without waiting for it. `receive` must come next."""
+        with suppress(BrokenPipeError):  # `receive` says why the child has ended.
+            pickle.dump((call, cpu_seconds, wall_seconds), self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            self._process.stdin.flush()
+
+    def receive(self) -> Any:
+        try:
+            result, error = pickle.load(self._process.stdout)
+        except (EOFError, pickle.UnpicklingError):
+            raise self._ending() from None
+        if error:
+            raise error
+        return result
+
+    def close(self) -> None:
+        """End the child, and with it any call that is under way."""
+        self._process.kill()
+        self._process.wait()
+        with self._turn:
+            for file in (self._process.stdin, self._process.stdout, self._printed):
+                with suppress(BrokenPipeError):
+                    file.close()
+
+    def _ending(self) -> Exception:
+        code = self._process.wait()
+        if -code in LIMIT_SIGNALS:
+            return TimeLimitError() if -code in TIME_SIGNALS else LimitError()
+        self._printed.seek(0)
+        printed = self._printed.read().decode(errors="replace")
+        return RuntimeError(f"The child process ended with {code}.\n{printed}")
 
 
 def run_capped(call: Callable[[], T], *, memory_bytes: int, cpu_seconds: int) -> T:
-    """Return what `call` returns, or raise what it raises. The call and its outcome must be picklable.
-
-    The child is a new interpreter: a fork of a threaded server can inherit a lock that nobody will release.
-    """
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__, *map(str, (os.getpid(), memory_bytes, cpu_seconds))],
-        input=pickle.dumps(call),
-        capture_output=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-    )
-    if -done.returncode in LIMIT_SIGNALS:
-        raise LimitError
-    if done.returncode:
-        raise RuntimeError(
-            f"The child process ended with {done.returncode}.\n{done.stderr.decode(errors='replace')}"
-        )
-    result, error = pickle.loads(done.stdout)
-    if error:
-        raise error
-    return result
+    """Make one call in a child of its own."""
+    with closing(CappedProcess(memory_bytes)) as child:
+        return child.call(call, cpu_seconds)
 
 
-def _lower(kind: int, value: int) -> None:
-    inherited, _ = resource.getrlimit(kind)
-    value = value if inherited == resource.RLIM_INFINITY else min(value, inherited)
-    resource.setrlimit(kind, (value, value))
+def forbid_opening_files() -> None:
+    """Keep this process from ever opening another file or socket. It can then import nothing more."""
+    resource.setrlimit(resource.RLIMIT_NOFILE, (0, 0))
+
+
+def _limit(kind: int, value: int) -> None:
+    _, most = resource.getrlimit(kind)
+    resource.setrlimit(kind, (value if most == resource.RLIM_INFINITY else min(value, most), most))
 
 
 def _exit_with(parent: int) -> None:
@@ -61,23 +115,39 @@ def _exit_with(parent: int) -> None:
     os._exit(1)
 
 
-def _main(parent: int, memory_bytes: int, cpu_seconds: int) -> None:
-    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _lower(resource.RLIMIT_CORE, 0)  # A core dump would hold the user's file.
-    _lower(resource.RLIMIT_CPU, cpu_seconds)
-    if sys.platform == "linux":  # macOS has no working cap on memory.
-        _lower(resource.RLIMIT_AS, memory_bytes)
-    pipe = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a library prints must not mix with the outcome.
+def _outcome(call: Callable[[], object]) -> bytes:
     try:
-        outcome = pickle.dumps((pickle.load(sys.stdin.buffer)(), None))
+        return pickle.dumps((call(), None), pickle.HIGHEST_PROTOCOL)
+    except MemoryError:
+        raise
+    except Exception as error:
+        return pickle.dumps((None, error))
+
+
+def _main(parent: int, memory_bytes: int) -> None:
+    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+    for number in (signal.SIGINT, *TIME_SIGNALS):
+        signal.signal(number, signal.SIG_DFL)
+    _limit(resource.RLIMIT_CORE, 0)  # A core dump would hold the user's file.
+    if sys.platform == "linux":  # macOS has no working cap on memory.
+        _limit(resource.RLIMIT_AS, memory_bytes)
+        with suppress(OSError):  # If the machine runs short first, this process goes, and not the server.
+            Path("/proc/self/oom_score_adj").write_text("1000")
+    pipe = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not mix with the outcomes.
+    try:
+        while True:
+            call, cpu_seconds, wall_seconds = pickle.load(sys.stdin.buffer)
+            _limit(resource.RLIMIT_CPU, math.ceil(time.process_time()) + cpu_seconds)
+            signal.alarm(wall_seconds)
+            outcome = _outcome(call)
+            signal.alarm(0)
+            pipe.write(outcome)
+            pipe.flush()
+    except EOFError:
+        return
     except MemoryError:
         os.abort()  # As native code does.
-    except Exception as error:
-        outcome = pickle.dumps((None, error))
-    with pipe:
-        pipe.write(outcome)
 
 
 if __name__ == "__main__":

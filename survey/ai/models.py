@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from scoring.networks.wording import methods_sentence
 from survey.studies.models import Study, Upload, new_token
 
 MAX_NAME = 100
@@ -90,3 +91,8 @@ class ModelRun(models.Model):
     @property
     def is_submission(self) -> bool:
         return self.outside_team_id is not None
+
+    @property
+    def network_methods(self) -> str:
+        """How the network was run, or "" if the model came as predictions."""
+        return methods_sentence(self.network) if self.network else ""

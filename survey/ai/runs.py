@@ -88,7 +88,8 @@ def set_detections(run: ModelRun, frames: Sequence[Stimulus], found: Detections)
 def store_run(run: ModelRun) -> None:
     """Save a run with its detections. Only the study's own runs change its results."""
     # Reading takes a while, and another run may have taken the name or the last submission meanwhile.
-    run.study.lock()
+    # A draft's truth may have been undone, too.
+    require_truth(run.study.lock())
     if run.outside_team:
         allowance.check_before_storing(run.outside_team)
         run.save()

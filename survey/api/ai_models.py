@@ -33,7 +33,7 @@ class Models(ListModelMixin, StudyEndpoint):
     parser_classes = [Utf8Form]
 
     def get_queryset(self) -> QuerySet[ModelRun]:
-        return self.study.model_runs.defer("points", "sweep")
+        return self.study.model_runs.defer("points", "sweep", "boxes")
 
     @extend_schema(operation_id="list_models", responses={200: AiModelSerializer(many=True), **REFUSALS})
     def get(self, request: Request, slug: str) -> Response:
@@ -44,15 +44,15 @@ class Models(ListModelMixin, StudyEndpoint):
         operation_id="upload_model", request=NewModelSerializer, responses={202: UploadSerializer, **REFUSALS}
     )
     def post(self, request: Request, slug: str) -> Response:
-        """Hand a model's predictions to the worker. For editors and owners."""
+        """Hand a model's predictions, or a network, to the worker. For editors and owners."""
         # Django takes such a body for an empty one, and the caller would be told that it lacks a name.
         if "Transfer-Encoding" in request.headers and not request.headers.get("Content-Length"):
             raise InputError("Send the form with a Content-Length, not in chunks.")
         form = NewModelSerializer(data=request.data)
         form.is_valid(raise_exception=True)
         given = form.validated_data
-        files = {file.name: file for file in given["files"]}
-        upload = upload_model(self.study, given["name"], given["threshold"], files, self.actor, "the API")
+        files = {file.name: file for file in given.pop("files")}
+        upload = upload_model(self.study, files=files, actor=self.actor, via="the API", **given)
         state = _state(upload, request)
         return Response(state, 202, headers={"Location": state["url"]})
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from scoring.networks.settings import NORMALISATIONS, OUTPUTS, split_list
 from scoring.rules.detections import DEFAULT_THRESHOLD
 from survey.ai.models import ModelRun
 from survey.studies.models import Study
@@ -67,10 +68,11 @@ class TableSerializer(FreshnessSerializer):
 
 class AiModelSerializer(serializers.ModelSerializer):
     notes = serializers.ListField(child=serializers.CharField())
+    network = serializers.DictField(allow_null=True, help_text="A network's SHA-256 and settings.")
 
     class Meta:
         model = ModelRun
-        fields = ["id", "name", "kind", "threshold", "notes", "created_at"]
+        fields = ["id", "name", "kind", "threshold", "notes", "network", "created_at"]
         read_only_fields = fields
 
 
@@ -80,8 +82,20 @@ class NewModelSerializer(serializers.Serializer):
     files = serializers.ListField(
         child=serializers.FileField(),
         allow_empty=False,
-        help_text="A zip of masks, the masks themselves, COCO JSON, or a table of points or boxes.",
+        help_text="A zip of masks, the masks themselves, COCO JSON, a table, or a network as .onnx.",
     )
+    labels = serializers.CharField(required=False, max_length=1000, help_text="The lesions' classes, as 1,2.")
+    instances = serializers.BooleanField(required=False, help_text="Keep regions of different values apart.")
+    fill = serializers.BooleanField(required=False, help_text="Fill masks that are hollow outlines.")
+    as_given = serializers.BooleanField(required=False, help_text="Accept input that looks misread.")
+    normalise = serializers.ChoiceField(list(NORMALISATIONS), required=False, help_text="For a network.")
+    output = serializers.ChoiceField(list(OUTPUTS), required=False, help_text="What a network gives.")
+    input_size = serializers.CharField(required=False, max_length=20, help_text="As 352 or 640x480.")
+    bgr = serializers.BooleanField(required=False, help_text="Whether a network takes blue first.")
+    output_name = serializers.CharField(required=False, max_length=200, help_text="A network's final map.")
+
+    def validate_labels(self, labels: str) -> list[str]:
+        return split_list(labels)
 
     def validate_files(self, files: list[Any]) -> list[Any]:
         if len({file.name for file in files}) < len(files):
@@ -93,6 +107,6 @@ class UploadSerializer(serializers.Serializer):
     url = serializers.URLField(help_text="Ask here until the status is done or failed.")
     name = serializers.CharField(help_text="The model's name.")
     status = serializers.ChoiceField(["pending", "done", "failed"])
-    done = serializers.IntegerField(help_text="Files read so far.")
+    done = serializers.IntegerField(help_text="Files read so far, or a network's frames.")
     total = serializers.IntegerField(help_text="Files to read; 0 where that is not known.")
     error = serializers.CharField(allow_null=True)

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from scoring.errors import InputError
 from scoring.files.folders import unpacked_size
+from scoring.networks.files import network_among
 from scoring.rules.detections import check_threshold
 from survey.ai import allowance
 from survey.ai.models import ModelRun, OutsideTeam
@@ -49,6 +50,10 @@ def submit(team: OutsideTeam, name: str, threshold: float, files: Mapping[str, I
     """Queue the files for a worker, if the team's allowance permits."""
     study = team.study
     check_threshold(threshold)
+    if network := network_among(files):
+        raise InputError(
+            f"{network} is a network, and none is run here. Run it yourself, and send its predictions."
+        )
     _current_baseline(study)
     check_size(study, sum(unpacked_size(file, path) for path, file in files.items()))
 

@@ -3,11 +3,12 @@ import select
 import signal
 import subprocess
 import sys
+from contextlib import closing
 from functools import partial
 
 import pytest
 
-from scoring.child_process import LimitError, run_capped
+from scoring.child_process import CappedProcess, LimitError, TimeLimitError, run_capped
 
 
 def run(function, *arguments):
@@ -56,3 +57,11 @@ def test_the_child_ends_when_its_parent_is_killed(tmp_path):
         assert not select.select([held], [], [], 0)[0]
         parent.kill()
         assert select.select([held], [], [], 10)[0]
+
+
+def test_a_child_keeps_its_state_and_a_call_that_only_waits_is_stopped_by_the_clock():
+    with closing(CappedProcess(300_000_000)) as child:
+        assert child.call(os.getpid, 1) == child.call(os.getpid, 1) != os.getpid()
+        for _ in range(2):
+            with pytest.raises(TimeLimitError):
+                child.call(signal.pause, cpu_seconds=1, wall_seconds=1)

@@ -3,32 +3,62 @@ from pathlib import Path
 from typing import Any
 
 from scoring.files.options import ReadOptions
+from scoring.networks.files import is_network
+from scoring.networks.settings import NetworkSettings
 from scoring.rules.detections import DEFAULT_THRESHOLD
+from survey.ai.models import ModelRun
 from survey.ai.runs import new_run, read_run, store_run
 from survey.management.base import StudyCommand
 from survey.site.progress import showing_progress
 from survey.standalone.arguments import add_as_given_argument, add_mask_arguments
+from survey.standalone.network_arguments import (
+    PREDICTIONS_HELP,
+    add_network_arguments,
+    refuse_network_arguments,
+)
+from survey.studies import masks
 from survey.studies.models import Study
 
 
 class Command(StudyCommand):
-    help = "Add a model's masks, boxes or points to a study."
+    help = "Add a model's masks, boxes or points to a study, or run a network on its frames."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("predictions", type=Path, help="a folder or zip of masks, COCO JSON, or a table")
+        parser.add_argument("predictions", type=Path, help=PREDICTIONS_HELP)
         parser.add_argument("--name", required=True, help="the model's name in the results")
         parser.add_argument(
             "--threshold", type=float, default=DEFAULT_THRESHOLD, help="the lowest score kept"
         )
         add_mask_arguments(parser)
         add_as_given_argument(parser)
+        add_network_arguments(parser)
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
         run = new_run(study, options["name"])
-        with showing_progress("Reading predictions") as progress:
-            read_run(run, options["predictions"], options["threshold"], progress, ReadOptions.of(options))
+        if is_network(path := options["predictions"]) and not path.is_dir():
+            _run_network(run, options)
+        else:
+            refuse_network_arguments(options)
+            with showing_progress("Reading predictions") as progress:
+                read_run(run, path, options["threshold"], progress, ReadOptions.of(options))
         with self.logged(study, f"Added the model {run.name}"):
             store_run(run)
         self.note(run.notes)
         self.stdout.write(f'Added "{run.name}": {len(run.points or [])} detections from {run.kind}.')
+        if run.network:
+            self.stdout.write(run.network_methods)
+
+
+def _run_network(run: ModelRun, options: dict[str, Any]) -> None:
+    # Imported here, so that predictions do not wait for them.
+    from survey.ai.networks import network_frames, run_on_frames
+    from survey.standalone.preview_sheet import drawing_choices
+
+    frames, settings = list(run.study.frames), NetworkSettings.of(options)
+    reading = ReadOptions.of(options | {"ask": bool(options["preview"])})
+    with (
+        drawing_choices(options["preview"], network_frames(frames), masks.ground_truth(frames)),
+        showing_progress("Running the network") as progress,
+    ):
+        run_on_frames(run, options["predictions"], options["threshold"], progress, settings, reading)

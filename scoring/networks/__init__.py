@@ -1,0 +1,1 @@
+"""Running a segmentation network, given as ONNX, on frames."""

@@ -1,0 +1,70 @@
+"""Every step from a frame to its points, once a network's settings are known."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from scoring.errors import InputError
+from scoring.networks.network import Network
+from scoring.networks.outputs import OutputMap
+from scoring.networks.probabilities import OutputRange, lesion_probability
+from scoring.rules.centroids import Centroids, find_centroids
+from scoring.rules.frames import Size
+from scoring.rules.masks import Mask
+from scoring.rules.scales import PROBABILITIES
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A frame whose (width, height) is `size`. `open` decodes it as upright RGB, in any thread."""
+
+    name: str
+    size: Size
+    open: Callable[[], Image.Image]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """A network with its settings. `classes` are those that are lesions, and one channel needs none."""
+
+    network: Network
+    normalise: str
+    bgr: bool
+    map: OutputMap
+    output: str
+    classes: tuple[int, ...]
+
+    def run(self, stretched: Sequence[NDArray[np.uint8]]) -> list[NDArray[np.float32]]:
+        """Each stretched frame's (channels, height, width) output."""
+        step = self.network.layout.batch
+        return [
+            planes
+            for first in range(0, len(stretched), step)
+            for planes in self.network.run(
+                stretched[first : first + step], self.normalise, self.bgr, self.map
+            )
+        ]
+
+    def range_of(self, frame: Frame, planes: NDArray[np.float32]) -> OutputRange:
+        if math.isnan((seen := OutputRange.of(planes)).low):
+            raise InputError(
+                f"{self.network.name} gives NaN, which is no number, on the frame {frame.name}. "
+                "Check its normalisation. If it was exported in half precision, export it in float32."
+            )
+        return seen
+
+    def probability(self, planes: NDArray[np.float32]) -> NDArray[np.float32]:
+        return lesion_probability(planes, self.output, self.classes)
+
+
+def frame_centroids(
+    frame: Frame, probability: NDArray, declared: float, thresholds: list[float]
+) -> Centroids:
+    """A map's centroids, in the frame's pixels: the stretch is undone here, since it is no fault to report."""
+    found = find_centroids(Mask(f"The map of {frame.name}", probability), PROBABILITIES, declared, thresholds)
+    moved = {step: xy * frame.size / found.size for step, xy in found.xy.items()}
+    return replace(found, size=frame.size, xy=moved)

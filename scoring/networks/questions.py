@@ -1,0 +1,211 @@
+"""Completing a network's settings. Whatever its file leaves open is asked for, and never guessed."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from scoring.ambiguity import Ambiguous, Choice
+from scoring.errors import InputError
+from scoring.files.options import ReadOptions
+from scoring.networks.network import Network
+from scoring.networks.outputs import OutputMap
+from scoring.networks.pipeline import Pipeline
+from scoring.networks.probabilities import OutputRange
+from scoring.networks.samples import Samples
+from scoring.networks.settings import (
+    CLASSES,
+    IMAGENET,
+    NORMALISATIONS,
+    OUTPUTS,
+    PROBABILITIES,
+    RAW,
+    UNIT,
+    NetworkSettings,
+)
+from scoring.networks.wording import SEND_MAPS, listed
+from scoring.rules.label_checks import check_labels
+
+MOST_CHOICES = 10
+MOST_CLASSES = 256  # In a map of class numbers.
+LEGEND = "Blue is what it marks, a yellow dot is a point that is scored, and the true lesions are outlined."
+TRY_PREVIEW = "To see each choice on a few frames, add --preview PICTURE.png."
+
+
+def settle(network: Network, said: NetworkSettings, options: ReadOptions, samples: Samples) -> Pipeline:
+    """The pipeline that the settings describe. With `options.ask`, its output must also have been seen."""
+    normalise = RAW if network.layout.takes_bytes else said.normalise
+
+    def pipeline_of(one: OutputMap) -> Pipeline:
+        return Pipeline(
+            network, normalise or IMAGENET, said.bgr, one, said.output, tuple(range(1, one.channels))
+        )
+
+    def choice(label: str, answer: dict[str, Any], tried: Pipeline) -> Choice:
+        if not options.ask:
+            return Choice(label, "", answer)
+        shown = samples.output_of(tried)
+        return Choice(label, shown.summary, answer, shown.previews)
+
+    maps = _candidates(network, said.output_name)
+    if len(maps) > 1:
+        fault = f"{network.name} gives {len(maps)} maps of one size: {_names(maps)}."
+        raise Ambiguous(
+            f"{fault} Name its final one, as --output-name NAME. {TRY_PREVIEW}",
+            f"{fault} Which is its final one? {LEGEND}",
+            [
+                choice(one.name, {"output_name": one.tensor.name}, pipeline_of(one))
+                for one in maps[:MOST_CHOICES]
+            ],
+        )
+    pipeline = pipeline_of(maps[0])
+    if not (options.as_given or pipeline.map.covers(network.layout.size)):
+        fault = (
+            "{} gives a map of {}×{} for an input of {}×{}. ".format(
+                network.name, *maps[0].size, *network.layout.size
+            )
+            + "If that is only the middle of the frame, as without padding, its points would be misplaced: "
+            "export it with its map padded to the input's size."
+        )
+        whole = choice("The map covers the whole frame", {"as_given": True}, pipeline)
+        raise Ambiguous(
+            f"{fault} If it covers the whole frame, add --as-given.", f"{fault} {LEGEND}", [whole]
+        )
+    classes = _classes(pipeline, said, options.labels)
+    if classes is None:
+        count = pipeline.map.channels
+        fault = f"{network.name} gives {count} classes, numbered from 0 to {count - 1}."
+        message = f"{fault} Say which are lesions, as --labels 1 or --labels 1,2."
+        if count > MOST_CHOICES:
+            raise InputError(f"{message} If it is a detector or only an encoder, {SEND_MAPS} or boxes.")
+        each = [
+            choice(f"Class {n}", {"classes": [str(n)]}, replace(pipeline, classes=(n,)))
+            for n in range(1, count)
+        ]
+        question = f"{fault} Class 0 is taken for the background. Which are lesions? {LEGEND}"
+        raise Ambiguous(f"{message} {TRY_PREVIEW}", question, each, multiple=True)
+    pipeline = replace(pipeline, classes=classes)
+    if options.ask and not said.previewed:
+        raise _preview(pipeline, normalise, samples)
+    if not (normalise and said.output):
+        raise _undeclared(pipeline, normalise, samples)
+    return pipeline
+
+
+def _candidates(network: Network, named: str) -> list[OutputMap]:
+    """The maps that could be the final one. Those of deep supervision are never larger than it."""
+    if not named:
+        largest = max(math.prod(one.size) for one in network.maps)
+        return [one for one in network.maps if math.prod(one.size) == largest]
+    if found := [one for one in network.maps if one.tensor.name == named]:
+        return found[:1]
+    raise InputError(f'{network.name} gives no map called "{named}", only {_names(network.maps)}.')
+
+
+def _names(maps: Sequence[OutputMap]) -> str:
+    return listed([f'"{one.name}"' for one in maps])
+
+
+def _classes(pipeline: Pipeline, said: NetworkSettings, labels: Sequence[str]) -> tuple[int, ...] | None:
+    """The classes that are lesions, or None if that must be asked. `labels` may be meant for the true masks too."""
+    channels, name = pipeline.map.channels, pipeline.network.name
+    count = MOST_CLASSES if channels == 1 and said.output == CLASSES else max(channels, 2)
+    numbers = [str(number) for number in range(channels == 1 and said.output != CLASSES, count)]
+    holds = (
+        f"The classes of {name} are numbered from 0 to {count - 1}."
+        if len(numbers) > 1
+        else f"{name} has one class."
+    )
+    given = [one for one in said.classes or labels if one in numbers]
+    if others := [one for one in said.classes if one not in numbers]:
+        raise InputError(f"{holds} It has no class {listed(others)}.")
+    if labels and not said.classes:
+        check_labels(labels, given, holds, has_classes=channels > 2)
+    classes = tuple(sorted(set(map(int, given))))
+    if channels == 1:
+        return classes if said.output == CLASSES else ()
+    if len(classes) == channels:
+        raise InputError(f"All {channels} classes of {name} were called lesions. Leave out the background.")
+    return classes or ((1,) if channels == 2 else None)
+
+
+def _preview(pipeline: Pipeline, declared: str, samples: Samples) -> Ambiguous:
+    """A wrong normalisation is seen best beside the right one, so the usual ones are shown too."""
+    name, takes_bytes = pipeline.network.name, pipeline.network.layout.takes_bytes
+    tried = (
+        [RAW] if takes_bytes else dict.fromkeys([declared, IMAGENET, UNIT]) if declared else NORMALISATIONS
+    )
+    choices: list[Choice] = []
+    errors: list[InputError] = []
+    for normalise in tried:
+        try:
+            choices.append(_normalisation(replace(pipeline, normalise=normalise), declared, samples))
+        except InputError as error:
+            if normalise == declared:
+                raise
+            errors.append(error)
+    if not choices:
+        raise errors[0]
+    question = f"This is the output of {name} on {len(samples.frames)} of the frames. {LEGEND}"
+    if len(choices) == 1:
+        choices = [replace(choices[0], label="Run it on every frame")]
+    else:
+        question += (
+            "\nHow were the frames' values scaled in training? A wrong choice tends to mark nothing, or far too much. "
+            "Go by the training, not by the better score, or the comparison is not fair."
+        )
+    return Ambiguous(question, question, choices)
+
+
+def _normalisation(pipeline: Pipeline, declared: str, samples: Samples) -> Choice:
+    shown = samples.output_of(pipeline)
+    if not shown.output:
+        raise contradiction(pipeline, shown.seen)
+    contrary = (
+        f", not {OUTPUTS[pipeline.output]} as you said" if pipeline.output not in ("", shown.output) else ""
+    )
+    yours = (
+        "As you said. " if pipeline.normalise == declared and not pipeline.network.layout.takes_bytes else ""
+    )
+    return Choice(
+        f"{NORMALISATIONS[pipeline.normalise].label}.",
+        f"{yours}{shown.summary} Its output runs {shown.seen}, and is read as {OUTPUTS[shown.output]}{contrary}.",
+        {"normalise": pipeline.normalise, "output": shown.output, "previewed": True},
+        shown.previews,
+    )
+
+
+def _undeclared(pipeline: Pipeline, normalise: str, samples: Samples) -> InputError:
+    lines = [f"The file {pipeline.network.name} does not say all that is needed to run it."]
+    if not normalise:
+        lines.append("Say how the frames' values were scaled in training, with one of:")
+        lines += [f"  --normalise {key:10}{how.words}" for key, how in NORMALISATIONS.items()]
+    if not pipeline.output:
+        lines.append("Say what it gives, with --output logits, --output probabilities or --output classes.")
+        with suppress(InputError):
+            if (shown := samples.output_of(pipeline)).output:
+                lines.append(f"On a few frames its values run {shown.seen}, like {OUTPUTS[shown.output]}.")
+    return InputError("\n".join([*lines, TRY_PREVIEW]))
+
+
+def contradiction(pipeline: Pipeline, seen: OutputRange) -> InputError:
+    """The refusal of values that are not of the declared kind."""
+    declared = f", so they are not {OUTPUTS[pipeline.output]}" if pipeline.output else ""
+    fix = (
+        f"They look like {OUTPUTS[seen.kind]}: declare that (--output {seen.kind})."
+        if seen.kind
+        else "Export it so that it gives logits, or probabilities from 0 to 1."
+    )
+    return InputError(f"The values that {pipeline.network.name} gives run {seen}{declared}. {fix}")
+
+
+def check_two_channels(pipeline: Pipeline, seen: OutputRange) -> None:
+    """Refuse to take the second of two channels for the lesion, unless the first is its complement."""
+    if pipeline.output == PROBABILITIES and seen.channels == 2 and not seen.exclusive:
+        fault = f"The two channels of {pipeline.network.name} do not add up to 1, so the first may be no background."
+        raise Ambiguous(
+            f"{fault} Say which is the lesion, as --labels 0 or --labels 1.",
+            f"{fault} Which is the lesion?",
+            [Choice(label, "", {"classes": [str(n)]}) for n, label in enumerate(["The first", "The second"])],
+        )
