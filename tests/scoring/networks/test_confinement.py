@@ -151,6 +151,7 @@ def test_a_file_that_is_no_onnx_is_named(spots, tmp_path):
     for name in ("torch.onnx", "torch.pt"):
         with zipfile.ZipFile(tmp_path / name, "w") as archive:
             archive.writestr("archive/data.pkl", b"")
+            archive.writestr("archive/version", b"3")
     for name, message in {
         "net.onnx": "damaged, cut short",
         "torch.onnx": r"(?s)a PyTorch checkpoint.*torch\.onnx\.export",
