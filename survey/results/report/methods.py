@@ -162,6 +162,9 @@ def _rules(analysis: Analysis) -> Iterator[str]:
             f"differences in both sensitivity and specificity lay above −{analysis.facts.study.margin:g} percentage "
             f"points, judged {scope}."
         )
+        yield from (
+            f"{one.model.name}: {how}" for one in analysis.models if (how := one.model.network_methods)
+        )
 
 
 def _rates(analysis: Analysis) -> TableBlock:
