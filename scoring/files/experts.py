@@ -11,7 +11,7 @@ from scoring.errors import InputError, refuse
 from scoring.files.folders import list_files, open_folder
 from scoring.files.images import Geometry
 from scoring.files.layouts.extras import some_of
-from scoring.files.layouts.sorting import expert_of, is_image, sort_files
+from scoring.files.layouts.sorting import expert_of, is_image, sort_expert_images
 from scoring.files.layouts.words import shared_start, without_role
 from scoring.files.names import fold
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
@@ -55,7 +55,7 @@ def read_experts(
                 progress(next(steps), total)
 
         frames = {frame: PurePath(frame) for frame in sizes}
-        experts = read_each_expert(folder, by_expert, frames, options, step)
+        experts = read_each_expert(folder, by_expert, frames, options, step, sizes)
     found, problems = ExpertTruths({}, {}, notes), []
     for expert, own in experts.items():
         problems += own.problems
@@ -80,13 +80,14 @@ def read_each_expert(
     frames: Mapping[str, PurePath],
     options: ReadOptions,
     step: Callable[[], None],
+    stored: Mapping[str, Size] | None = None,
 ) -> dict[str, SourceTruth]:
     """Each expert's masks are a set of their own, since one's 255 may be a lesion where another's is void."""
     experts: dict[str, SourceTruth] = {}
     spellings: dict[str, str] = {}
     with sharing_labels(options.labels) if files else nullcontext():
         for expert in sorted(files):
-            own = experts[expert] = _read_expert(folder, expert, files[expert], frames, options, step)
+            own = experts[expert] = _read_expert(folder, expert, files[expert], frames, options, step, stored)
             if (other := spellings.setdefault(fold(expert), expert)) != expert:
                 own.problems.append(
                     f'The experts "{other}" and "{expert}" have one name. Join or rename them.'
@@ -105,17 +106,22 @@ def _read_expert(
     frames: Mapping[str, PurePath],
     options: ReadOptions,
     step: Callable[[], None],
+    stored: Mapping[str, Size] | None,
 ) -> SourceTruth:
     others = [file for file in files if not is_image(file)]
-    found = sort_files([file for file in files if is_image(file)], options)
+    found = sort_expert_images([file for file in files if is_image(file)], options)
     rest, notes = [image.file for image in found.frames], found.notes
     # An export holds the frames too, beside its masks or shapes. Without those, every image is a mask.
-    if not found.masks and (shapes := from_shapes(folder, others, frames, options)):
+    copies = [f"Left out as copies of frames: {some_of(rest)}."] if rest else []
+    shapes = None if found.masks else from_shapes(folder, others, frames, options, stored)
+    if shapes and (shapes.by_frame or not rest):
+        shapes.warnings += notes + copies
         return shapes
-    if match_masks(rest, frames)[0].by_frame.keys() & match_masks(found.masks, frames)[0].by_frame.keys():
-        notes.append(f"Left out as copies of frames: {some_of(rest)}.")
-        rest = []
-    masks, problems = match_masks([*found.masks, *rest], frames)
+    masks, problems = match_masks(found.masks, frames, expert)
+    if masks.by_frame.keys() & match_masks(rest, frames, expert)[0].by_frame.keys():
+        notes += copies
+    else:
+        masks, problems = match_masks([*found.masks, *rest], frames, expert)
     if not masks.by_frame and not problems:
         problems.append(f'The expert "{expert}" has no masks, only {some_of(files)}. {LAYOUT}')
     truth = from_masks(folder, masks.by_frame, frames, options, step)

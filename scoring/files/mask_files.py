@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from scoring.files.layouts.sorting import LABELME_FOLDER, stem_of
 from scoring.files.layouts.words import FRAME_WORD, ROLE_WORD, Place, without
-from scoring.files.names import FIRST_CHANNEL, FrameNames
+from scoring.files.names import FIRST_CHANNEL, FrameNames, fold
 
 # ETIS calls the mask of 1.tif p1.tif.
 PREFIX = re.compile(r"^(p(?=\d)|(mask|gt|label|seg|pred)([ _.-]|(?=\d)))", re.IGNORECASE)
@@ -17,14 +17,17 @@ class MaskFiles:
     """Mask files, true or predicted, matched to frames by name. A file's name may add any number of `suffix`.
 
     `doubled` has (frame, first file, later file). `strays` has the files that name no frame, each with the
-    name that it implies.
+    name that it implies. `author` is a folder that says whose the files are, and so is no video.
     """
 
-    def __init__(self, files: Iterable[PurePath], frames: Iterable[str], suffix: re.Pattern[str]) -> None:
+    def __init__(
+        self, files: Iterable[PurePath], frames: Iterable[str], suffix: re.Pattern[str], author: str = ""
+    ) -> None:
         self.by_frame: dict[str, PurePath] = {}
         self.doubled: list[tuple[str, PurePath, PurePath]] = []
         self.strays: list[tuple[str, PurePath]] = []
         self._files, self._frames, self._suffix = list(files), list(frames), suffix
+        self._author = fold(author)
         names, unmatched = FrameNames(self._frames), []
         for file in self._files:
             if frame := next(filter(None, map(names.find_file, self._spellings(file))), None):
@@ -64,6 +67,9 @@ class MaskFiles:
     def _spellings(self, file: PurePath) -> Iterator[str]:
         """The paths that a file's frame may have, from the most literal."""
         folders, stem = file.parts[:-1] if self._by_folder else (), stem_of(file)
+        if self._author and self._author in (folded := list(map(fold, folders))):
+            at = folded.index(self._author)
+            folders = folders[:at] + folders[at + 1 :]
         yield from self._with_folders(folders, stem)
         if ROLE_WORD.fullmatch(stem) and file.parent.name:
             yield from self._with_folders(folders[:-1], LABELME_FOLDER.sub("", file.parent.name))

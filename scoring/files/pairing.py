@@ -56,9 +56,11 @@ def pair_files(files: Sequence[PurePath], options: ReadOptions = DEFAULT_OPTIONS
     )
 
 
-def match_masks(files: Sequence[PurePath], frames: Collection[str]) -> tuple[MaskFiles, list[str]]:
+def match_masks(
+    files: Sequence[PurePath], frames: Collection[str], author: str = ""
+) -> tuple[MaskFiles, list[str]]:
     """The masks by frame, and the faults of those that have no frame or share one."""
-    masks = MaskFiles(files, frames, SUFFIX)
+    masks = MaskFiles(files, frames, SUFFIX, author)
     problems = [
         f'{one} and {two} are both masks of "{frame}". Keep one.' for frame, one, two in masks.doubled
     ]

@@ -9,6 +9,7 @@ from scoring.errors import InputError
 from scoring.files.class_names import class_lists, first_conflict
 from scoring.files.images import Geometry
 from scoring.files.options import ReadOptions
+from scoring.files.shapes.truth import read_true_shapes
 from scoring.files.true_masks import TrueMask, read_true_masks
 from scoring.rules.frames import Size
 from scoring.rules.lesions import Truth
@@ -31,12 +32,16 @@ class FrameTruth(Protocol):
 
 @dataclass
 class SourceTruth:
-    """`given` has the frames that have a file, and `by_frame` those whose file could be read."""
+    """`given` has the frames that have a file, and `by_frame` those whose file could be read.
+
+    `hint` suggests a stray file of shapes for a frame without one.
+    """
 
     by_frame: Mapping[str, FrameTruth] = field(default_factory=dict)
     given: set[str] = field(default_factory=set)
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    hint: Callable[[str], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -76,10 +81,16 @@ def from_masks(
 
 
 def from_shapes(
-    folder: Path, files: Sequence[PurePath], frames: Mapping[str, PurePath], options: ReadOptions
+    folder: Path,
+    files: Sequence[PurePath],
+    frames: Mapping[str, PurePath],
+    options: ReadOptions,
+    stored: Mapping[str, Size] | None = None,
 ) -> SourceTruth | None:
-    """Read COCO, YOLO, VOC or labelme files. None if `files` has none."""
-    return None
+    """Read COCO, YOLO, VOC or labelme files, if there are any. `stored` has the sizes of frames without files."""
+    if not (read := read_true_shapes(folder, files, frames, options, stored)):
+        return None
+    return SourceTruth(read.by_frame, set(read.by_frame), read.problems, read.warnings, read.hint)
 
 
 def _mismatch(image: Geometry, mask: Geometry, truth: Truth) -> str:

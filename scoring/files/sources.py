@@ -127,10 +127,9 @@ class _Reader:
         if not without or layout.details.unreadable:  # The table may well excuse them.
             return
         if self.truth or (self.experts and require_truth):
-            shapes = not (self.pairing.masks.by_frame or self.pairing.masks.strays or self.experts)
-            # Files that could not be read may well hold them.
-            if not (shapes and self.truth and self.truth.problems):
-                self.problems[:0] = missing_truth(layout, without, "an annotation" if shapes else "a mask")
+            # A file that could not be read may well hold them.
+            if not any(one.hint and one.problems and not one.by_frame for one in authors):
+                self.problems[:0] = missing_truth(layout, without, self.truth.hint if self.truth else None)
             return
         doubts = doubts_about_bare(self.folder, layout, without, bool(authors))
         if require_truth:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from scoring.errors import InputError, refuse
 from scoring.files.details import LOOKALIKES, read_details
+from scoring.files.layouts.videos import cases_of, is_grouping
+from scoring.files.layouts.words import place_of, without_shared
 from survey.site.text import plural
 from survey.studies import audit
 from survey.studies.models import Stimulus, Study
@@ -56,21 +58,23 @@ def _candidates(frames: Sequence[Stimulus]) -> Iterator[tuple[str, str, list[str
             f'the column "{column}"',
             [frame.metadata.get(column, "") for frame in frames],
         )
-    yield "folder", "the folders", _distinct_parts([frame.folder.split("/") for frame in frames])
-    ends = [[word.end() for word in WORD.finditer(frame.name)] or [0] for frame in frames]
+    yield "folder", "the folders", _by_folder(frames)
+    stems = [frame.name.rpartition("/")[2] for frame in frames]
+    ends = [[word.end() for word in WORD.finditer(stem)] or [0] for stem in stems]
     for words in range(1, max(map(len, ends), default=0)):
-        starts = [frame.name[: own[:words][-1]] for frame, own in zip(frames, ends, strict=True)]
+        starts = [stem[: own[:words][-1]] for stem, own in zip(stems, ends, strict=True)]
         yield f"words-{words}", "the file names", starts
-    yield "number", "the file names", [LAST_NUMBER.sub("", frame.name) for frame in frames]
+    yield "number", "the file names", [LAST_NUMBER.sub("", stem) for stem in stems]
 
 
-def _distinct_parts(paths: list[list[str]]) -> list[str]:
-    """Without the folders that every path starts or ends with, such as "images"."""
-    for end in (0, -1):
-        while paths and all(paths) and len({path[end] for path in paths}) == 1:
-            for path in paths:
-                path.pop(end)
-    return ["/".join(path) for path in paths]
+def _by_folder(frames: Sequence[Stimulus]) -> list[str]:
+    """The folders of videos or patients; or else any, unless they are splits, centres or the like."""
+    found = without_shared([place_of(frame.folder.split("/")) for frame in frames])
+    places = {frame.name: place for frame, place in zip(frames, found, strict=True)}
+    videos = cases_of(places)
+    if len(videos) == len(places):
+        return list(videos.values())
+    return ["/".join(place) if place and not is_grouping(place[-1]) else "" for place in found]
 
 
 def _partition(cases: Sequence[str]) -> tuple[int, ...]:

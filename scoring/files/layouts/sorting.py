@@ -9,6 +9,7 @@ from pathlib import PurePath
 
 from scoring.files.layouts.extras import Images, leave_out_extras, some_of
 from scoring.files.layouts.words import (
+    EXPERTS_NAMES,
     FRAME_WORD,
     MASK_WORD,
     Place,
@@ -20,7 +21,7 @@ from scoring.files.layouts.words import (
 from scoring.files.names import IMAGE_EXTENSIONS, fold
 from scoring.files.options import ReadOptions
 
-EXPERTS = re.compile(r"experts|annotators|raters", re.IGNORECASE)
+EXPERTS = re.compile(EXPERTS_NAMES, re.IGNORECASE)
 MASK_SUFFIX = re.compile(r"[ _.-](mask|corrected|gt)$", re.IGNORECASE)
 # These make a mask only of an image whose frame is there.
 WEAK_SUFFIX = re.compile(r"[ _.-](masks|label|seg|segmentation)$", re.IGNORECASE)
@@ -80,9 +81,19 @@ def sort_files(files: Sequence[PurePath], options: ReadOptions) -> SortedFiles:
             found.problems.append(f"{file} names no expert. Move it into a folder with the expert's name.")
         else:
             images[file] = folders
+    return _sort_images(images, options, found)
+
+
+def sort_expert_images(files: Sequence[PurePath], options: ReadOptions) -> SortedFiles:
+    """Sort one expert's images as if they were a source. Unless some are plainly masks, all are `frames`."""
+    wrapper = shared_start(file.parts[:-1] for file in files)
+    return _sort_images({file: file.parts[len(wrapper) : -1] for file in files}, options, SortedFiles())
+
+
+def _sort_images(images: Images, options: ReadOptions, found: SortedFiles) -> SortedFiles:
     images, found.notes = leave_out_extras(images, bool(options.instances) and not options.labels)
     images = _take_frame_folders(images, found)
-    masks = _masks_by_folder(images) or _masks_by_name(images)
+    masks = _masks_by_folder(images, found.others) or _masks_by_name(images)
     found.masks = sorted([*found.masks, *masks])
     found.frames += [FoundFrame(file, file.parts[:-1], stem_of(file)) for file in images if file not in masks]
     return found
@@ -123,9 +134,16 @@ def _take_frame_folders(images: Images, found: SortedFiles) -> dict[PurePath, Pl
     return left
 
 
-def _masks_by_folder(images: Images) -> set[PurePath]:
+def _masks_by_folder(images: Images, others: Sequence[PurePath]) -> set[PurePath]:
     is_mask = {folders: holds_masks(folders) for folders in set(images.values())}
-    return {file for file, folders in images.items() if is_mask[folders]}
+    masks = {file for file, folders in images.items() if is_mask[folders]}
+    # People keep a.jpg and a.json together in "annotations". Unless "a" is elsewhere too, that is the frame.
+    beside = {file.with_suffix("") for file in others}
+    if not (annotated := {file.parent for file in masks if beside and file.with_suffix("") in beside}):
+        return masks
+    frames = {fold(without_role(file.stem)) for file in images if file not in masks}
+    annotated -= {file.parent for file in masks if fold(without_role(file.stem)) in frames}
+    return {file for file in masks if file.parent not in annotated}
 
 
 def _masks_by_name(images: Images) -> set[PurePath]:

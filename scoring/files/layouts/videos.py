@@ -10,7 +10,7 @@ from scoring.files.names import fold
 PARTS = r"videos?|vid|seq(?:uence)?|clip|series|polyp|lesion"
 VIDEO = re.compile(
     rf"(?i:{PARTS}|case|patient|pat|pt|subject|study|exam|procedure|colonoscopy)(?:[ _.-]?\d|[ _.-]?[A-Z]$)"
-    r"|^(?i:video|clip|patient|subject)[ _.-](?!(?i:data|files|set))\w|^(?i:video|case|seq)[ _.-]?[a-z]$"
+    r"|^(?i:video|clip|patient|subject)[ _.-](?!(?i:data|files|set))\w|^(?i:video|case|seq)[ _.-]?[a-rt-z]$"
 )
 # Each of these holds many patients, and may number its videos anew.
 COLLECTION = any_word(
@@ -50,14 +50,12 @@ def cases_of(places: Mapping[str, Place]) -> dict[str, str]:
 def video_levels(places: Collection[Place]) -> dict[Place, int]:
     """For each place that has one, the index of the outermost folder that is a video's or a patient's."""
     forms = Counter(_form(folder) for folder in {folder for place in places for folder in place})
-    levels = {}
+    levels: dict[Place, int] = {}
     for place in places:
-        named = [at for at, folder in enumerate(place) if VIDEO.search(folder)]
-        numbered = [
-            at for at, folder in enumerate(place) if forms[_form(folder)] > 1 and not is_grouping(folder)
-        ]
-        if found := named or [at for at in numbered if "#" in _form(place[at])]:
-            levels[place] = found[0]
+        for at, folder in enumerate(place):
+            numbered = "#" in _form(folder) and forms[_form(folder)] > 1 and not is_grouping(folder)
+            if numbered or VIDEO.search(folder):
+                levels.setdefault(place, at)
     return levels
 
 

@@ -11,6 +11,7 @@ FORMAT_WORDS = r"png|tiff?|bmp|jpe?g"
 # These count only as a folder's whole name: "Kvasir-SEG" holds more than masks.
 FRAME_NAMES = r"rgb|raw|data|inputs?|photos|pictures|stills|img_dir"
 MASK_NAMES = r"segmentation(?:class|object)(?:png|aug)?|segmentations?|segs?|ann_dir|annots?|truth"
+EXPERTS_NAMES = r"experts|annotators|raters"
 
 Place = tuple[str, ...]
 
@@ -24,7 +25,7 @@ def any_word(words: str) -> re.Pattern[str]:
 FRAME_WORD, MASK_WORD = any_word(FRAME_WORDS), any_word(MASK_WORDS)
 ROLE_WORD = any_word("|".join([FRAME_WORDS, MASK_WORDS, PREDICTION_WORDS, FORMAT_WORDS]))
 MASK_NAME = re.compile(rf"^(?:{MASK_NAMES})$|annot$", re.IGNORECASE)  # CamVid has train and trainannot.
-ROLE_NAME = re.compile(rf"^(?:{FRAME_NAMES})$|{MASK_NAME.pattern}", re.IGNORECASE)
+ROLE_NAME = re.compile(rf"^(?:{FRAME_NAMES}|{EXPERTS_NAMES})$|{MASK_NAME.pattern}", re.IGNORECASE)
 
 
 def without(words: re.Pattern[str], name: str) -> str:

@@ -30,7 +30,8 @@ class Command(serve.Command):
         with showing_progress("Reading frames" if source else "Drawing frames") as progress:
             if source:
                 self.study = import_study(
-                    read_source(source, progress=progress), unused_slug(source.resolve().stem)
+                    read_source(source, progress=progress, require_truth=True),
+                    unused_slug(source.resolve().stem),
                 )
             else:
                 self.study = synthetic_study(progress)

@@ -16,10 +16,12 @@ from survey.teams.models import Team
 
 
 class Command(PlainCommand):
-    help = "Make a draft study from a folder or zip of frames and masks."
+    help = "Make a draft study from a folder or zip of frames, with their truth or still without."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("source", type=Path, help="frames and masks, with an optional frames.csv")
+        parser.add_argument(
+            "source", type=Path, help="frames, with any masks, annotations, experts/ and frames.csv"
+        )
         parser.add_argument("--slug", required=True, help="the short name that other commands use")
         parser.add_argument("--title", default=DEFAULT_TITLE, help="the name that readers see")
         parser.add_argument("--team", help="the team's name; without one, only superusers see the study")

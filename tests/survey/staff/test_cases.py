@@ -45,6 +45,21 @@ def test_folders_and_a_patient_column_are_offered(db, tmp_path):
     assert offered(study) == [{"P": 3, "Q": 1}, {"seq 1": 2, "seq 2": 2}]
 
 
+@pytest.mark.parametrize(
+    ("folders", "expected"),
+    [
+        ("train test", []),
+        ("data_C1 data_C2", []),
+        ("anna luis", [{"anna": 2, "luis": 2}]),
+        ("train/case1_1 test/case1_2 test/case2", [{"case1": 4, "case2": 2}]),
+    ],
+)
+def test_splits_and_centres_are_not_offered_as_cases(db, tmp_path, folders, expected):
+    for folder, names in zip(folders.split(), ("ab", "cd", "ef"), strict=False):
+        write_source(tmp_path / folder, {name: [LEFT] for name in names}, (128, 96))
+    assert offered(import_study(read_source(tmp_path), "small")) == expected
+
+
 def test_the_overview_asks_until_an_offer_is_taken(db, tmp_path, admin_client):
     study = named(tmp_path, ["v1_1", "v1_2", "v2_1", "v2_2", "other"])
     study.frames.filter(name="other").update(case="typed")
