@@ -55,7 +55,7 @@ def check_readings(
             break
     _check_times(readings, study.condition.seconds, doubts, fixes)
     doubts.stop()
-    return Checked(doubts.notes, chosen.hint)
+    return Checked(list(dict.fromkeys(doubts.notes)), chosen.hint)
 
 
 def _clicks(readings: Sequence[ImportedReading], frames: list[Stimulus]) -> tuple[list[Answer], Coordinates]:
