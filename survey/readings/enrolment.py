@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 from survey.readings import open_links, quotas
 from survey.readings.models import Browser, Channel, Invitation, Participant, Reading
 from survey.readings.recording import add_browser, lock_study
-from survey.readings.refusals import Refused
+from survey.site.endpoints import Refused
 from survey.site.statements import first_or_404, insert, prepared
 from survey.studies.designs import first_round
 from survey.studies.frozen import cached_once_opened

@@ -7,7 +7,7 @@ from django.db.models import Count, F, QuerySet
 
 from scoring.errors import InputError
 from survey.readings.models import Channel
-from survey.readings.refusals import Refused
+from survey.site.endpoints import Refused
 from survey.site.statements import prepared
 from survey.studies import audit
 from survey.studies.models import Study

@@ -2,7 +2,7 @@
 
 from scoring.errors import InputError
 from survey.readings.monitoring import group_sizes
-from survey.readings.refusals import Refused
+from survey.site.endpoints import Refused
 from survey.studies.lifecycle import open_study
 from survey.studies.models import Question, Study
 

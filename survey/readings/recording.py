@@ -11,7 +11,7 @@ from django.http import Http404
 
 from survey.readings import seen_twice
 from survey.readings.models import Browser, CalibrationRun, Reading
-from survey.readings.refusals import Refused
+from survey.site.endpoints import Refused
 from survey.site.statements import execute, first_or_404, insert, prepared
 from survey.studies.models import Study, results_changed
 

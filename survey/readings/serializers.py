@@ -10,6 +10,7 @@ from rest_framework import serializers
 
 from scoring.rules.calibration import CARDS, DEVICES, match_crosses
 from scoring.rules.points import on_frame
+from survey.site.endpoints import key_field
 from survey.studies.models import LANGUAGES
 
 Data = dict[str, Any]
@@ -33,10 +34,6 @@ def pair(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=Amount(), min_length=2, max_length=2, **options)
 
 
-def key(**options: Any) -> serializers.RegexField:
-    return serializers.RegexField(r"^[0-9a-f]{32}\Z", **options)
-
-
 def listed(child: serializers.Serializer) -> serializers.ListField:
     return serializers.ListField(child=child, max_length=MAX_EVENTS)
 
@@ -51,7 +48,7 @@ class EquipmentIn(serializers.Serializer):
 
 
 class BrowserIn(serializers.Serializer):
-    key = key()
+    key = key_field()
     device = serializers.ChoiceField(DEVICES)
     equipment = EquipmentIn()
 
@@ -93,7 +90,7 @@ def check_clicks(events: list[Data], width: int, height: int) -> None:
 class FrameIn(serializers.Serializer):
     """A frame so far. `sitting` is the key of the browser that showed it."""
 
-    sitting = key(required=False, source="browser")
+    sitting = key_field(required=False, source="browser")
     position = serializers.IntegerField(min_value=1)
     events = listed(EventIn())
     interruptions = listed(InterruptionIn())

@@ -13,8 +13,8 @@ from survey.readings import seen_twice
 from survey.readings.exclusions import mark_finished
 from survey.readings.models import Reading, Trial
 from survey.readings.recording import lock_reading
-from survey.readings.refusals import Refused
 from survey.readings.serializers import check_clicks
+from survey.site.endpoints import Refused
 from survey.site.statements import execute, first_or_404, insert, prepared
 from survey.studies.models import Stimulus, results_changed
 

@@ -17,8 +17,8 @@ from survey.backups import layout
 from survey.readings import trials
 from survey.readings.inviting import invite
 from survey.readings.models import Trial
-from survey.readings.refusals import Refused
 from survey.site.celery import SWEEP, app
+from survey.site.endpoints import Refused
 from survey.studies.models import new_token
 from tests.faults.readers import SIZE
 from tests.support.studies import LEFT, RIGHT, make_study
