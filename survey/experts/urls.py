@@ -1,5 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from survey.experts import views
 
 app_name = "experts"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("e/<slug:token>/", views.page, name="page"),
+    path("e/<slug:token>/frames", views.frames),
+    path("e/<slug:token>/frames/<slug:neutral>", views.save),
+    path("e/<slug:token>/frames/<slug:neutral>.jpg", views.picture),
+]

@@ -5,17 +5,16 @@ const LONGEST_WAIT_MS = 4000;
 
 /**
  * Resolves with the server's receipt or refusal, or with null if neither came.
- * @param {string} path @param {object} body @param {string} receipt
+ * @param {string} path @param {object} body @param {string} receipt @param {object} [headers]
  * @returns {Promise<Reply | null>}
  */
-export async function post(path, body, receipt) {
+export async function post(path, body, receipt, headers) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
   try {
-    const headers = { "Content-Type": "application/json" };
     const response = await fetch(path, {
       method: "POST",
-      headers,
+      headers: { "Content-Type": "application/json", ...headers },
       body: JSON.stringify(body),
       signal: abort.signal,
     });

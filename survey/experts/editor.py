@@ -1,0 +1,64 @@
+"""What the editor is given, whoever uses it: its page, and its frames."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.crypto import salted_hmac
+
+from scoring.rules.lesions import MIN_LESION_AREA
+from scoring.rules.outlines import MAX_CROSSINGS
+from survey.experts.drawings import describe_drawing
+from survey.experts.models import Drawing
+from survey.experts.serializers import MAX_POINTS, MAX_STROKES
+from survey.site.endpoints import Data
+from survey.studies.blanking import picture
+from survey.studies.models import Stimulus, Study
+from survey.studies.placeholders import fill
+from survey.studies.texts import catalogue, own_texts
+
+LIMITS = {"area": MIN_LESION_AREA, "strokes": MAX_STROKES, "points": MAX_POINTS, "crossings": MAX_CROSSINGS}
+
+
+def editor_texts(study: Study, language: str, for_staff: bool = False) -> dict[str, str]:
+    """The editor's words. A target that the researcher named in one language only is used in every one."""
+    own = own_texts(study, language)
+    targets = [
+        texts["target"]
+        for texts in (study.texts.get(language, {}), *study.texts.values())
+        if "target" in texts
+    ]
+    values = {"target": targets[0] if targets else own["target"], "area": MIN_LESION_AREA}
+    texts = catalogue(f"outline/{language}") | (catalogue("outline/staff") if for_staff else {})
+    return {key: fill(text, values) for key, text in texts.items()} | {"title": own["title"]}
+
+
+def editor_page(
+    request: HttpRequest, template: str, study: Study, whose: str, config: Data, **context: Any
+) -> HttpResponse:
+    """`whose` tells this person's work from others' in the browser's storage, which must not hold the link."""
+    key = salted_hmac("editor", f"{study.calibration_token} {whose}", algorithm="sha256").hexdigest()[:16]
+    config = config | {"storageKey": key, "limits": LIMITS}
+    return render(request, template, {"study": study, "config": config, "t": config["texts"], **context})
+
+
+def describe_frame(
+    frame: Stimulus, id: str, picture_url: str, save_url: str, drawing: Drawing | None
+) -> Data:
+    """It holds nothing that an expert may not know."""
+    return {
+        "id": id,
+        "width": frame.width,
+        "height": frame.height,
+        "bytes": frame.image_bytes,
+        "picture": picture_url,
+        "save": save_url,
+        "drawing": describe_drawing(drawing),
+    }
+
+
+def picture_response(frame: Stimulus) -> HttpResponse:
+    """A new blank changes the length by which the editor knows that a picture is whole, so a HEAD gives it."""
+    jpeg = picture(frame)
+    headers = {"Cache-Control": "no-transform, no-store", "Picture-Length": str(len(jpeg))}
+    return HttpResponse(jpeg, "image/jpeg", headers=headers)

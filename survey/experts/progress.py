@@ -1,0 +1,37 @@
+"""How far each expert with a link has got."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Max
+
+from survey.experts.models import Drawing, Expert
+from survey.studies.models import Annotation, Stimulus, Study
+
+
+@dataclass(frozen=True)
+class ExpertProgress:
+    """Of `total` frames, `done` have the expert's answer, and `begun` have strokes but no answer."""
+
+    expert: Expert
+    done: int
+    begun: int
+    total: int
+    saved_at: datetime | None
+
+    @property
+    def is_unfinished(self) -> bool:
+        return not self.expert.revoked and self.done < self.total
+
+
+def progress_of(study: Study) -> list[ExpertProgress]:
+    frames = study.stimuli.exclude(role=Stimulus.Role.OUT)
+    outlines = Annotation.objects.filter(stimulus__in=frames, origin=Annotation.Origin.EXPERT)
+    drawings = Drawing.objects.filter(stimulus__in=frames).values_list("expert")
+    done = dict(outlines.values_list("author").annotate(Count("stimulus", distinct=True)))
+    begun = dict(drawings.filter(annotation=None).exclude(strokes=[]).annotate(Count("id")))
+    saved_at, total = dict(drawings.annotate(Max("saved_at"))), frames.count()
+    return [
+        ExpertProgress(one, done.get(one.name, 0), begun.get(one.id, 0), total, saved_at.get(one.id))
+        for one in study.experts.all()
+    ]
