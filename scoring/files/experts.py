@@ -113,7 +113,7 @@ def _read_expert(
     rest, notes = [image.file for image in found.frames], found.notes
     # An export holds the frames too, beside its masks or shapes. Without those, every image is a mask.
     copies = [f"Left out as copies of frames: {some_of(rest)}."] if rest else []
-    shapes = None if found.masks else from_shapes(folder, others, frames, options, stored)
+    shapes = None if found.masks or not others else from_shapes(folder, others, frames, options, stored)
     if shapes and (shapes.by_frame or not rest):
         shapes.warnings += notes + copies
         return shapes

@@ -47,11 +47,12 @@ class MaskFiles:
             self.doubled.append((frame, other, file))
 
     def _match_loosely(self, files: list[PurePath]) -> None:
-        """Give "mask_1" to "1" or "image_1", unless that frame has a mask under its own name."""
+        """Give "mask_1" to "1" or "image_1", unless its folder has masks under their frames' own names."""
         exact, plain = dict(self.by_frame), {frame: _without_frame_word(frame) for frame in self._frames}
         frames = {name: frame for frame, name in plain.items()}
         names = FrameNames(frames if len(frames) == len(plain) else ())
         by_file = {file.with_suffix(""): frame for frame, file in exact.items()}
+        folders = {file.parent for file in by_file}
         for file in files:
             spellings = list(self._spellings(file))
             found = next(filter(None, (names.find_file(_without_prefix(one)) for one in spellings)), None)
@@ -59,7 +60,7 @@ class MaskFiles:
             if first in by_file and not by_file[first].endswith("0000"):
                 # a_0000 was taken for nnU-Net's spelling of "a", but a_0001 shows that it is one of several.
                 self._take(by_file[first], file)
-            elif found and frames[found] not in exact:
+            elif found and frames[found] not in exact and file.parent not in folders:
                 self._take(frames[found], file)
             else:
                 self.strays.append((spellings[-1], file))

@@ -9,7 +9,6 @@ from scoring.errors import InputError
 from scoring.files.class_names import class_lists, first_conflict
 from scoring.files.images import Geometry
 from scoring.files.options import ReadOptions
-from scoring.files.shapes.truth import read_true_shapes
 from scoring.files.true_masks import TrueMask, read_true_masks
 from scoring.rules.frames import Size
 from scoring.rules.lesions import Truth
@@ -88,6 +87,9 @@ def from_shapes(
     stored: Mapping[str, Size] | None = None,
 ) -> SourceTruth | None:
     """Read COCO, YOLO, VOC or labelme files, if there are any. `stored` has the sizes of frames without files."""
+    # Here, so that a source of masks does not wait for the readers of four other formats.
+    from scoring.files.shapes.truth import read_true_shapes
+
     if not (read := read_true_shapes(folder, files, frames, options, stored)):
         return None
     return SourceTruth(read.by_frame, set(read.by_frame), read.problems, read.warnings, read.hint)

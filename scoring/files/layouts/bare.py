@@ -15,8 +15,9 @@ from scoring.files.layouts.videos import is_grouping, video_levels
 from scoring.files.layouts.words import MASK_WORDS, Place, any_word, shared_start
 from scoring.files.names import FrameNames, fold
 
-TRUTH_WORD = any_word(rf"{MASK_WORDS}|b?box(?:es)?|segmentations?|instances|coco|polygons?|via")
+TRUTH_WORD = any_word(rf"{MASK_WORDS}|b?box(?:es)?|segmentations?|instances|coco|polygons?")
 CLASS_LISTS = frozenset({*PARSERS, "labels.txt", "classes.txt"})
+NEVER_TRUTH = frozenset({".py", ".md", ".pdf", ".mp4", ".avi", ".mov", ".xmp", ".aae"})
 LAST_WORD = re.compile(r"[ _.-]+[^\W\d_]+$")
 SUSPECT_SHARE = 1 / 3  # In a folder of frames and their masks it is a half.
 NEAR = 24  # How far JPEG's noise takes a mask's values.
@@ -40,7 +41,8 @@ def truth_like(others: Sequence[PurePath], frames: Mapping[str, PurePath]) -> li
         file
         for file in others
         if file.name.lower() not in CLASS_LISTS
-        and file.suffix.lower() not in (".py", ".md", ".pdf", ".zip", ".mp4", ".avi", ".mov")
+        and file.suffix.lower() not in NEVER_TRUTH
+        and "ImageSets" not in file.parts  # VOC's lists of frames.
         and (
             any(map(TRUTH_WORD.search, file.parts[len(wrapper) :]))
             or names.candidates(str(file.with_suffix("")))

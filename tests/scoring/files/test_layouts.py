@@ -148,6 +148,7 @@ def test_polypgen_negative_sequences_have_no_lesion_and_no_other_folder_is_taken
         ("v1/0.jpg v2/0.jpg", "masks/0.png", 'could belong to "v1/0" or "v2/0"'),
         ("Frame/v1/0.jpg Frame/v2/0.jpg", "GT/v1/0.png GT/v3/0.png", "GT/v3/0.png has no frame"),
         ("1.jpg p1.jpg", "masks/p1.png", "The frame 1.jpg has no mask"),
+        ("1.jpg 2.jpg", "masks/1.png masks/gt_2.png", "gt_2.png has no frame"),
         ("a.jpg", "masks/a_0000.png masks/a_0001.png", 'both masks of "a"'),
         ("jpg/a.jpg", "png/a.png", 'both the frame "a"'),
         ("a_json/img.png b_json/img.png", "a_json/label.png", "b_json/img.png has no mask"),
