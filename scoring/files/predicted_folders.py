@@ -51,9 +51,9 @@ def choose_predictions(folder: Path, name: str, frames: Mapping[str, Size]) -> P
     masks = PredictionFiles(images, notes=[f"{file} was not read: the masks were." for file in unread[:3]])
     if images and (not annotations or _are_masks(folder, images, frames)):
         return masks
-    sets = read_frame_files(folder, files, frames, boxes_first=True)
-    if images or tables or documents:
-        sets = [found for found in sets if found.files]
+    alone = not (images or tables or documents)
+    sets = read_frame_files(folder, files, frames, boxes_first=True, alone=alone)
+    sets = [found for found in sets if found.files] or (sets if alone else [])
     candidates = tables + documents
     if sets or images:
         # A detector's folder also holds its settings, its log and often the truth.

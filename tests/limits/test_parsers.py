@@ -12,10 +12,12 @@ from django.core.management import call_command
 from django.db import transaction
 from hypothesis import strategies as st
 
+from scoring.ambiguity import Ambiguous
 from scoring.errors import InputError
 from scoring.files import baseline
 from scoring.files.folders import open_folder
 from scoring.files.images import check_image
+from scoring.files.options import ReadOptions
 from scoring.files.predictions import read_predictions
 from scoring.files.sources import read_source
 from scoring.files.tables import read_table
@@ -26,6 +28,7 @@ from survey.recruiting import contact_lists, contacts
 from survey.studies.importing import import_study
 from tests.limits.bombs import picture, unzipped, workbook, zipped
 from tests.limits.fuzzing import as_csv, replaced, spoilt_bytes, spoilt_json, spoilt_table
+from tests.support import annotations
 from tests.support.protocol import add_readers
 from tests.survey.qualtrics import surveys
 
@@ -47,6 +50,74 @@ COCO = {
     "annotations": [{"image_id": 1, "category_id": 1, "bbox": [8, 4, 8, 8], "score": 0.9}],
 }
 RESULTS = [{"image_id": "a", "bbox": [8, 4, 8, 8], "attributes": {"score": 0.9}}]
+SQUARE = [8, 4, 16, 4, 16, 12, 8, 12]
+ANNOTATIONS = {
+    "coco.json": annotations.coco(
+        {"bbox": [8, 4, 8, 8], "segmentation": [[*SQUARE, 7, 8]], "iscrowd": 0},
+        {"segmentation": annotations.encoded(MASK > 0), "iscrowd": 1},
+        {"segmentation": {"size": [16, 24], "counts": [16, 64, 304]}},
+        size=(24, 16),
+        images=["a.png"],
+    ),
+    "a.json": annotations.labelme(
+        annotations.drawn("rectangle", SQUARE, group_id=1),
+        annotations.drawn("circle", [9, 9, 14, 9], group_id=1),
+        annotations.drawn("mask", [0, 0, 23, 15], mask=annotations.png_text(MASK > 0)),
+        size=(24, 16),
+    ),
+    "a.xml": annotations.voc((9, 5, 16, 12, "<score>1</score>"), size=(24, 16)).encode(),
+    "a.txt": b"0 0.5 0.5 0.4 0.6 0.9\n1 0.1 0.1 0.9 0.1 0.5 0.9 0.8\n",
+}
+
+
+def outlines(segmentation, count=1):
+    return annotations.coco(*[{"segmentation": segmentation}] * count)
+
+
+def entities(declarations):
+    return f"<!DOCTYPE annotation [{declarations}]><annotation><folder>&e9;</folder></annotation>"
+
+
+LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+TOO_MUCH = {
+    "entities that multiply": ("a.xml", lambda: entities(LAUGHS), "DOCTYPE or entities"),
+    "an entity from a file": (
+        "a.xml",
+        lambda: entities('<!ENTITY e9 SYSTEM "b.xml">'),
+        "DOCTYPE or entities",
+    ),
+    "large XML": ("a.xml", lambda: "<annotation>" + "<a>" * 700_000, "is over 2 MB"),
+    "a long number in XML": (
+        "a.xml",
+        lambda: annotations.voc(("9" * 10**6 + "x", 1, 2, 3)),
+        "Write a number",
+    ),
+    "a long number in text": ("a.txt", lambda: "9" * 10**6 + "x", "A YOLO line is"),
+    "many lines": ("a.txt", lambda: "0 1 1 1 1\n" * 250_001, "more than 250,000"),
+    "a far vertex": ("t.json", lambda: outlines([[-1e8, 9, 1e8, 9, 50, 90]]), "2,000,000 px long"),
+    "a zigzag": ("t.json", lambda: outlines([[0, 0, 199, 99] * 6000]), "2,000,000 px long"),
+    "many parts": ("t.json", lambda: outlines([SQUARE] * 10_001), "more than 10,000"),
+    "a huge RLE": ("t.json", lambda: outlines({"size": [10**5] * 2, "counts": [0, 10**10]}), "40 million"),
+    "a short RLE": ("t.json", lambda: outlines({"size": [100, 200], "counts": "5"}), "does not add up"),
+    "an RLE cut short": (
+        "t.json",
+        lambda: outlines({"size": [100, 200], "counts": "5o"}),
+        "not a run-length",
+    ),
+    "a long RLE": ("t.json", lambda: outlines({"size": [9, 9], "counts": "0" * 2_000_001}), "longer than"),
+    "many large RLEs": (
+        "t.json",
+        lambda: outlines({"size": [4000, 8000], "counts": [0, 32_000_000]}, 13),
+        "cover more than 400,000,000",
+    ),
+    "a mask larger than its corners": (
+        "a.json",
+        lambda: annotations.labelme(
+            annotations.drawn("mask", SQUARE, mask=annotations.png_text(np.ones((999, 999))))
+        ),
+        "too large for its",
+    ),
+}
 
 
 @pytest.fixture
@@ -90,6 +161,38 @@ def test_tables_of_boxes(fuzz):
 @pytest.mark.parametrize("document", [COCO, RESULTS], ids=["dataset", "results"])
 def test_coco(fuzz, document):
     fuzz(30, document, spoilt_json(document), predictions, "given.json")
+
+
+@pytest.mark.parametrize("name", ANNOTATIONS)
+def test_annotations_as_truth_and_predictions(fuzz, tmp_path, name):
+    def read(path):
+        with suppress(InputError):
+            predictions(path if name == "coco.json" else path.parent)
+        with suppress(Ambiguous):
+            list(read_source(path.parent, display=False, options=ReadOptions(ask=True)))
+        for frame in read_source(path.parent, display=False, options=ReadOptions(as_given=True)):
+            assert b"\0" not in "".join(frame.warnings).encode()
+
+    (tmp_path / "a.png").write_bytes(picture(np.full((16, 24, 3), (170, 80, 70), np.uint8)))
+    valid = ANNOTATIONS[name]
+    fuzz(40, valid, spoilt_bytes(valid) if isinstance(valid, bytes) else spoilt_json(valid), read, name)
+
+
+@pytest.mark.parametrize("case", TOO_MUCH)
+def test_annotations_past_a_limit(tmp_path, case):
+    name, make, cause = TOO_MUCH[case]
+    annotations.put(tmp_path, {f"labels/{name}": make(), "images/a.png": None, "images/b.png": None})
+    with pytest.raises(InputError, match=cause):
+        read_predictions(tmp_path / "labels", annotations.FRAMES)
+    with pytest.raises(InputError, match=cause):
+        list(read_source(tmp_path))
+
+
+def test_a_yaml_bomb_is_not_expanded(tmp_path):
+    levels = [f"n{n}: &n{n} {{<<: [{', '.join([f'*n{n - 1}'] * 9)}]}}" for n in range(1, 30)]
+    bomb = "\n".join(["n0: &n0 {a: b}", *levels, "names: [*n29]"])
+    found = annotations.predicted(tmp_path, {"a.txt": "0 0.5 0.5 0.1 0.1", "data.yaml": bomb})
+    assert annotations.points(found) == [(0, 100, 50)]
 
 
 def test_workbooks(fuzz):

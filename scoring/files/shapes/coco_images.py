@@ -44,7 +44,11 @@ def has_images(document: Any) -> bool:
 def listed_images(document: Any, name: str, names: FrameNames) -> Images:
     """The frames of a document's own `images`. `name` is its path, which may tell one split from another."""
     images, problems, file = Images(), [], PurePath(name)
-    folders = ("", f"{file.parent.as_posix()}/", f"{file.stem.rpartition('_')[2]}/")
+    folders = (
+        f"{file.parent.as_posix()}/" if file.parent.name else "",
+        "",
+        f"{file.stem.rpartition('_')[2]}/",
+    )
     paths: dict[str, str] = {}
     for number, entry in enumerate(document["images"], 1):
         place = f"{name}, image {number}"

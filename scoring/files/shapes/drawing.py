@@ -8,14 +8,14 @@ import numpy as np
 
 from scoring.errors import InputError
 from scoring.files.images import MAX_PIXELS
-from scoring.files.shapes.parts import Bounds, Factors, Marked, Polygon, Window
+from scoring.files.shapes.parts import Bitmap, Bounds, Factors, Marked, Polygon, Window
 from scoring.files.shapes.shape import Shape
 from scoring.rules.frames import Size
 from scoring.rules.regions import MAX_REGIONS
 
-# On one frame. A detector's 300 weakest guesses on a 4K frame are within both.
+# On one frame. They leave room for the 300 guesses that a detector may give.
 MAX_OUTLINE_LENGTH = 2_000_000
-MAX_DRAWN_PIXELS = 1_000_000_000
+MAX_DRAWN_PIXELS = 400_000_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,10 @@ def _check_work(drawn: Sequence[tuple[Shape, Size]]) -> None:
         else:
             area = _area(_window(shape.bounds, factors, size))
             pixels += area * len(shape.parts)
+            # A bitmap is decoded whole, however small it is drawn.
+            pixels += sum(
+                max(_area(part.bounds) - area, 0) for part in shape.parts if isinstance(part, Bitmap)
+            )
             length += sum(part.length(factors) for part in shape.parts if isinstance(part, Polygon))
             if length > MAX_OUTLINE_LENGTH:
                 excess = f"are more than {MAX_OUTLINE_LENGTH:,} px long"

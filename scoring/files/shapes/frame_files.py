@@ -25,9 +25,16 @@ XML = Expected("an XML file", {Family.XML, Family.TABLE}, "Give Pascal VOC's XML
 
 
 def read_frame_files(
-    folder: Path, files: Sequence[PurePath], frames: Collection[str], boxes_first: bool = False
+    folder: Path,
+    files: Sequence[PurePath],
+    frames: Collection[str],
+    boxes_first: bool = False,
+    alone: bool = False,
 ) -> list[ShapeSet]:
-    """A set for each format that `files` hold, with or without faults. They are relative to `folder`."""
+    """A set for each format that `files` hold, with or without faults. They are relative to `folder`.
+
+    With `alone`, nothing else in the folder could be meant, so a file that is named after a frame is always read.
+    """
     sets = []
     for extension, kind in FORMATS.items():
         own = [file for file in files if file.suffix.lower() == extension and file.name.lower() not in LISTS]
@@ -36,7 +43,7 @@ def read_frame_files(
         found = ShapeSet(f"the {extension} files", kind)
         _pair(found, folder, own, frames)
         # Notes and metadata may be named after frames too.
-        if not found.strays and not any(_signs(folder, found)):
+        if not (found.strays or (alone and found.files) or any(_signs(folder, found))):
             continue
         if kind == YOLO:
             _read_text(found, folder, files)

@@ -82,7 +82,6 @@ def _bitmap(encoded: Any, corners: Vertices) -> PngBitmap:
     except (TypeError, ValueError, OSError, Image.DecompressionBombError) as error:
         raise InputError(NOT_A_MASK) from error
     left, top, right, bottom = map(round, bounds_of(corners))
-    # Only its corners' span counts towards the limits of drawing, so a mask must not be far larger.
     if width * height > MAX_PIXELS or width > right - left + 2 or height > bottom - top + 2:
         raise InputError(f'"mask" is {width}×{height}, which is too large for its "points". Draw it again.')
     return PngBitmap((left, top, left + width, top + height), data)

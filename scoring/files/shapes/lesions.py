@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
-from scoring.files.shapes.drawing import Patch, draw
+from scoring.files.shapes.drawing import MAX_DRAWN_PIXELS, Patch, draw
 from scoring.files.shapes.shape import Shape
 from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA, Region, Truth
 from scoring.rules.regions import find_regions
 
 MAX_OBJECTS = 100  # On one frame. Each is held as an image until all are drawn.
-MAX_HELD_PIXELS = 400_000_000
 SAME = 0.9  # Two outlines with this intersection over union are of one object.
 MUCH = 0.5  # The share of an object that lies under another, from which the researcher is told.
 
@@ -41,10 +40,10 @@ def draw_lesions(shapes: Sequence[Shape], size: Size) -> tuple[Truth, list[str]]
             meaning = "It is a crowd, so each is a lesion" if shape.crowd else "Together they are one lesion"
             warnings.append(f"{shape.place} lies in {len(large)} separate parts. {meaning}.")
         for group in [[at] for at in large] if shape.crowd else filter(None, [large]):
-            if len(objects) == MAX_OBJECTS or (held := held + patch.marked.size) > MAX_HELD_PIXELS:
+            if len(objects) == MAX_OBJECTS or (held := held + patch.marked.size) > MAX_DRAWN_PIXELS:
                 raise InputError(
                     f"{shape.place}: its frame has more than {MAX_OBJECTS} lesions, or they cover more than "
-                    f"{MAX_HELD_PIXELS:,} px. Check that this is the truth."
+                    f"{MAX_DRAWN_PIXELS:,} px. Check that this is the truth."
                 )
             marked = patch.marked
             if len(group) < len(regions):

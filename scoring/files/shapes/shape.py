@@ -18,6 +18,7 @@ from scoring.rules.frames import Size
 COCO, YOLO, VOC, LABELME, CORNERS = "COCO", "YOLO", "Pascal VOC", "labelme", "corners in pixels"
 FRACTIONS = (1.0, 1.0)  # The space of coordinates that run from 0 to 1 across the image.
 MOST_FRACTION = 1.5  # A fraction may overhang, but a number of pixels is larger than this.
+LONGEST_NUMBER = 100
 
 Space = tuple[float, float]
 
@@ -144,9 +145,14 @@ def check_objects(count: int, name: str) -> None:
         )
 
 
+def number_in(text: str) -> float | None:
+    """The number that a text is, if any. Parsing a very long one would be slow."""
+    return parse_number(text.strip()) if len(text) <= LONGEST_NUMBER else None
+
+
 def as_number(value: Any, name: str) -> float:
     """A field's number, which may be written as text."""
-    number = parse_number(value.strip()) if isinstance(value, str) else value
+    number = number_in(value) if isinstance(value, str) else value
     if not is_number(number):
         raise InputError(f'"{name}" is {shown(value)}. Write a number.')
     return float(number or 0)

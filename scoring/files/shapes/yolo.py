@@ -11,13 +11,23 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.files.cells import unicode_text
 from scoring.files.documents import read_bytes, shown
-from scoring.files.numbers import NUMBER
 from scoring.files.shapes.parts import MAX_COORDINATE, Box, Part, outline
-from scoring.files.shapes.shape import CORNERS, FRACTIONS, MOST_FRACTION, YOLO, Category, Shape, ShapeSet
+from scoring.files.shapes.shape import (
+    CORNERS,
+    FRACTIONS,
+    MOST_FRACTION,
+    YOLO,
+    Category,
+    Shape,
+    ShapeSet,
+    check_objects,
+    number_in,
+)
 
 MAX_TEXT_BYTES = 10_000_000
+LEAST_PERCENTAGE = 10  # Tracks are numbered from 1, so whole numbers that start this high are scores.
 SEPARATOR = re.compile(r",\s+|[\s;]+")
-LOOKS_LIKE_LABELS = re.compile(rb"(?m)^\S+(?:[ \t,]+[-\d.e]+){3,}\s*$")
+LOOKS_LIKE_LABELS = re.compile(rb"(?m)^[^\s,]++(?:[ \t,]++[-\d.e]++){3,}+[ \t\r]*$")
 LINE = "A YOLO line is a class, then a box's centre x, centre y, width and height, or a polygon's x y x y…"
 
 
@@ -45,6 +55,7 @@ def read_lines(path: Path, name: str) -> list[Line]:
     text = unicode_text(read_bytes(path, name, MAX_TEXT_BYTES))
     if text is None:
         raise InputError(f"{name} is not text in UTF-8. Save it again as that.")
+    check_objects(max(text.count("\n"), text.count("\r")), name)
     rows = [(at, row) for at, line in enumerate(text.splitlines(), 1) if (row := line.strip(" \t,;"))]
     counted = bool(rows) and rows[0][1].isdecimal() and all(len(_words(row)) == 4 for _, row in rows[1:])
     if counted and (count := rows.pop(0)[1]).lstrip("0") != str(len(rows)).lstrip("0"):
@@ -67,9 +78,17 @@ def add_shapes(found: ShapeSet, lines: Mapping[str, list[Line]], names: Mapping[
         found.problems.append(
             f"{every[0].place}: the boxes fit their frames only if the score comes before them. Put it last."
         )
+    # For a mask that is empty, Ultralytics writes only the class and perhaps the score.
+    segments = not pixels and any(len(line.numbers) > 6 for line in every)
+    if empty := [line.place for line in every if segments and len(line.numbers) < 2]:
+        found.notes.append(
+            f"Left out for having no outline: {len(empty)} of the objects, such as {empty[0]}."
+        )
     for frame, own in lines.items():
         found.by_frame[frame] = []
         for line in own:
+            if segments and len(line.numbers) < 2:
+                continue
             try:
                 part, score = _corners(line) if pixels else _fractions(line, tracked)
             except InputError as error:
@@ -88,7 +107,7 @@ def _words(row: str) -> list[str]:
 
 def _line(place: str, row: str, counted: bool) -> Line:
     words = _words(row)
-    start = next((at for at, word in enumerate(words) if NUMBER.fullmatch(word)), len(words))
+    start = next((at for at, word in enumerate(words) if number_in(word) is not None), len(words))
     try:
         numbers = np.array(words[start:], float)
     except ValueError:
@@ -108,7 +127,10 @@ def _are_tracked(lines: list[Line]) -> bool:
     scored = any(len(line.numbers) % 2 == 0 for line in ending)
     if not ending or any(len(line.numbers) % 2 != scored for line in others):
         return False
-    if any(line.numbers[-1] > 1 for line in ending):
+    ids = {line.numbers[-1] for line in ending}
+    if not scored and min(ids) >= LEAST_PERCENTAGE and max(ids) <= 100:
+        return False
+    if ids != {1}:
         return all(line.numbers[:-1].max() <= MOST_FRACTION for line in ending)
     return scored and (len(ending) >= 3 or all(len(line.numbers) == 6 for line in ending))
 

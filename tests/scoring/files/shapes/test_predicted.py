@@ -58,7 +58,7 @@ def test_a_box_gives_its_centre(tmp_path, case):
     [
         ("polygons", {"r.json": [RESULT | {"segmentation": [TRIANGLE]}]}),
         ("polygons", {"r.json": [RESULT | {"segmentation": [TRIANGLE], "bbox": [0, 0, 0, 0]}]}),
-        ("polygons", {"a.txt": "0 .5 .2 .8 .2 .5 .8 0.9"}),
+        ("polygons", {"a.txt": "0 .5 .2 .8 .2 .5 .8 0.9\n0 0.8"}),
         ("polygons", {"a.txt": "0 .5 .2 .8 .2 .5 .8 0.9 3"}),
         ("polygons", {"a.json": labelme(drawn("polygon", np.multiply(TRIANGLE, 2)), size=(400, 200))}),
         ("masks", {"r.json": [RESULT | {"segmentation": encoded(marks((55, 15, 65, 25), size=(100, 50)))}]}),
@@ -119,6 +119,7 @@ def test_frames_without_a_file_have_no_detection(tmp_path):
         ({"a.txt": YOLO, "a.xml": voc()}, "several files"),
         ({"a.txt": YOLO, "a_pred.txt": YOLO}, 'both for the frame "a"'),
         ({"a.txt": "0 0.9 0.5 0.5 0.2 0.2\n0 0.95 0.4 0.4 0.1 0.1"}, "score comes before them"),
+        ({"a.txt": "0 0.2 0.25 0.2 0.3 87\n0 0.8 0.8 0.1 0.1 31"}, "like percentages"),
         ({"a.txt": "0 100 20 160 20 100 80"}, "coordinates over 1"),
         ({"a.json": labelme(drawn("line", [1, 1, 9, 9]))}, "is a line"),
         (
@@ -157,7 +158,7 @@ def test_ultralytics_ids_beside_a_file_that_numbers_images_otherwise(tmp_path):
         path = put(tmp_path, {"r.json": [result]}) / "r.json"
         return points(read_predictions(path, frames, options=ReadOptions(**options), truth=truth))
 
-    with pytest.raises(Ambiguous, match="ids in r.json are frames' names") as raised:
+    with pytest.raises(Ambiguous, match="ids in r\\.json are frames' names") as raised:
         read([1, 0])
     assert [read([1, 0], **choice.options) for choice in raised.value.choices] == [CENTRE, [(1, 40, 25)]]
     assert read([0, 1]) == read([1, 0], as_given=True) == [(1, 40, 25)]

@@ -135,4 +135,6 @@ def test_missing_truth_is_not_taken_for_no_lesion(tmp_path, files, message):
 
 def test_notes_and_metadata_are_no_truth(tmp_path):
     files = {"a.txt": "Sessile, 5 mm", "a.json": {"age": 60}, "a.xml": "<exam/>", "a.png": None}
-    assert [frame.truth for frame in read_source(put(tmp_path, files))] == [None]
+    assert [
+        frame.truth for frame in read_source(put(tmp_path, files), options=ReadOptions(as_given=True))
+    ] == [None]
