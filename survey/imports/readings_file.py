@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -13,12 +12,12 @@ from scoring.errors import InputError, refuse
 from scoring.files.characters import JOINERS, visible
 from scoring.files.names import FrameNames
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
-from scoring.files.tables import Row, Table, read_table
+from scoring.files.tables import Row, read_table
 from scoring.rules.calibration import DEVICES
 from scoring.rules.points import Point, on_frame
 from survey.imports.misread import Fixes, check_readings
 from survey.imports.storing import Answer, ImportedReading, store_readings
-from survey.readings.models import NO_GROUP, Participant
+from survey.readings.models import NO_GROUP
 from survey.studies import audit
 from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
@@ -66,20 +65,11 @@ def read_readings(
     heading = f"Nothing was imported from {name}:"
     if found:
         refuse(heading, found + _still_off(off))
-    options = replace(options, as_given=True) if _is_export(table) else options
     checked = check_readings(study, list(readings.values()), name, options, FIXES)
     refuse(f"{heading} {checked.hint}".strip(), _still_off(off))
     if notes is not None:
         notes += checked.notes
     return list(readings.values())
-
-
-def _is_export(table: Table) -> bool:
-    """Whether Polypspot wrote the table. Its rows were then given here, or were accepted when they were imported."""
-    sources = set(Participant.Source.values)
-    return bool(
-        _order_column(table) in table.positions and all(row.text("source") in sources for row in table.rows)
-    )
 
 
 def _still_off(off: OffFrame) -> list[str]:
@@ -123,12 +113,8 @@ def _choice(row: Row, column: str, choices: Iterable[str]) -> str:
     raise _wrong(row, f'{column} is "{row.text(column)}". Use one of: {", ".join(choices)}.')
 
 
-def _order_column(table: Table) -> str:
-    return "order known" if "order known" in table.positions else "order_known"
-
-
 def _order_known(row: Row) -> bool:
-    column = _order_column(row.table)
+    column = "order known" if "order known" in row.table.positions else "order_known"
     said = row.text(column) and _choice(row, column, ("true", "false"))
     return said != "false" and row.integer("position") is not None
 

@@ -1,7 +1,7 @@
 """Storing an export's responses as readings, by a mapping that has been checked."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import transaction
@@ -65,10 +65,6 @@ def convert(
         else:
             left_out[NO_FRAME] += 1
     skipped = {response.reader for response in responses} - {reading.reader for reading in readings}
-    if export.from_polypspot and all(
-        (frame.width, frame.height) == tuple(size) for frame, *size in targets.values()
-    ):
-        options = replace(options, as_given=True)
     notes = check_readings(study, readings, export.name, options, FIXES).notes
     return Converted(readings, skipped, left_out, notes + checking.cautions(study, export, mapping))
 

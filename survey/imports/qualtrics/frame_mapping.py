@@ -80,7 +80,9 @@ def by_name(study: Study, export: ExportSummary) -> list[Placement]:
     for heat_map in export.heat_maps:
         placement = Placement(size=heat_map.size, size_from=QSF)
         texts = (heat_map.tag, heat_map.text)
-        words = [word for text in texts for word in (text, *mention.findall(fold(text)))]
+        # A slash makes a path of a name, and "Image 3/65" is none.
+        words = [text for text in texts if "/" not in text]
+        words += [word for text in texts for word in mention.findall(fold(text))]
         if len(found := set(filter(None, map(names.find, words)))) == 1:
             placement.frame, placement.frame_from = found.pop(), TEXT
         placements.append(placement)

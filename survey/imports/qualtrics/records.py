@@ -62,10 +62,7 @@ class ExportedQuestion:
 
 @dataclass
 class ExportSummary:
-    """An export without its responses. Unless it is `labelled`, a number among the answers is a code.
-
-    It is `from_polypspot` if it has the column that only a study's own download has.
-    """
+    """An export without its responses. Unless it is `labelled`, a number among the answers is a code."""
 
     name: str
     heat_maps: list[HeatMap]
@@ -74,7 +71,6 @@ class ExportSummary:
     labelled: bool = False
     left_out: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    from_polypspot: bool = False
 
     def answers(self, question: int | None) -> dict[str, int]:
         """How often each answer was given. A question that was not asked is one that nobody answered."""

@@ -51,7 +51,6 @@ def read_export(
         raise InputError(f"{name} has no response with a frame in it. {summary.left_out(left_out)}".strip())
     responses = list(found.values())
     export.labelled = bool(status) and not any(fields.answer(row, status).isdecimal() for row in rows)
-    export.from_polypspot = OTHER_DEVICES.lower() in layout.fields
     summary.add_responses(export, responses)
     export.notes += filter(None, [reader.order.note()])
     if not status:

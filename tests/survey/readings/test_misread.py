@@ -152,13 +152,15 @@ def test_whose_times_are_milliseconds(times, limit, readers):
     assert in_milliseconds(times, limit) == readers
 
 
-def test_a_study_s_own_exports_are_never_stopped(study, load, tmp_path):
+def test_an_export_is_checked_like_any_table_since_it_may_have_been_edited(study, load, tmp_path):
     load(rows("r1", half, seconds=3750, nothing=(0, 0)), "--as-given")
     command("export", "small", out := tmp_path / "out")
     first, second = (copy_study(study, "test").slug for _ in range(2))
-    assert "1 readings added" in command("import_readings", first, out / "readings.csv")
+    with pytest.raises(InputError, match="looks misread"):
+        command("import_readings", first, out / "readings.csv")
     options = "--map", out / "qualtrics-map.csv", "--experience", "Q1", "--device", "Q2"
-    assert "1 readings added" in command("import_qualtrics", second, out / "qualtrics.csv", *options)
+    with pytest.raises(InputError, match="looks misread"):
+        command("import_qualtrics", second, out / "qualtrics.csv", *options)
 
 
 def export():
