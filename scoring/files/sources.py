@@ -182,7 +182,7 @@ class _Reader:
             return
         why = " ".join([*(doubt.text for doubt in doubts), bare.FIX])
         previews = [Preview(frame, (0, 0)) for frame in doubts[0].frames[:PREVIEWS]]
-        detail = "Readers will see every image, and the lesions are outlined here."
+        detail = "If you go on, these too become frames that readers see."
         raise Ambiguous(
             f"{self.name} may not be bare frames. {why} If all of its images are frames, add --as-given.",
             f"Are all of these images frames? {why}",

@@ -93,15 +93,19 @@ def looks_like_mask(picture: Image.Image) -> bool:
 
 
 def _known_places(places: set[Place]) -> set[Place]:
-    """The places whose last folder is a video or a split. "video1_drawn" beside "video1" is neither."""
+    """The places that are videos or splits. Beside "video1", neither "video1_drawn" nor "drawn/video1" is."""
     levels = video_levels(places)
+    videos = Counter(place[at:] for place, at in levels.items())
 
     def is_known(place: Place) -> bool:
         *above, last = place
         if (shorter := LAST_WORD.sub("", last)) != last and (*above, shorter) in places:
             return False
-        in_video = place in levels and (levels[place] == len(above) or re.search(r"\d", last))
-        return bool(in_video) or is_grouping(last)
+        if (at := levels.get(place)) is None:
+            return all(map(is_grouping, place))
+        if videos[place[at:]] > 1 and not all(map(is_grouping, place[:at])):
+            return False
+        return all(re.search(r"\d", folder) or is_grouping(folder) for folder in place[at + 1 :])
 
     return {place for place in places if place and is_known(place)}
 

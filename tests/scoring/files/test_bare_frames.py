@@ -30,6 +30,8 @@ def test_one_mask_makes_the_others_missing(tmp_path):
     [
         "video1/0.jpg video2/0.jpg",
         "train/0.jpg test/0.jpg",
+        "val/1/0.jpg test/1/0.jpg test/2/0.jpg",
+        "polyp/video1/0.jpg normal/video2/0.jpg",
         "WLI/0.jpg NBI/0.jpg",
         "patient1/WLI/0.jpg patient1/NBI/0.jpg patient2/WLI/0.jpg",
         "anna/a.jpg luis/b.jpg",
@@ -48,6 +50,8 @@ def test_sound_sources_are_not_asked_about(tmp_path, frames):
         ("images/a.jpg drawn/a.jpg", "", {}, "drawn/a.jpg is after images/a.jpg"),
         ("video1/0.jpg video1_drawn/0.jpg", "", {}, "video1_drawn/0.jpg is after"),
         ("video1/0.jpg video1/drawn/0.jpg", "", {}, "video1/drawn/0.jpg is after"),
+        ("Frame/video1/0.jpg drawn/video1/0.jpg", "", {}, "drawn/video1/0.jpg is after"),
+        ("images/train/0.jpg drawn/train/0.jpg", "", {}, "drawn/train/0.jpg is after"),
         ("a.jpg a_marked.jpg", "", {}, "a_marked.jpg is after a.jpg"),
         ("", "masks/a.jpg masks/b.png", {}, "look like masks: 2 files"),
         ("1/a.jpg", "2/a.png", {}, "look like masks: 2/a.png"),
