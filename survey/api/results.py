@@ -54,7 +54,7 @@ class ResultEndpoint(StudyEndpoint):
             raise NotReady(FAILED)
         if state.behind:
             raise NotReady(COMPUTING)
-        raise NotReady("The study has no frames yet, so it has no results.")
+        raise NotReady(state.unscorable)
 
     def wait_for(self, layer: Layer, revision: int) -> None:
         """Ask for a layer that is made on request, and give the worker a while to make it.

@@ -10,8 +10,9 @@ from django.urls import reverse
 
 from survey.site import links
 from survey.studies import audit
+from survey.studies.frame_states import outline_cautions
 from survey.studies.lifecycle import cautions, find_study, summary
-from survey.studies.models import Study
+from survey.studies.models import WARNED, Study
 
 
 class PlainCommand(BaseCommand):
@@ -38,13 +39,12 @@ class PlainCommand(BaseCommand):
             self.stderr.write(f"Note: {note}", self.style.WARNING)
 
     def caution(self, study: Study) -> None:
-        for caution in cautions(study):
+        for caution in outline_cautions(study) + cautions(study):
             self.stderr.write(f"Caution: {caution}", self.style.WARNING)
 
     def describe_import(self, study: Study) -> None:
         audit.record(study, audit.COMMAND_LINE, "Imported the frames")
-        warnings = study.frames.exclude(reference=None).values_list("reference__warnings", flat=True)
-        self.note(warning for own in warnings for warning in own)
+        self.note(warning for frame in study.frames.filter(WARNED) for warning in frame.warnings)
         self.caution(study)
         self.stdout.write(f'Imported "{study.slug}": {summary(study)}.')
         if study.needs_outlines:

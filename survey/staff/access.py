@@ -23,6 +23,7 @@ from survey.teams.roles import role_in
 TABS = {
     "home": ("Overview", Role.ANALYST),
     "frames": ("Frames", Role.ANALYST),
+    "outlines": ("Outlines", Role.ANALYST),
     "design": ("Texts and questions", Role.EDITOR),
     "recruit": ("Invite", Role.EDITOR),
     "readings": ("Readers", Role.ANALYST),
@@ -98,6 +99,11 @@ def locked(view: View) -> View:
     return in_turn
 
 
+def _uses_outlines(study: Study) -> bool:
+    """A study that came with masks has no such tab until it has an expert."""
+    return study.came_bare or study.experts.exists() or study.annotations.by_experts().exists()
+
+
 def study_page(
     request: HttpRequest, study: Study, template: str, tab: str = "", **context: Any
 ) -> HttpResponse:
@@ -105,5 +111,7 @@ def study_page(
     role = role_in(request.user, study.team_id)
     state |= {"can_edit": role >= Role.EDITOR, "is_owner": role >= Role.OWNER}
     tabs = {name: label for name, (label, needed) in TABS.items() if role >= needed}
+    if tab != "outlines" and not _uses_outlines(study):
+        del tabs["outlines"]
     shared = {"study": study, "tabs": tabs, "tab": tab or template, **state}
     return render(request, f"staff/{template}.html", shared | context)

@@ -20,6 +20,7 @@ from survey.site import links
 from survey.staff.access import editor_view, locked, owner_view, study_page, study_view
 from survey.staff.forms import EditForm
 from survey.studies import audit
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Study
 
 
@@ -99,6 +100,7 @@ def baseline_file(request: HttpRequest, study: Study, number: int) -> HttpRespon
 
 @study_view
 def frames_and_masks(request: HttpRequest, study: Study) -> HttpResponseBase:
+    require_truth(study)
     audit.record(study, request.user, "Downloaded the frames and masks")
     return archives.zip_response(f"{study.slug}-frames-and-masks.zip", archives.frames_and_masks(study))
 

@@ -18,14 +18,14 @@ from survey.staff.access import editor_view, locked, study_page, study_view
 from survey.staff.cases import describe
 from survey.staff.forms import EditForm
 from survey.studies import blanking, frame_details, lifecycle, masks
-from survey.studies.models import Stimulus, Study
+from survey.studies.models import WARNED, Stimulus, Study
 
 PAGE = 72
-SCORED_AGAIN = "and every reader and model is being scored again."
+SCORED_AGAIN = ", and every reader and model is being scored again"
 FILTERS = {
     "": ("All", Q()),
-    "lesions": ("With a lesion", ~Q(reference__lesions=[])),
-    "warnings": ("With a warning", ~Q(reference__warnings=[])),
+    "lesions": ("With a lesion", Q(reference__isnull=False) & ~Q(reference__lesions=[])),
+    "warnings": ("With a warning", WARNED),
     "aside": ("Practice or left out", ~Q(role=Stimulus.Role.STUDY)),
 }
 
@@ -102,7 +102,8 @@ def one_frame(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
         "after": study.stimuli.filter(id__gt=frame).first(),
         "blank": BlankForm(label_suffix=""),
         "proposed": found.annotations.filter(proposed=True).first(),
-        "previous": found.truth.previous,
+        "can_undo": masks.can_undo(found),
+        "versions": masks.versions_of(found),
     }
     return study_page(request, study, "frame", "frames", **context, **_shared(study))
 
@@ -151,6 +152,7 @@ def blank(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
 @require_POST
 def correct_mask(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     found, version = get_object_or_404(study.stimuli, id=frame), VersionForm(request.POST)
+    scored = SCORED_AGAIN if frame_details.roles_fixed(study) else ""
     if mask := request.FILES.get("mask"):
         with NamedTemporaryFile() as file:
             file.writelines(mask.chunks())
@@ -160,10 +162,11 @@ def correct_mask(request: HttpRequest, study: Study, frame: int) -> HttpResponse
         masks.discard(found, version.given("proposal"))
     elif "proposal" in request.POST:
         masks.accept(found, version.given("proposal"), request.user)
-        messages.success(request, f"The mask is replaced, {SCORED_AGAIN}")
+        messages.success(request, f"The mask is {'replaced' if found.reference else 'added'}{scored}.")
     elif "undo" in request.POST:
         masks.undo(found, version.given("undo"), request.user)
-        messages.success(request, f"The earlier mask is back, {SCORED_AGAIN}")
+        did = "The earlier mask is back" if found.truth.previous_id else "The frame has no mask now"
+        messages.success(request, f"{did}{scored}.")
     else:
         raise InputError("Choose the corrected mask first.")
     return redirect("staff:frame", study.slug, frame)

@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
+from survey.experts.progress import progress_of
 from survey.readings import pilots
 from survey.readings.models import PILOT_READING
 from survey.readings.monitoring import funnel
@@ -19,8 +20,9 @@ from survey.staff.cases import describe
 from survey.staff.forms import EditForm
 from survey.staff.uploads import latest_upload
 from survey.studies import editing, lifecycle
+from survey.studies.frame_states import outline_cautions
 from survey.studies.importing import FRAMES_UPLOAD
-from survey.studies.models import Study
+from survey.studies.models import WARNED, Study
 from survey.teams.models import Role
 from survey.teams.roles import teams_of
 
@@ -40,7 +42,9 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
     piloted = study.readings.filter(PILOT_READING).exclude(completed_at=None).exists()
     links = counts["invited"] + study.channels.filter(revoked=False).count()
     has_namesake = Study.objects.visible_to(request.user).filter(title=study.title).count() > 1
+    needs_outlines = study.needs_outlines
     done = {
+        "outline": not needs_outlines,
         "prepare": frozen or piloted,
         "pilot": frozen or piloted,
         "open": frozen,
@@ -53,8 +57,10 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "home",
         summary=lifecycle.summary(study),
-        cautions=lifecycle.cautions(study),
-        warned=study.stimuli.exclude(reference=None).exclude(reference__warnings=[]).count(),
+        cautions=outline_cautions(study) + lifecycle.cautions(study),
+        needs_outlines=needs_outlines,
+        unfinished=[] if frozen else [row for row in progress_of(study) if row.is_unfinished],
+        warned=study.stimuli.filter(WARNED).count(),
         funnel=counts,
         frozen=frozen,
         piloted=piloted,

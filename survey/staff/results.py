@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.http import urlencode
 
+from scoring.errors import InputError
 from survey.results.captions import METRIC_LABELS, PAGE_TITLES
 from survey.results.exports import mrmc
 from survey.results.exports.dictionary import EXPORTS
@@ -139,6 +140,8 @@ def when_current(
         return respond(file)
     if file:
         file.close()
+    if state.unscorable:
+        raise InputError(state.unscorable)
     if state.covers(wanted) or not state.behind:
         raise Http404
     state.request(wanted, download=True)

@@ -1,6 +1,7 @@
 """The experts' agreement on each of a study's frames."""
 
 import threading
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from itertools import islice
 
@@ -9,6 +10,7 @@ from cachetools import LRUCache
 from scoring.rules.agreement import Agreement, measure_agreement
 from survey.studies import packed_runs
 from survey.studies.models import Annotation, Study
+from survey.studies.outlines import outline_ids
 
 FRAMES_AT_ONCE = 50
 
@@ -17,18 +19,11 @@ _measured: LRUCache[tuple[datetime, tuple[int, ...]], Agreement] = LRUCache(20_0
 _lock = threading.Lock()
 
 
-def outline_ids(study: Study) -> dict[int, dict[int, str]]:
-    """By a frame's id, the ids of the outlines that count, in rising order, each with its author."""
-    found: dict[int, dict[int, str]] = {}
-    for frame, outline, name in study.annotations.current_outlines(study.id).values_list(
-        "stimulus", "id", "author"
-    ):
-        found.setdefault(frame, {})[outline] = name
-    return found
+def agreement_of(study: Study, outlines: Mapping[int, Collection[int]] | None = None) -> dict[int, Agreement]:
+    """By a frame's id, whatever its role. A frame without outlines is absent.
 
-
-def agreement_of(study: Study, outlines: dict[int, dict[int, str]] | None = None) -> dict[int, Agreement]:
-    """By a frame's id, whatever its role. A frame without outlines is absent. `outlines` is from `outline_ids`."""
+    A caller who has read `outline_ids` passes them on, so that both describe the same moment.
+    """
     outlines = outline_ids(study) if outlines is None else outlines
     keys = {frame: (study.created_at, tuple(own)) for frame, own in outlines.items()}
     with _lock:

@@ -15,11 +15,22 @@ def set_details(frame: Stimulus, given: dict[str, str], actor: object) -> None:
     """Store the values that differ. Call it with the study locked."""
     study, values = frame.study, {name: new for name, new in given.items() if new != getattr(frame, name)}
     if "role" in values:
-        if roles_fixed(study):
-            raise InputError("The study's frames are fixed.")
-        if values["role"] != Stimulus.Role.STUDY and not study.frames.exclude(id=frame.id).exists():
-            raise InputError("The study needs at least one frame.")
+        _check_role(frame, values["role"])
     if changes := ", ".join(f'{name} to "{new}"' for name, new in values.items()):
         with audit.logged(study, actor, f"Set {frame}: {changes}"):
             why = {"out_for_disagreement": False} if "role" in values else {}
             Stimulus.objects.filter(id=frame.id).update(**values, **why)
+
+
+def leave_out_for_disagreement(frame: Stimulus, actor: object) -> None:
+    """Call it with the study locked."""
+    _check_role(frame, Stimulus.Role.OUT)
+    with audit.logged(frame.study, actor, f"Left out {frame}, on which the experts disagreed"):
+        Stimulus.objects.filter(id=frame.id).update(role=Stimulus.Role.OUT, out_for_disagreement=True)
+
+
+def _check_role(frame: Stimulus, role: str) -> None:
+    if roles_fixed(frame.study):
+        raise InputError("The study's frames are fixed.")
+    if role != Stimulus.Role.STUDY and not frame.study.frames.exclude(id=frame.id).exists():
+        raise InputError("The study needs at least one frame.")

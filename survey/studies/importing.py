@@ -100,8 +100,9 @@ def _frame(study: Study, source: SourceFrame, store: Store) -> masks.NewFrame:
     )
     experts = [outlines.new_outline(name, own, source.form) for name, own in source.experts.items()]
     if source.truth is None:
+        frame.import_warnings = source.warnings
         return masks.NewFrame(frame, None, experts)
     origin = Annotation.Origin.CONSENSUS if source.rule else Annotation.Origin.IMPORT
     reference = masks.from_truth(source.truth, source.warnings, origin, store)
     reference.form, reference.rule = source.form, source.rule
-    return masks.NewFrame(frame, reference, experts, experts if source.rule else [])
+    return masks.NewFrame(frame, reference, experts, experts)

@@ -32,10 +32,10 @@ def summary(study: Study) -> str:
     lesions = [len(found) for found in listed if found is not None]
     frames, with_lesion, bare = plural(len(listed), "frame"), sum(map(bool, lesions)), listed.count(None)
     if bare and not lesions:
-        return f"{frames}, with no outlines yet"
+        return f"{frames}, with no truth yet"
     return (
         f"{frames} and {plural(sum(lesions), 'lesion')} ({with_lesion} with a lesion, "
-        f"{len(lesions) - with_lesion} without{f', {bare} with no outline yet' if bare else ''})"
+        f"{len(lesions) - with_lesion} without{f', {bare} with no truth yet' if bare else ''})"
     )
 
 
@@ -55,10 +55,8 @@ def missing_truth(study: Study) -> str:
         return "The study has no frames yet. Upload them first."
     if not (count := study.without_truth.count()):
         return ""
-    which = (
-        f"{study.without_truth.first()} has no outline" if count == 1 else f"{count} frames have no outlines"
-    )
-    return f"{which} yet. First draw or agree the truth on the study's Outlines page, in the admin."
+    which = f"{study.without_truth.first()} has no truth" if count == 1 else f"{count} frames have no truth"
+    return f"{which} yet. First draw or agree the outlines, on the study's Outlines page."
 
 
 def require_truth(study: Study) -> None:

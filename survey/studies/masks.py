@@ -129,9 +129,9 @@ def discard(frame: Stimulus, proposal: int) -> None:
 @transaction.atomic
 def accept(frame: Stimulus, proposal: int, actor: object) -> None:
     frame = _locked(frame)
-    if not frame.annotations.filter(id=proposal, proposed=True).update(
-        proposed=False, previous=frame.reference
-    ):
+    rests_on = frame.reference.rests_on if frame.reference else []
+    waiting = frame.annotations.filter(id=proposal, proposed=True)
+    if not waiting.update(proposed=False, previous=frame.reference, rests_on=rests_on):
         raise InputError(GONE)
     _set_reference(frame, proposal, "Corrected" if frame.reference else "Added", actor)
 
@@ -169,13 +169,19 @@ def unset_drawn(frame: Stimulus, actor: object, based_on: int | None) -> None:
         _set_reference(frame, None, "Took back", actor)
 
 
-def can_undo(frame: Stimulus) -> bool:
-    """Whether the reference has a forerunner, or was made here for a frame that may be without truth again."""
-    if not (present := frame.reference):
+def versions_of(frame: Stimulus) -> list[Annotation]:
+    """Every truth that the frame has had and every expert's outline, the newest first."""
+    return list(frame.annotations.filter(proposed=False).defer("runs").order_by("-id"))
+
+
+def can_undo(*frames: Stimulus) -> bool:
+    """Whether each frame's reference has a forerunner, or was made here and may be taken away again."""
+    if not all(frame.reference for frame in frames):
         return False
-    return bool(
-        present.previous_id or (present.author and frame.study.came_bare and not roles_fixed(frame.study))
-    )
+    first = [frame for frame in frames if not frame.truth.previous_id]
+    if not all(frame.truth.author and frame.study.came_bare for frame in first):
+        return False
+    return not (first and roles_fixed(first[0].study))
 
 
 @transaction.atomic
@@ -197,11 +203,11 @@ def _locked(frame: Stimulus) -> Stimulus:
 
 def _set_reference(frame: Stimulus, annotation: int | None, verb: str, actor: object) -> None:
     before, now = frame.reference, frame.annotations.get(id=annotation) if annotation else None
-    Stimulus.objects.filter(id=frame.id).update(reference=now, kept_despite=[])
-    audit.record_change(frame.study, actor, f"{verb} the mask of {frame}: {describe_change(before, now)}")
+    Stimulus.objects.filter(id=frame.id).update(reference=now, kept_despite=None)
+    audit.record_change(frame.study, actor, f"{verb} the mask of {frame}: {_describe_change(before, now)}")
 
 
-def describe_change(before: Annotation | None, now: Annotation | None) -> str:
+def _describe_change(before: Annotation | None, now: Annotation | None) -> str:
     if before and now:
         return f"{plural(len(before.lesions), 'lesion')} before, {len(now.lesions)} now"
     return plural(len(now.lesions), "lesion") if now else "it has none now"

@@ -192,6 +192,12 @@ class PendingScrub(models.Model):
     """An erasure whose bytes may still lie in SQLite's files."""
 
 
+# The frames whose `warnings` are not empty.
+WARNED = ~models.Q(import_warnings=[]) | (
+    models.Q(reference__isnull=False) & ~models.Q(reference__warnings=[])
+)
+
+
 class StimulusManager(models.Manager["Stimulus"]):
     def get_queryset(self) -> "models.QuerySet[Stimulus]":
         return super().get_queryset().select_related("reference")
@@ -227,12 +233,14 @@ class Stimulus(models.Model):
     # Null until the truth of a frame that came without one is drawn or agreed.
     reference = models.OneToOneField("Annotation", models.SET_NULL, null=True, related_name="+")
     # The ids of the experts' outlines that the researcher saw when they last chose to keep the reference as it is.
-    kept_despite = models.JSONField(default=list)
+    kept_despite = models.JSONField(null=True)
     # It is left out, and the reason is that the experts disagreed.
     out_for_disagreement = models.BooleanField(default=False)
     case = models.TextField(blank=True)
     modality = models.TextField(blank=True)
     metadata = models.JSONField(default=dict)
+    # What its import warned of, if it came without a truth to hold that.
+    import_warnings = models.JSONField(default=list)
 
     objects = StimulusManager()
 
@@ -248,12 +256,16 @@ class Stimulus(models.Model):
     def truth(self) -> "Annotation":
         """The reference. A frame without one is refused here, so that it cannot pass for lesion-free."""
         if not self.reference:
-            raise InputError(f"{self} has no outline yet. Draw or agree one under Outlines.")
+            raise InputError(f"{self} has no truth yet. Draw or agree it under Outlines.")
         return self.reference
 
     @property
     def lesions(self) -> list[dict[str, Any]]:
         return self.truth.lesions
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.import_warnings, *(self.reference.warnings if self.reference else [])]
 
     @property
     def undoable_blanks(self) -> bool:
@@ -328,6 +340,19 @@ class Annotation(models.Model):
                 fields=["stimulus"], condition=models.Q(proposed=True), name="one_proposal_per_stimulus"
             )
         ]
+
+    @property
+    def description(self) -> str:
+        """What kind of version it is, as a page words it."""
+        if self.origin == self.Origin.CONSENSUS:
+            if self.taken_from:
+                return f"{self.taken_from}'s outline"
+            experts = len(self.rests_on)
+            return f"The {self.rule} of {experts} experts" if experts > 1 else "The one expert's outline"
+        if self.origin == self.Origin.CORRECTION:
+            return "Drawn here" if self.form == self.Form.DRAWN else "An uploaded mask"
+        words = {"expert": "An expert's outline", "withdrawn": "An expert's outline, since taken back"}
+        return words.get(self.origin, "Came with the frame")
 
 
 class SetAsideExpert(models.Model):

@@ -1,5 +1,6 @@
 """The experts' outlines: storing them, finding those that count, and setting an expert aside."""
 
+import re
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -57,6 +58,15 @@ def current_outlines(study: Study) -> dict[int, list[Annotation]]:
     return found
 
 
+def outline_ids(study: Study) -> dict[int, dict[int, str]]:
+    """As `current_outlines`, but only each outline's id, with its author. It is several times as fast."""
+    found: dict[int, dict[int, str]] = {}
+    current = study.annotations.current_outlines(study.id)
+    for frame, outline, name in current.values_list("stimulus", "id", "author"):
+        found.setdefault(frame, {})[outline] = name
+    return found
+
+
 def truth_of(outline: Annotation) -> Truth:
     lesions, specks = (tuple(Region(**one) for one in own) for own in (outline.lesions, outline.specks))
     return Truth(packed_runs.unpack(outline.runs), lesions, specks)
@@ -73,12 +83,15 @@ def expert_names(study: Study) -> list[str]:
     return [row["author"] for row in own.annotate(first=Min("id")).order_by("first")]
 
 
+def folder_name(expert_name: str) -> str:
+    """The name, without what a folder's name cannot hold or would be hidden by."""
+    return re.sub(r'[\\/:*?"<>|]|^\.|[. ]$', "_", expert_name)
+
+
 @transaction.atomic
 def set_aside(study: Study, expert_name: str, actor: object) -> None:
     """Count the expert's outlines no longer, later ones included. No frame's truth changes by that."""
-    if expert_name not in expert_names(study.lock()):
-        raise InputError("The study has no outlines by that expert.")
-    if study.experts_aside.get_or_create(name=expert_name)[1]:
+    if study.lock().experts_aside.get_or_create(name=expert_name)[1]:
         audit.record_change(study, actor, f"Set aside the outlines of {expert_name}")
 
 

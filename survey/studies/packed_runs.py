@@ -12,7 +12,7 @@ WHOLE = np.dtype("<i4")
 
 def pack(runs: RunLengthLabels) -> str:
     """The shape, then each run's step from the last, length and number. They repeat, and so compress well."""
-    parts = [runs.shape, np.diff(runs.starts, prepend=0), runs.stops - runs.starts, runs.numbers]
+    parts = (runs.shape, np.diff(runs.starts, prepend=0), runs.stops - runs.starts, runs.numbers)
     return base64.b64encode(zlib.compress(np.concatenate(parts).astype(WHOLE).tobytes())).decode()
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from survey.management.base import StudyCommand
 from survey.results.computing import refresh
 from survey.studies import audit
+from survey.studies.lifecycle import require_truth
 from survey.studies.models import Study
 
 
@@ -16,6 +17,7 @@ class Command(StudyCommand):
         parser.add_argument("folder", type=Path, help="made if it is missing")
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
+        require_truth(study)
         folder = options["folder"]
         folder.mkdir(parents=True, exist_ok=True)
         self.stderr.write("Scoring, testing and drawing…", str)

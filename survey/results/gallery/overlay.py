@@ -24,12 +24,17 @@ SYMBOLS = [(3, None), (4, None), (5, 0.45), (16, None), (4, 0.35), (6, 0.55)]
 FILLS = ("white", "#56B4E9", "#E69F00")
 
 
-def outlined(frame: Stimulus, width: int, tolerance: float = 0) -> Scene:
-    """The frame at a width, with its lesions outlined and numbered."""
+def picture_at(frame: Stimulus, width: int) -> Image.Image:
     size = (width, max(1, round(frame.height * width / frame.width)))
     picture = Image.open(io.BytesIO(blanking.picture(frame)))
     picture.draft("RGB", size)
-    scene = Scene(picture.resize(size, Image.Resampling.BICUBIC))
+    return picture.resize(size, Image.Resampling.BICUBIC)
+
+
+def outlined(frame: Stimulus, width: int, tolerance: float = 0) -> Scene:
+    """The frame at a width, with its lesions outlined and numbered."""
+    scene = Scene(picture_at(frame, width))
+    size = scene.picture.size
     if not frame.reference or not frame.lesions:
         return scene
     scale, stroke = width / frame.width, max(1, width / 480)
@@ -38,9 +43,9 @@ def outlined(frame: Stimulus, width: int, tolerance: float = 0) -> Scene:
     cover = np.pad(
         np.asarray(Image.fromarray(marked.view(np.uint8) * 255).resize(size, Image.Resampling.BOX)), 1
     )
-    scene.lines += [Line(path, stroke) for path in _contours(cover, 127)]
+    scene.lines += [Line(path, stroke) for path in contours(cover, 127)]
     if tolerance and (cover > 127).any():
-        for path in _contours(ndimage.distance_transform_edt(cover <= 127), tolerance * scale + 0.5):
+        for path in contours(ndimage.distance_transform_edt(cover <= 127), tolerance * scale + 0.5):
             scene.lines += dashes(path, stroke)
     if len(frame.lesions) > 1:
         for number, lesion in enumerate(frame.lesions, 1):
@@ -49,7 +54,8 @@ def outlined(frame: Stimulus, width: int, tolerance: float = 0) -> Scene:
     return scene
 
 
-def _contours(values: NDArray, level: float) -> list[NDArray[np.float64]]:
+def contours(values: NDArray, level: float) -> list[NDArray[np.float64]]:
+    """The lines at a level of an array that was padded by one pixel, as x and y in the array without it."""
     return [path[:, ::-1] - 0.5 for path in find_contours(values, level)]
 
 

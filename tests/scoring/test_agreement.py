@@ -1,0 +1,53 @@
+"""Agreement and consensus from runs, against the same sums over pixels."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy import ndimage
+
+from scoring.rules.agreement import measure_agreement
+from scoring.rules.consensus import consensus_of
+from scoring.rules.lesions import find_lesions
+
+# A cell of 6 by 6 pixels is a speck alone, and part of a lesion beside another.
+outlines = st.lists(
+    arrays(np.uint8, (4, 5), elements=st.sampled_from([0, 0, 1, 2])).map(
+        lambda cells: find_lesions(cells.repeat(6, 0).repeat(6, 1))
+    ),
+    min_size=2,
+    max_size=5,
+)
+
+
+def without_specks(marked):
+    regions, _ = ndimage.label(marked, np.ones((3, 3)))
+    kept = marked & (np.bincount(regions.ravel())[regions] >= 50)
+    return kept, len(np.unique(regions[kept]))
+
+
+@given(outlines)
+def test_agreement_and_every_rule_match_a_count_of_pixels(truths):
+    masks, found = [truth.labels > 0 for truth in truths], measure_agreement([truth.runs for truth in truths])
+    dice = [
+        2 * (a & b).sum() / (a.sum() + b.sum()) if (a | b).any() else 1 for a, b in combinations(masks, 2)
+    ]
+    assert found.dice == pytest.approx(np.mean(dice))
+    assert found.counts == tuple(len(truth.lesions) for truth in truths)
+    lesions = [truth.labels == number + 1 for truth in truths for number in range(len(truth.lesions))]
+    assert found.same_lesions == all((lesion & mask).any() for lesion in lesions for mask in masks)
+    votes = np.sum(masks, 0)
+    marked = {"majority": votes > len(masks) / 2, "intersection": votes == len(masks), "union": votes > 0}
+    for rule, pixels in marked.items():
+        assert np.array_equal(consensus_of(truths, rule).labels > 0, without_specks(pixels)[0])
+    assert found.majority == without_specks(marked["majority"])[1]
+
+
+def test_two_empty_masks_agree_and_one_expert_has_no_dice():
+    empty = find_lesions(np.zeros((9, 9), bool))
+    assert measure_agreement([empty.runs] * 2).dice == 1
+    assert measure_agreement([empty.runs]).dice is None
+    assert consensus_of([empty] * 3, "union").lesions == ()
