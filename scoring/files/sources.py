@@ -3,18 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from itertools import count
 from pathlib import Path, PurePath
 
 from PIL import Image
 
-from scoring.ambiguity import PREVIEWS, Ambiguous, Choice, Preview
+from scoring.ambiguity import Ambiguous
 from scoring.errors import refuse
 from scoring.files.experts import read_each_expert
 from scoring.files.folders import open_folder
 from scoring.files.frame_files import FrameFile, with_depths
-from scoring.files.images import display_jpeg
 from scoring.files.layouts import bare
 from scoring.files.layouts.extras import some_of
 from scoring.files.layouts.layout import Layout, read_layout
@@ -23,6 +22,7 @@ from scoring.files.layouts.sorting import is_image
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.source_frames import FrameTask, read_frame
 from scoring.files.source_frames import SourceFrame as SourceFrame
+from scoring.files.source_questions import ask_if_bare, with_pictures
 from scoring.files.source_truth import SourceTruth, from_masks, from_shapes
 from scoring.parallel import map_in_parallel
 
@@ -74,7 +74,9 @@ def read_source(
         except Ambiguous as ambiguity:
             # Nobody should answer a question about files that must be mended anyway.
             reader.refuse_problems()
-            raise reader.with_pictures(ambiguity) if options.ask else ambiguity from None
+            raise (
+                with_pictures(ambiguity, folder, reader.layout.frames) if options.ask else ambiguity
+            ) from None
     reader.refuse_problems()
 
 
@@ -178,30 +180,5 @@ class _Reader:
             self._confirm([doubt])
 
     def _confirm(self, doubts: Sequence[bare.Doubt]) -> None:
-        if not doubts or self.options.as_given:
-            return
-        why = " ".join([*(doubt.text for doubt in doubts), bare.FIX])
-        previews = [Preview(frame, (0, 0)) for frame in doubts[0].frames[:PREVIEWS]]
-        detail = "If you go on, these too become frames that readers see."
-        raise Ambiguous(
-            f"{self.name} may not be bare frames. {why} If all of its images are frames, add --as-given.",
-            f"Are all of these images frames? {why}",
-            [Choice("They are all frames", detail, {"as_given": True}, previews)],
-        )
-
-    def with_pictures(self, ambiguity: Ambiguous) -> Ambiguous:
-        """The same question, with the pictures that its previews lie over."""
-
-        @cache
-        def picture(frame: str) -> tuple[tuple[int, int], bytes]:
-            image = self.layout.frames[frame].open(self.folder).image
-            return image.size, display_jpeg(image)
-
-        def shown(preview: Preview) -> Preview:
-            size, jpeg = picture(preview.frame)
-            return replace(preview, size=size, jpeg=jpeg)
-
-        choices = [
-            replace(choice, previews=list(map(shown, choice.previews))) for choice in ambiguity.choices
-        ]
-        return Ambiguous(ambiguity.message, ambiguity.question, choices, ambiguity.multiple)
+        if doubts and not self.options.as_given:
+            raise ask_if_bare(self.name, doubts)

@@ -22,7 +22,6 @@ LAST_WORD = re.compile(r"[ _.-]+[^\W\d_]+$")
 SUSPECT_SHARE = 1 / 3  # In a folder of frames and their masks it is a half.
 NEAR = 24  # How far JPEG's noise takes a mask's values.
 SAMPLE = 96, 96
-FIX = 'Masks go in a folder called "masks", under the names of their frames. Remove any overlays.'
 
 
 @dataclass(frozen=True)
