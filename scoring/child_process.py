@@ -24,7 +24,7 @@ T = TypeVar("T")
 PARENT_CHECK_SECONDS = 0.1
 # How a process ends at a cap, or on what it was given. Any other signal, as at a shutdown, is no fault of the file's.
 TIME_SIGNALS = {signal.SIGXCPU, signal.SIGALRM}
-LIMIT_SIGNALS = {*TIME_SIGNALS, signal.SIGABRT, signal.SIGKILL, signal.SIGSEGV, signal.SIGFPE}
+CRASH_SIGNALS = {signal.SIGABRT, signal.SIGKILL, signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL}
 # The cap is on address space, which these would otherwise reserve for every core.
 LEAN_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
 
@@ -86,7 +86,7 @@ class CappedProcess:
 
     def _ending(self) -> Exception:
         code = self._process.wait()
-        if -code in LIMIT_SIGNALS:
+        if -code in TIME_SIGNALS | CRASH_SIGNALS:
             return TimeLimitError() if -code in TIME_SIGNALS else LimitError()
         self._printed.seek(0)
         printed = self._printed.read().decode(errors="replace")

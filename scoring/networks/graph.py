@@ -40,8 +40,11 @@ def check_graph(content: bytes, name: str) -> None:
     for part in _parts(model):
         if isinstance(part, onnx.TensorProto) and part.data_location == onnx.TensorProto.EXTERNAL:
             raise InputError(_external(part, name))
-        if isinstance(part, onnx.NodeProto):
-            _check_node(part, name)
+        if isinstance(part, onnx.NodeProto) and part.op_type in FILE_OPERATORS:
+            raise InputError(
+                f"{name} uses the operator {part.op_type}, which can load other files, so it is not run. "
+                f"Export it as plain ONNX, or {SEND_MAPS}."
+            )
 
 
 def _parts(message: Any) -> Iterator[Any]:
@@ -59,21 +62,6 @@ def _parts(message: Any) -> Iterator[Any]:
 @cache
 def _message_fields(descriptor: Any) -> list[str]:
     return [field.name for field in descriptor.fields if field.message_type]
-
-
-def _check_node(node: Any, name: str) -> None:
-    if node.op_type in FILE_OPERATORS:
-        raise InputError(
-            f"{name} uses the operator {node.op_type}, which can load other files, so it is not run. "
-            f"Export it as plain ONNX, or {SEND_MAPS}."
-        )
-    if node.op_type == "BatchNormalization" and any(
-        one.name == "training_mode" and one.i for one in node.attribute
-    ):
-        raise InputError(
-            f"{name} was exported in training mode, so its maps would not be those that you tested. "
-            "Call model.eval(), and export it again."
-        )
 
 
 def _external(tensor: Any, name: str) -> str:

@@ -13,7 +13,8 @@ from scoring.networks.session import Tensor
 from scoring.networks.wording import SEND_INSTEAD, listed, printable, shape_words
 from scoring.rules.frames import Size
 
-MIN_SIDE = 2
+# A box is up to seven numbers, so an output that is narrower than this may be a table of them.
+MIN_SIDE = 8
 # A detector's grid has a cell for 8 pixels or more, and three anchors of five numbers or more in each.
 GRID_STRIDE, GRID_CHANNELS = 8, 15
 # YOLO's masks come as 32 prototypes beside its table of boxes, and a transformer's as one for each query.
@@ -45,10 +46,10 @@ class OutputMap:
 
     def covers(self, size: Size) -> bool:
         """Whether pooling gives this map's size from an input of `size`. If not, it may show only the middle."""
-        return all(
-            own >= given - HARMLESS_CROP
-            or ((stride := round(given / own)) > 1 and abs(own - given / stride) <= 1)
-            for own, given in zip(self.size, size, strict=True)
+        sides = list(zip(self.size, size, strict=True))
+        stride = round(max(size) / max(self.size))
+        return all(own >= given - HARMLESS_CROP for own, given in sides) or (
+            stride > 1 and all(abs(own - given / stride) <= 1 for own, given in sides)
         )
 
 
@@ -94,12 +95,16 @@ def _as_map(tensor: Tensor, layout: InputLayout) -> OutputMap | None:
             ]
         case [pixels, channels] if pixels == math.prod(layout.size):  # Flattened for a softmax.
             readings = [OutputMap(tensor, channels, layout.size, True)]
-        case [height, width] if _in_proportion((width, height), layout.size):
+        case [height, width] if min(shape) >= MIN_SIDE and _in_proportion((width, height), layout.size):
             readings = [OutputMap(tensor, 1, (width, height))]
         case _:
             return None
     return min(
-        (one for one in readings if one.channels and min(one.size) >= MIN_SIDE),
+        (
+            one
+            for one in readings
+            if one.channels and min(one.size) >= (2 if _in_proportion(one.size, layout.size) else MIN_SIDE)
+        ),
         key=lambda one: (
             not _in_proportion(one.size, layout.size),
             one.channels,
@@ -117,7 +122,7 @@ def _in_proportion(own: Size, size: Size) -> bool:
 def _is_table(tensor: Tensor, batch: int) -> bool:
     """Whether an output has rows of values for each frame, where a classifier's has one row."""
     rows = tensor.shape[1:] if tensor.shape[:1] == (batch,) else tensor.shape
-    return len(rows) > 1 and (sum(length != 1 for length in rows) > 1 or rows[-1] in (4, 5, 6, 7))
+    return len(rows) > 1 and (sum(length != 1 for length in rows) > 1 or rows[-1] in range(4, MIN_SIDE))
 
 
 def _is_grid(one: OutputMap, layout: InputLayout) -> bool:

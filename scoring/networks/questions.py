@@ -9,13 +9,13 @@ from typing import Any
 from scoring.ambiguity import Ambiguous, Choice
 from scoring.errors import InputError
 from scoring.files.options import ReadOptions
+from scoring.networks.classes import lesion_classes
 from scoring.networks.network import Network
 from scoring.networks.outputs import OutputMap
 from scoring.networks.pipeline import Pipeline
 from scoring.networks.probabilities import OutputRange
 from scoring.networks.samples import Samples
 from scoring.networks.settings import (
-    CLASSES,
     IMAGENET,
     NORMALISATIONS,
     OUTPUTS,
@@ -25,10 +25,8 @@ from scoring.networks.settings import (
     NetworkSettings,
 )
 from scoring.networks.wording import SEND_MAPS, listed
-from scoring.rules.label_checks import check_labels
 
 MOST_CHOICES = 10
-MOST_CLASSES = 256  # In a map of class numbers.
 LEGEND = "Blue is what it marks, a yellow dot is a point that is scored, and the true lesions are outlined."
 TRY_PREVIEW = "To see each choice on a few frames, add --preview PICTURE.png."
 
@@ -72,7 +70,7 @@ def settle(network: Network, said: NetworkSettings, options: ReadOptions, sample
         raise Ambiguous(
             f"{fault} If it covers the whole frame, add --as-given.", f"{fault} {LEGEND}", [whole]
         )
-    classes = _classes(pipeline, said, options.labels)
+    classes = lesion_classes(pipeline.map, network.name, said, options.labels)
     if classes is None:
         count = pipeline.map.channels
         fault = f"{network.name} gives {count} classes, numbered from 0 to {count - 1}."
@@ -105,29 +103,6 @@ def _candidates(network: Network, named: str) -> list[OutputMap]:
 
 def _names(maps: Sequence[OutputMap]) -> str:
     return listed([f'"{one.name}"' for one in maps])
-
-
-def _classes(pipeline: Pipeline, said: NetworkSettings, labels: Sequence[str]) -> tuple[int, ...] | None:
-    """The classes that are lesions, or None if that must be asked. `labels` may be meant for the true masks too."""
-    channels, name = pipeline.map.channels, pipeline.network.name
-    count = MOST_CLASSES if channels == 1 and said.output == CLASSES else max(channels, 2)
-    numbers = [str(number) for number in range(channels == 1 and said.output != CLASSES, count)]
-    holds = (
-        f"The classes of {name} are numbered from 0 to {count - 1}."
-        if len(numbers) > 1
-        else f"{name} has one class."
-    )
-    given = [one for one in said.classes or labels if one in numbers]
-    if others := [one for one in said.classes if one not in numbers]:
-        raise InputError(f"{holds} It has no class {listed(others)}.")
-    if labels and not said.classes:
-        check_labels(labels, given, holds, has_classes=channels > 2)
-    classes = tuple(sorted(set(map(int, given))))
-    if channels == 1:
-        return classes if said.output == CLASSES else ()
-    if len(classes) == channels:
-        raise InputError(f"All {channels} classes of {name} were called lesions. Leave out the background.")
-    return classes or ((1,) if channels == 2 else None)
 
 
 def _preview(pipeline: Pipeline, declared: str, samples: Samples) -> Ambiguous:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -66,21 +66,20 @@ def load(path: Path, name: str) -> Loaded:
     forbid_opening_files()
     try:
         _session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"], enable_fallback=0)
+        # In a damaged file, even a name can fail to be read.
+        inputs, _ = (list(map(_declared, side)) for side in (_session.get_inputs(), _session.get_outputs()))
     except Exception as error:
         raise InputError(
             f"ONNX Runtime {onnxruntime.__version__} cannot load {name}: {_reason(error)}\n"
             f"Export it again with standard operators only (opset 17 is safe), or {SEND_MAPS}."
         ) from None
-    inputs = [
-        Tensor(one.name, _element(one.type), tuple(map(_length, one.shape))) for one in _session.get_inputs()
-    ]
     return Loaded(hashlib.sha256(content).hexdigest(), onnxruntime.__version__, inputs)
 
 
 def probe(batch: NDArray) -> list[Tensor]:
     """The outputs that are arrays of numbers, with the shapes that they have for this input."""
     return [
-        Tensor(one.name, _element(one.type), value.shape)
+        replace(_declared(one), shape=value.shape)
         for one, value in zip(_session.get_outputs(), _run(None, batch), strict=True)
         if isinstance(value, np.ndarray) and value.dtype.kind in "buif"
     ]
@@ -106,9 +105,6 @@ def _reason(error: Exception) -> str:
     return " ".join(printable(CLUTTER.sub("", str(error)[:2000]), 400).split())
 
 
-def _element(kind: str) -> str:
-    return kind[len("tensor(") : -1] if kind.startswith("tensor(") else kind
-
-
-def _length(length: object) -> int | None:
-    return length if isinstance(length, int) and length > 0 else None
+def _declared(argument: Any) -> Tensor:
+    shape = tuple(length if isinstance(length, int) and length > 0 else None for length in argument.shape)
+    return Tensor(argument.name, re.sub(r"^tensor\((.*)\)$", r"\1", argument.type), shape)

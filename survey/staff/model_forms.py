@@ -26,6 +26,12 @@ class NetworkForm(forms.Form):
         label="How were the frames' values scaled in training?",
         choices=[NOT_SURE, *((key, how.label) for key, how in NORMALISATIONS.items())],
     )
+    bgr = forms.TypedChoiceField(
+        required=False,
+        coerce=bool,
+        label="In which order were their colours?",
+        choices=[("", "Red first, as usual"), ("yes", "Blue first, as OpenCV reads them")],
+    )
     output = forms.ChoiceField(
         required=False,
         label="What does it give for each pixel?",
@@ -47,9 +53,6 @@ class NetworkForm(forms.Form):
         max_length=100,
         label="Classes that are lesions",
         help_text="Such as 1,2, counted from 0. Only if it has several.",
-    )
-    bgr = forms.BooleanField(
-        required=False, label="It was trained on blue-green-red, as OpenCV reads pictures"
     )
 
     def clean_classes(self) -> list[str]:

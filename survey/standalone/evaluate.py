@@ -21,6 +21,7 @@ from scoring.networks.files import is_network
 from scoring.networks.settings import NetworkSettings
 from scoring.networks.wording import methods_sentence
 from scoring.parallel import using_processes
+from scoring.rules.boxes import count_boxes
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections
 from scoring.rules.frames import INDEPENDENT_FRAMES
 from scoring.rules.ground_truth import GroundTruth
@@ -87,6 +88,10 @@ def run(options: Namespace) -> None:
     lines = [f"{name}: {output}"]
     lines += [f"  {label.name:28}{_figure(metrics[metric]):>10}" for metric, label in METRIC_LABELS.items()]
     lines += methods
+    if found.boxes is not None and not options.json:
+        lines += ["", "The boxes by other rules:"]
+        for rule, own in count_boxes(truth.frame_set, truth.labels, found.frame, found.boxes).items():
+            lines.append(f"  {rule}: TP {own.tp.sum()}, FP {own.fp.sum()}, FN {own.fn.sum()}")
     if baseline:
         # Matplotlib takes longer to import than 100 frames take to score.
         from survey.standalone.verdict_page import as_text, write_page

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from scoring.errors import InputError
+from scoring.files.kinds import describe
+from scoring.networks.files import EXPORT
 from scoring.networks.settings import NORMALISATIONS, OUTPUTS, NetworkSettings, split_list
 
 PREDICTIONS_HELP = "masks, boxes or points, as a folder, a zip or a file; or a network, as MODEL.onnx"
@@ -34,7 +36,9 @@ def add_network_arguments(parser: ArgumentParser) -> None:
 def refuse_network_arguments(options: Mapping[str, Any]) -> None:
     """Refuse a network's options beside predictions, on which they would have no effect."""
     if options["preview"] or NetworkSettings.of(options) != NetworkSettings():
+        path = options["predictions"]
+        what = f"{kind}, " if (kind := describe(path)) else ""
         raise InputError(
-            f"{options['predictions'].name} is not a network named .onnx. Give that file, or leave out "
-            "--normalise, --output and the other options for a network."
+            f"{path.name} is {what}not a network named .onnx. For predictions, leave out --normalise, --output and "
+            f"the other options of a network. For a network: {EXPORT}"
         )

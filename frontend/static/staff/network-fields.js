@@ -11,3 +11,5 @@ if (fields && form) {
   form.addEventListener("change", update);
   addEventListener("pageshow", update);
 }
+
+export {};

@@ -66,19 +66,12 @@ def test_external_data_is_refused_wherever_it_is(place):
 
 
 @pytest.mark.parametrize(
-    ("body", "message"),
-    [
-        (
-            'y = com.microsoft.EPContext <embed_mode = 0, ep_cache_context = "own.so"> (x)',
-            "can load other files",
-        ),
-        ('y = StringNormalizer <locale = "/own"> (x)', "can load other files"),
-        ("y, m, v = BatchNormalization <training_mode = 1> (x, x, x, x, x)", r"model\.eval\(\)"),
-    ],
+    "operator",
+    ['com.microsoft.EPContext <ep_cache_context = "own.so">', 'StringNormalizer <locale = "/own">'],
 )
-def test_an_operator_that_is_refused(body, message):
-    with pytest.raises(InputError, match=message):
-        check_graph(network(body).SerializeToString(), "net.onnx")
+def test_an_operator_that_names_a_file_is_refused(operator):
+    with pytest.raises(InputError, match="can load other files"):
+        check_graph(network(f"y = {operator} (x)").SerializeToString(), "net.onnx")
 
 
 def with_weights_beside(folder):

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from scoring.errors import InputError
+from scoring.networks.classes import lesion_classes
 from scoring.networks.inputs import input_layout
-from scoring.networks.outputs import find_maps
+from scoring.networks.outputs import OutputMap, find_maps
 from scoring.networks.probabilities import OutputRange, lesion_probability
 from scoring.networks.session import Tensor
+from scoring.networks.settings import NetworkSettings
 
 N = None
 
@@ -95,6 +97,22 @@ def test_the_output_s_axes():
 
 
 @pytest.mark.parametrize(
+    ("size", "own", "covers"),
+    [
+        ((513, 513), (65, 65), True),
+        ((640, 360), (160, 90), True),
+        ((500, 300), (16, 10), True),
+        ((64, 64), (62, 62), True),
+        ((256, 256), (1920, 1080), True),
+        ((572, 572), (388, 388), False),
+        ((256, 256), (128, 64), False),
+    ],
+)
+def test_a_pooled_map_covers_its_input_and_a_cropped_one_does_not(size, own, covers):
+    assert OutputMap(Tensor("y", "float", ()), 1, own).covers(size) == covers
+
+
+@pytest.mark.parametrize(
     ("outputs", "kind"),
     [
         ({"y": (1, 1000)}, "classifier"),
@@ -105,6 +123,8 @@ def test_the_output_s_axes():
         ({"output0": (1, 4032, 85)}, "detector"),
         ({"output0": (1, 300, 6)}, "detector"),
         ({"output": (0, 7)}, "detector"),
+        ({"output": (1, 6, 7)}, "detector"),
+        ({"detection_out": (1, 1, 100, 7)}, "detector"),
         ({"output0": (1, 37, 1344), "output1": (1, 32, 64, 64)}, "detector"),
         ({"a": (1, 18, 32, 32), "b": (1, 18, 16, 16), "c": (1, 18, 8, 8)}, "detector"),
         ({"a": (1, 3, 32, 32, 6)}, "detector"),
@@ -134,6 +154,26 @@ def test_a_network_of_another_kind_is_told_what_to_send(outputs, kind):
 )
 def test_what_values_look_like(values, kind):
     assert (OutputRange() + OutputRange.of(np.array([[values]], np.float32))).kind == kind
+
+
+def test_which_classes_are_lesions():
+    def of(channels, *labels, **said):
+        output = OutputMap(Tensor("y", "float", ()), channels, (8, 8))
+        return lesion_classes(output, "net.onnx", NetworkSettings.of({"output": "logits"} | said), labels)
+
+    assert (of(1), of(1, "1"), of(2), of(2, "0"), of(3), of(3, "2", "1")) == (
+        (),
+        (),
+        (1,),
+        (0,),
+        None,
+        (1, 2),
+    )
+    assert of(3, "polyp", classes=["2"]) == of(1, output="", classes=["2"]) == (2,)
+    with pytest.raises(InputError, match="numbered from 0 to 2"):
+        of(3, "3")
+    with pytest.raises(InputError, match="Leave out the background"):
+        of(2, "0", "1")
 
 
 def test_exclusive_classes_add_up_and_overlapping_ones_do_not():

@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
@@ -32,6 +33,7 @@ from survey.studies.models import Stimulus
 from tests.support.networks import COUNTS, LOGITS, network, write_network, write_spots
 
 MODELS = "/admin/studies/spots/results/models/"
+RELEASE = Path(__file__).parents[2] / "releases" / "16216aa"
 DECLARED = ["--normalise", "unit", "--output", "logits"]
 SAID = {"normalise": "unit", "output": "logits"}
 
@@ -129,6 +131,13 @@ def test_evaluate_takes_a_zip_and_labels_that_only_the_network_has(source, tmp_p
     assert COUNTS.items() <= row.items() and row["network"]["sha256"] in row["network"]["methods"]
     with pytest.raises(InputError, match="masks is not a network"):
         evaluate(capsys, source, source / "masks", *DECLARED)
+
+
+def test_the_verdict_page_says_how_the_network_was_run(tmp_path, capsys):
+    judged = ["--baseline", RELEASE / "baseline.json", "--report", tmp_path / "page.html"]
+    row = evaluate(capsys, RELEASE / "frames-and-masks.zip", write_network(tmp_path), *DECLARED, *judged)
+    assert row["set_verdict"] == "inferior"
+    assert row["network"]["sha256"] in (tmp_path / "page.html").read_text("utf-8")
 
 
 def test_a_run_can_be_stopped(study, people, django_capture_on_commit_callbacks):
