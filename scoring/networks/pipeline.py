@@ -12,6 +12,7 @@ from scoring.errors import InputError
 from scoring.networks.network import Network
 from scoring.networks.outputs import OutputMap
 from scoring.networks.probabilities import OutputRange, lesion_probability
+from scoring.networks.settings import OUTPUTS
 from scoring.rules.centroids import Centroids, find_centroids
 from scoring.rules.frames import Size
 from scoring.rules.masks import Mask
@@ -56,6 +57,16 @@ class Pipeline:
                 "Check its normalisation. If it was exported in half precision, export it in float32."
             )
         return seen
+
+    def contradiction(self, seen: OutputRange) -> InputError:
+        """The refusal of values that are not of the declared kind."""
+        declared = f", so they are not {OUTPUTS[self.output]}" if self.output else ""
+        fix = (
+            f"They look like {OUTPUTS[seen.kind]}: declare that (--output {seen.kind})."
+            if seen.kind
+            else "Export it so that it gives logits, or probabilities from 0 to 1."
+        )
+        return InputError(f"The values that {self.network.name} gives run {seen}{declared}. {fix}")
 
     def probability(self, planes: NDArray[np.float32]) -> NDArray[np.float32]:
         return lesion_probability(planes, self.output, self.classes)

@@ -10,6 +10,7 @@ from scoring.ambiguity import Ambiguous, Choice
 from scoring.errors import InputError
 from scoring.files.options import ReadOptions
 from scoring.networks.classes import lesion_classes
+from scoring.networks.confirmation import confirmation
 from scoring.networks.network import Network
 from scoring.networks.outputs import OutputMap
 from scoring.networks.pipeline import Pipeline
@@ -21,19 +22,18 @@ from scoring.networks.settings import (
     OUTPUTS,
     PROBABILITIES,
     RAW,
-    UNIT,
     NetworkSettings,
 )
-from scoring.networks.wording import SEND_MAPS, listed
+from scoring.networks.wording import LEGEND, SEND_MAPS, listed
 
 MOST_CHOICES = 10
-LEGEND = "Blue is what it marks, a yellow dot is a point that is scored, and the true lesions are outlined."
 TRY_PREVIEW = "To see each choice on a few frames, add --preview PICTURE.png."
 
 
 def settle(network: Network, said: NetworkSettings, options: ReadOptions, samples: Samples) -> Pipeline:
     """The pipeline that the settings describe. With `options.ask`, its output must also have been seen."""
     normalise = RAW if network.layout.takes_bytes else said.normalise
+    legend = LEGEND if normalise else f"{LEGEND} ImageNet's scaling stands in, until you choose one next."
 
     def pipeline_of(one: OutputMap) -> Pipeline:
         return Pipeline(
@@ -51,24 +51,22 @@ def settle(network: Network, said: NetworkSettings, options: ReadOptions, sample
         fault = f"{network.name} gives {len(maps)} maps of one size: {_names(maps)}."
         raise Ambiguous(
             f"{fault} Name its final one, as --output-name NAME. {TRY_PREVIEW}",
-            f"{fault} Which is its final one? {LEGEND}",
+            f"{fault} Which is its final one? {legend}",
             [
                 choice(one.name, {"output_name": one.tensor.name}, pipeline_of(one))
-                for one in maps[:MOST_CHOICES]
+                for one in [*maps[:-1][:MOST_CHOICES], maps[-1]]
             ],
         )
     pipeline = pipeline_of(maps[0])
     if not (options.as_given or pipeline.map.covers(network.layout.size)):
+        (across, down), (width, height) = pipeline.map.size, network.layout.size
         fault = (
-            "{} gives a map of {}×{} for an input of {}×{}. ".format(
-                network.name, *maps[0].size, *network.layout.size
-            )
-            + "If that is only the middle of the frame, as without padding, its points would be misplaced: "
-            "export it with its map padded to the input's size."
+            f"{network.name} gives a map of {across}×{down} for an input of {width}×{height}. If that is only the "
+            "middle of the frame, its points would be misplaced: export it with its map padded to the input's size."
         )
         whole = choice("The map covers the whole frame", {"as_given": True}, pipeline)
         raise Ambiguous(
-            f"{fault} If it covers the whole frame, add --as-given.", f"{fault} {LEGEND}", [whole]
+            f"{fault} If it covers the whole frame, add --as-given.", f"{fault} {legend}", [whole]
         )
     classes = lesion_classes(pipeline.map, network.name, said, options.labels)
     if classes is None:
@@ -76,16 +74,19 @@ def settle(network: Network, said: NetworkSettings, options: ReadOptions, sample
         fault = f"{network.name} gives {count} classes, numbered from 0 to {count - 1}."
         message = f"{fault} Say which are lesions, as --labels 1 or --labels 1,2."
         if count > MOST_CHOICES:
-            raise InputError(f"{message} If it is a detector or only an encoder, {SEND_MAPS} or boxes.")
+            raise InputError(
+                f"{message} The admin's form has a field for them. "
+                f"If it is a detector or only an encoder, {SEND_MAPS} or boxes."
+            )
         each = [
             choice(f"Class {n}", {"classes": [str(n)]}, replace(pipeline, classes=(n,)))
             for n in range(1, count)
         ]
-        question = f"{fault} Class 0 is taken for the background. Which are lesions? {LEGEND}"
+        question = f"{fault} Class 0 is taken for the background. Which are lesions? {legend}"
         raise Ambiguous(f"{message} {TRY_PREVIEW}", question, each, multiple=True)
     pipeline = replace(pipeline, classes=classes)
     if options.ask and not said.previewed:
-        raise _preview(pipeline, normalise, samples)
+        raise confirmation(pipeline, normalise, samples)
     if not (normalise and said.output):
         raise _undeclared(pipeline, normalise, samples)
     return pipeline
@@ -105,52 +106,6 @@ def _names(maps: Sequence[OutputMap]) -> str:
     return listed([f'"{one.name}"' for one in maps])
 
 
-def _preview(pipeline: Pipeline, declared: str, samples: Samples) -> Ambiguous:
-    """A wrong normalisation is seen best beside the right one, so the usual ones are shown too."""
-    name, takes_bytes = pipeline.network.name, pipeline.network.layout.takes_bytes
-    tried = (
-        [RAW] if takes_bytes else dict.fromkeys([declared, IMAGENET, UNIT]) if declared else NORMALISATIONS
-    )
-    choices: list[Choice] = []
-    errors: list[InputError] = []
-    for normalise in tried:
-        try:
-            choices.append(_normalisation(replace(pipeline, normalise=normalise), declared, samples))
-        except InputError as error:
-            if normalise == declared:
-                raise
-            errors.append(error)
-    if not choices:
-        raise errors[0]
-    question = f"This is the output of {name} on {len(samples.frames)} of the frames. {LEGEND}"
-    if len(choices) == 1:
-        choices = [replace(choices[0], label="Run it on every frame")]
-    else:
-        question += (
-            "\nHow were the frames' values scaled in training? A wrong choice tends to mark nothing, or far too much. "
-            "Go by the training, not by the better score, or the comparison is not fair."
-        )
-    return Ambiguous(question, question, choices)
-
-
-def _normalisation(pipeline: Pipeline, declared: str, samples: Samples) -> Choice:
-    shown = samples.output_of(pipeline)
-    if not shown.output:
-        raise contradiction(pipeline, shown.seen)
-    contrary = (
-        f", not {OUTPUTS[pipeline.output]} as you said" if pipeline.output not in ("", shown.output) else ""
-    )
-    yours = (
-        "As you said. " if pipeline.normalise == declared and not pipeline.network.layout.takes_bytes else ""
-    )
-    return Choice(
-        f"{NORMALISATIONS[pipeline.normalise].label}.",
-        f"{yours}{shown.summary} Its output runs {shown.seen}, and is read as {OUTPUTS[shown.output]}{contrary}.",
-        {"normalise": pipeline.normalise, "output": shown.output, "previewed": True},
-        shown.previews,
-    )
-
-
 def _undeclared(pipeline: Pipeline, normalise: str, samples: Samples) -> InputError:
     lines = [f"The file {pipeline.network.name} does not say all that is needed to run it."]
     if not normalise:
@@ -162,17 +117,6 @@ def _undeclared(pipeline: Pipeline, normalise: str, samples: Samples) -> InputEr
             if (shown := samples.output_of(pipeline)).output:
                 lines.append(f"On a few frames its values run {shown.seen}, like {OUTPUTS[shown.output]}.")
     return InputError("\n".join([*lines, TRY_PREVIEW]))
-
-
-def contradiction(pipeline: Pipeline, seen: OutputRange) -> InputError:
-    """The refusal of values that are not of the declared kind."""
-    declared = f", so they are not {OUTPUTS[pipeline.output]}" if pipeline.output else ""
-    fix = (
-        f"They look like {OUTPUTS[seen.kind]}: declare that (--output {seen.kind})."
-        if seen.kind
-        else "Export it so that it gives logits, or probabilities from 0 to 1."
-    )
-    return InputError(f"The values that {pipeline.network.name} gives run {seen}{declared}. {fix}")
 
 
 def check_two_channels(pipeline: Pipeline, seen: OutputRange) -> None:

@@ -12,7 +12,7 @@ from scoring.networks.inputs import GREY
 from scoring.networks.network import Network
 from scoring.networks.pipeline import Frame, Pipeline, frame_centroids
 from scoring.networks.probabilities import OutputRange
-from scoring.networks.questions import check_two_channels, contradiction, settle
+from scoring.networks.questions import check_two_channels, settle
 from scoring.networks.samples import Samples
 from scoring.networks.settings import CLASSES, LOGITS, NORMALISATIONS, NetworkSettings
 from scoring.networks.wording import listed
@@ -61,7 +61,7 @@ def run_network(
                 seen, marked = seen + result.seen, marked + result.marked / len(frames)
                 can_tell = count >= min(FRAMES_TO_TELL, len(frames)) and not options.as_given
                 if (pipeline.output != LOGITS or can_tell) and not seen.fits(pipeline.output):
-                    raise contradiction(pipeline, seen)
+                    raise pipeline.contradiction(seen)
                 if not (settings.classes or {"0", "1"} & set(options.labels)):
                     check_two_channels(pipeline, seen)
                 detector.add(result.centroids, frame.size)

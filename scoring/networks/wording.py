@@ -6,6 +6,7 @@ from typing import Any
 from scoring.networks.settings import CLASSES, LOGITS, NORMALISATIONS
 
 LONGEST_NAME = 60
+LEGEND = "Blue is what it marks, a yellow dot is a point that is scored, and the true lesions are outlined."
 SEND_MAPS = "run it yourself and send its maps"
 SEND_INSTEAD = f"Send a segmentation network, which takes one picture and gives a map of it, or {SEND_MAPS}."
 

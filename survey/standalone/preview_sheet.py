@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from scoring.ambiguity import Ambiguous, Choice, Preview
 from scoring.errors import InputError
 from scoring.networks.pipeline import Frame
-from scoring.networks.questions import LEGEND
+from scoring.networks.wording import LEGEND
 from scoring.rules.ground_truth import GroundTruth
 from survey.studies.previews import over_picture, overlay_png
 
