@@ -14,6 +14,7 @@ from scoring.errors import refuse
 from scoring.files.experts import read_each_expert
 from scoring.files.folders import open_folder
 from scoring.files.frame_files import FrameFile, with_depths
+from scoring.files.kinds import FOLDER, other_kinds_in
 from scoring.files.layouts import bare
 from scoring.files.layouts.extras import some_of
 from scoring.files.layouts.layout import Layout, read_layout
@@ -177,7 +178,10 @@ class _Reader:
                         like_masks.append(frame.name)
                     yield replace(frame, warnings=warnings)
         if like_masks and (doubt := bare.doubt_by_pixels(like_masks, files)):
-            self._confirm([doubt])
+            # Where every image is a mask, the frames may be there as a video.
+            others = self.pairing.others if len(doubt.frames) == len(files) else []
+            kinds = other_kinds_in(self.folder, others, FOLDER)
+            self._confirm([replace(doubt, text=" ".join([doubt.text, *kinds]))])
 
     def _confirm(self, doubts: Sequence[bare.Doubt]) -> None:
         if doubts and not self.options.as_given:

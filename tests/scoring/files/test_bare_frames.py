@@ -71,6 +71,11 @@ def test_what_may_be_another_layout_is_shown_and_asked_about(tmp_path, frames, m
     assert len(read) == len(f"{frames} {masks}".split())
 
 
+def test_a_video_beside_its_masks_is_named(tmp_path):
+    (write(tmp_path, "", "masks/0.png") / "clip.mp4").write_bytes(b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom")
+    assert "clip.mp4 is an MP4 video" in refusal(tmp_path)
+
+
 def test_faults_come_before_questions(tmp_path):
     write(tmp_path, "a.jpg a_marked.jpg", **{"frames.csv": "frame\nz\n"})
     assert 'there is no frame "z"' in refusal(tmp_path)
