@@ -1,6 +1,7 @@
 """Scoring a model by the readers' rule, with no database."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -8,16 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scoring.errors import InputError
-from scoring.rules.centroids import Detector, find_centroids
 from scoring.rules.counts import Counts, count
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections, check_threshold
 from scoring.rules.frames import FrameSet, case_name
-from scoring.rules.lesions import find_lesions
-from scoring.rules.masks import Marked, Mask, as_plane, marked_values
+from scoring.rules.label_checks import sharing_labels
+from scoring.rules.mask_arrays import as_masks, detections, true_lesions
 from scoring.rules.matching import Labels, Matches, match_inside, match_points
 from scoring.rules.metrics import named, reader_metrics
 from scoring.rules.points import Points
-from scoring.rules.scales import ValueStats, checked_peak
 
 BASELINE_METRICS = ("sens", "spec", "acc")
 ROUNDING = 1e-9
@@ -58,12 +57,18 @@ def score_model(
     predictions: Iterable[ArrayLike],
     cases: Iterable[object] | None = None,
     threshold: float = DEFAULT_THRESHOLD,
+    *,
+    labels: Iterable[int] = (),
+    instances: bool = False,
+    fill: bool = False,
+    as_given: bool = False,
 ) -> dict[str, float | None]:
     """Score predicted masks against true ones, by the same rule as readers.
 
     Each mask is a (height, width) array of bool, 0/1, 0..255 or probabilities. A prediction may differ
     from its truth in size. `cases` names each frame's patient or video, for `adr`. `threshold` is a share
-    of full scale. All predictions are held at once, since their scale is decided over all of them.
+    of full scale. The other arguments are the options of `evaluate`. All masks are held at once, since what
+    their values mean is decided over all of them.
 
     >>> truths = np.zeros((2, 64, 64), bool)
     >>> truths[0, 10:30, 10:30] = True
@@ -74,25 +79,24 @@ def score_model(
     (1, 0, 100.0, 100.0)
     """
     check_threshold(threshold)
-    truth = [find_lesions(_marked(_as_mask(mask, f"truths[{index}]"))) for index, mask in enumerate(truths)]
-    # A generator may hand out one buffer again and again.
-    copy = True if iter(predictions) is predictions else None
-    masks = [_as_mask(mask, f"predictions[{index}]", copy) for index, mask in enumerate(predictions)]
-    keys = [""] * len(truth) if cases is None else [case_name(case) for case in cases]
-    if not truth:
+    true, predicted = as_masks(truths, "truths"), as_masks(predictions, "predictions")
+    keys = [""] * len(true) if cases is None else [case_name(case) for case in cases]
+    if not true:
         raise InputError("There are no truths. Give one mask for each frame.")
-    for what, given in (("predictions", masks), ("cases", keys)):
-        if len(given) != len(truth):
-            raise InputError(f"There are {len(truth)} truths but {len(given)} {what}. Give one per frame.")
-    scale = sum(map(ValueStats.of, masks), ValueStats()).scale()
-    for note in scale.notes:
-        log.warning(note)
-    detector = Detector(scale, threshold, sweep=False)
-    for mask, own in zip(masks, truth, strict=True):
-        height, width = own.runs.shape
-        detector.add(find_centroids(mask, scale, threshold, [threshold]), (width, height))
+    for what, given in (("predictions", predicted), ("cases", keys)):
+        if len(given) != len(true):
+            raise InputError(f"There are {len(true)} truths but {len(given)} {what}. Give one per frame.")
+    typed = [str(label) for label in labels]
+    try:
+        with sharing_labels(typed):
+            truth, notes = true_lesions(true, typed, instances, fill, as_given)
+            found = detections(predicted, truth, threshold, typed, instances, as_given)
+    except InputError as error:
+        raise InputError(_as_arguments(str(error))) from None
+    for note in notes + found.notes:
+        log.warning(_as_arguments(note))
     frames = FrameSet.build([len(own.lesions) for own in truth], keys)
-    return model_metrics(frames, model_counts(frames, lambda at: truth[at].runs, detector.detections()))
+    return model_metrics(frames, model_counts(frames, lambda at: truth[at].runs, found))
 
 
 def reaches_baseline(model: Mapping[str, Any], group: Mapping[str, Any]) -> bool | None:
@@ -104,27 +108,9 @@ def reaches_baseline(model: Mapping[str, Any], group: Mapping[str, Any]) -> bool
     return bool((values[:, 0] >= values[:, 1] - ROUNDING).all())
 
 
-def _as_mask(mask: ArrayLike, name: str, copy: bool | None = None) -> Mask:
-    values = np.asarray(mask)
-    if values.ndim == 3 and 1 in (values.shape[0], values.shape[2]):
-        values = values[0] if values.shape[0] == 1 else values[..., 0]
-    if values.ndim != 2 or not values.size or values.dtype.kind not in "buif":
-        raise InputError(
-            f"{name} has shape {values.shape} and type {values.dtype}. "
-            "Give one (height, width) array of numbers for each frame."
-        )
-    return Mask(name, np.array(values, copy=copy))
-
-
-def _marked(truth: Mask) -> Marked:
-    """The rule for a mask file, so that arrays and files give the same lesions."""
-    values = truth.values
-    if values.dtype == bool:
-        return values
-    peak = checked_peak(truth)
-    if values.dtype == np.uint8 and peak > 1:
-        return marked_values(values)
-    # Most truths hold only 0 and full scale, and need no conversion.
-    if peak in (1, 255) and np.count_nonzero(marked := values == peak) == np.count_nonzero(values != 0):
-        return marked
-    return marked_values(as_plane(values.astype(np.float32)))
+def _as_arguments(message: str) -> str:
+    """A message with a command's options written as the arguments of `score_model`."""
+    message = re.sub(r"--labels[ =](-?\d+(?:,-?\d+)*)", r"labels=[\1]", message).replace("--labels", "labels")
+    return re.sub(
+        r"--(instances|fill|as-given)", lambda option: f"{option[1].replace('-', '_')}=True", message
+    )

@@ -1,29 +1,34 @@
 """A folder of masks or soft maps that a model wrote, one for each frame."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
 
+import numpy as np
+
 from scoring.errors import InputError, refuse
-from scoring.files.masks import INVERTED
+from scoring.files.class_names import read_class_names
+from scoring.files.coordinates import check_masks
+from scoring.files.images import open_image
+from scoring.files.mask_questions import MaskQuestions
+from scoring.files.masks import INVERTED, read_values
 from scoring.files.options import ReadOptions
-from scoring.files.pairing import MaskFiles
-from scoring.files.predicted_values import open_predicted_mask
+from scoring.files.predicted_files import pair_predictions
 from scoring.parallel import map_in_parallel
+from scoring.rules import mask_notes
 from scoring.rules.centroids import Centroids, Detector, find_centroids
-from scoring.rules.detections import Detections
+from scoring.rules.detections import DEFAULT_THRESHOLD, Detections
 from scoring.rules.frames import Size
 from scoring.rules.ground_truth import GroundTruth
+from scoring.rules.markings import Marking, joined
+from scoring.rules.mask_stats import MaskStats
+from scoring.rules.mask_values import MaskValues
 from scoring.rules.masks import Mask, looks_inverted
-from scoring.rules.scales import Scale, ValueStats
+from scoring.rules.scales import Scale, look_stretched
+from scoring.rules.tracing import ready_to_cut
 
-SUFFIX = re.compile(
-    r"[ _.-](masks?|pred(s|icted|ictions?)?|seg(mentation)?|prob(s|ability)?|out(put)?|corrected)$",
-    re.IGNORECASE,
-)
 # Finding the regions of noise takes about 40 bytes a pixel, and a worker that the system kills for that can
 # say nothing. So a mask may be as large as a 4K frame, or have twice the pixels of its own.
 ANY_MASK_PIXELS = 9_000_000
@@ -39,23 +44,19 @@ class _MaskFile:
     file: PurePath
     size: Size
 
-    def open(self) -> Mask:
-        most = max(ANY_MASK_PIXELS, 2 * self.size[0] * self.size[1])
-        return open_predicted_mask(self.folder / self.file, str(self.file), most)
+    def open(self) -> tuple[Mask, MaskStats]:
+        name, most = str(self.file), max(ANY_MASK_PIXELS, 2 * self.size[0] * self.size[1])
+        return read_values(open_image(self.folder / self.file, name, most), name, predicted=True)
 
 
 @dataclass(frozen=True)
 class _CutMask:
-    """What a mask gives when it is read on `scale`."""
+    """What a mask gives when it is read on a scale and, if that is hard, with a marking."""
 
-    scale: Scale
+    how: tuple[Scale, Marking | None]
     centroids: Centroids
     inverted: bool
-
-    @classmethod
-    def of(cls, mask: Mask, scale: Scale, declared: float, thresholds: list[float]) -> "_CutMask":
-        inverted = looks_inverted(mask.values >= scale.level(mask, 0.5))
-        return cls(scale, find_centroids(mask, scale, declared, thresholds), inverted)
+    touching: bool
 
 
 def read_masks(
@@ -71,85 +72,118 @@ def read_masks(
 ) -> Detections:
     """Read `files`, which are relative to `folder`, a few at a time.
 
-    The model's scale is known only after its last mask. Each mask is cut on the scale of those seen so far,
-    which is nearly always the final one, and read again if it was not.
+    What the values mean is known only after the last mask. Each mask is cut as those seen so far suggest,
+    which is nearly always right, and read again if it was not.
     """
-    paired, notes = _pair(files, name, frames)
+    paired, notes = pair_predictions(files, name, frames)
     masks = [_MaskFile(folder, file, size) for file, size in zip(paired, frames.values(), strict=True)]
     report = progress or (lambda done, total: None)
-    seen, problems, kept = ValueStats(), [], {}
-    # The generator gives each mask `seen` as it is when that mask's turn comes.
-    with map_in_parallel(
-        partial(_read_first, threshold, sweep), ((mask, seen) for mask in masks)
-    ) as outcomes:
+    stats, kept = _read_all(masks, name, partial(_read_first, threshold, sweep, options.instances), report)
+    classes = read_class_names(folder, paired)
+    values = MaskValues(stats, options.labels, classes, True, threshold != DEFAULT_THRESHOLD)
+    questions = MaskQuestions(values, list(frames.items()), lambda at: masks[at].open()[0], options)
+    questions.check_labels("the predictions")
+    notes += _check_stretched(questions, truth)
+
+    detector, done = Detector(values.scale, threshold, sweep), len(kept)
+    hows = [(values.scale, values.marking_unless_soft(at)) for at in range(len(masks))]
+    kept = {at: cut for at, cut in kept.items() if cut.how == hows[at]}
+    others = ((mask, hows[at], detector.thresholds) for at, mask in enumerate(masks) if at not in kept)
+    inverted, touching, own_sizes = [], [], []
+    with map_in_parallel(partial(_read_again, threshold, options.instances), others) as second_readings:
+        for at, mask in enumerate(masks):
+            cut = kept.get(at) or next(second_readings)
+            detector.add(cut.centroids, mask.size)
+            own_sizes.append(cut.centroids.size)
+            inverted += [mask.file] * cut.inverted
+            touching += [at] * cut.touching
+            report(max(done, at + 1), len(masks))
+    questions.check_touching(touching)
+    if inverted:
+        more = f" So do {len(inverted) - 1} more." if len(inverted) > 1 else ""
+        notes.append(f"{inverted[0]} {INVERTED}{more}")
+    hints = not options.ask and truth is not None  # An outside team has no options.
+    notes += mask_notes.value_notes(values, [stats[at].name for at in touching], "the predictions", hints)
+    found = detector.detections()
+    return check_masks(replace(found, notes=notes + found.notes), name, frames, own_sizes, options, truth)
+
+
+def _check_stretched(questions: MaskQuestions, truth: GroundTruth | None) -> list[str]:
+    """Stop where stretched maps would cost true negatives. Without `truth`, only their own values may be told."""
+    if not look_stretched(questions.values.masks, questions.values.scale):
+        return []
+    if truth is None:
+        return [f"{mask_notes.stretched_fault(0)} {mask_notes.UNSTRETCH}"]
+    if not (lesion_free := np.flatnonzero(truth.frames.lesions == 0).tolist()):
+        return []
+    questions.check_stretched(lesion_free)
+    return [mask_notes.stretched_fault(len(lesion_free))]
+
+
+_First = tuple[MaskStats, _CutMask | None] | str
+
+
+def _read_all(
+    masks: Sequence[_MaskFile],
+    name: str,
+    read: Callable[[tuple[_MaskFile, list[MaskStats]]], _First],
+    report: Callable[[int, int], None],
+) -> tuple[list[MaskStats], dict[int, _CutMask]]:
+    """What each mask holds, and by index the cuts that were made on the way."""
+    stats, problems, kept = [], [], {}
+    highest: list[MaskStats] = []  # The soft map with the highest peak so far, which sets the scale.
+    # The generator gives each mask `highest` as it is when that mask's turn comes.
+    with map_in_parallel(read, ((mask, highest) for mask in masks)) as outcomes:
         for at, outcome in enumerate(outcomes):
             if isinstance(outcome, str):
                 problems.append(outcome)
             else:
-                seen += outcome[0]
-                if outcome[1]:
-                    kept[at] = outcome[1]
+                own, cut = outcome
+                stats.append(own)
+                if own.smooth and all(own.peak > other.peak for other in highest):
+                    highest = [own]
+                if cut:
+                    kept[at] = cut
             report(len(kept), len(masks))
     refuse(f"{name} cannot be used yet:", problems)
-
-    scale, inverted, done = seen.scale(), [], len(kept)
-    detector = Detector(scale, threshold, sweep)
-    kept = {at: cut for at, cut in kept.items() if cut.scale == scale}
-    others = ((mask, detector.thresholds) for at, mask in enumerate(masks) if at not in kept)
-    with map_in_parallel(partial(_read_again, scale, threshold), others) as second_readings:
-        for at, mask in enumerate(masks):
-            cut = kept.get(at) or next(second_readings)
-            detector.add(cut.centroids, mask.size)
-            if cut.inverted:
-                inverted.append(mask.file)
-            report(max(done, at + 1), len(masks))
-    if inverted:
-        more = f" So do {len(inverted) - 1} more." if len(inverted) > 1 else ""
-        notes.append(f"{inverted[0]} {INVERTED}{more}")
-    found = detector.detections()
-    return replace(found, notes=notes + found.notes)
+    return stats, kept
 
 
 def _read_first(
-    threshold: float, sweep: bool, item: tuple[_MaskFile, ValueStats]
-) -> tuple[ValueStats, _CutMask | None] | str:
-    """A mask's values, and its cut on the scale that they give with those seen before; or else its fault."""
+    threshold: float, sweep: bool, instances: bool | None, item: tuple[_MaskFile, list[MaskStats]]
+) -> _First:
+    """What a mask holds, and its cut in a set with some that were seen before; or else its fault."""
     file, seen = item
     try:
-        stats = ValueStats.of(mask := file.open())
+        mask, stats = file.open()
     except InputError as error:
         return str(error)
-    with suppress(InputError):  # If the fault holds on the final scale, it is raised then.
-        scale = (seen + stats).scale()
-        cut = _CutMask.of(mask, scale, threshold, Detector(scale, threshold, sweep).thresholds)
+    with suppress(InputError):  # If the fault holds in the whole set, it is raised then.
+        values = MaskValues([stats, *seen], predicted=True)
+        thresholds = Detector(values.scale, threshold, sweep).thresholds
+        cut = _cut(mask, (values.scale, values.marking_unless_soft(0)), instances, threshold, thresholds)
         if sum(map(len, cut.centroids.xy.values())) <= MOST_CENTROIDS_KEPT:
             return stats, cut
     return stats, None
 
 
-def _read_again(scale: Scale, threshold: float, item: tuple[_MaskFile, list[float]]) -> _CutMask:
-    file, thresholds = item
-    return _CutMask.of(file.open(), scale, threshold, thresholds)
+def _read_again(
+    threshold: float,
+    instances: bool | None,
+    item: tuple[_MaskFile, tuple[Scale, Marking | None], list[float]],
+) -> _CutMask:
+    file, how, thresholds = item
+    return _cut(file.open()[0], how, instances, threshold, thresholds)
 
 
-def _pair(files: Sequence[Path], name: str, frames: Mapping[str, Size]) -> tuple[list[PurePath], list[str]]:
-    """Each frame's file, in frame order, and a note on the files left over."""
-    masks = MaskFiles(files, frames, SUFFIX)
-    example = masks.strays[0][1] if masks.strays else None
-    if not masks.by_frame:
-        raise InputError(
-            f'{name} holds no image that is named after a frame. It holds "{example}", and the first frame is '
-            f'"{next(iter(frames))}". Give each mask the name of its frame.'
-        )
-    problems = [
-        f'{one} and {two} could both be the prediction for "{frame}". Keep one.'
-        for frame, one, two in masks.doubled
-    ]
-    problems += [
-        f'The frame "{frame}" has no mask. Add one, all black for no detection.{masks.hint(frame)}'
-        for frame in frames
-        if frame not in masks.by_frame
-    ]
-    refuse(f"{name} cannot be used yet:", problems)
-    ignored = f"Ignored for naming no frame: {len(masks.strays)} of the images, such as {example}."
-    return [masks.by_frame[frame] for frame in frames], [ignored] if masks.strays else []
+def _cut(
+    mask: Mask,
+    how: tuple[Scale, Marking | None],
+    instances: bool | None,
+    declared: float,
+    thresholds: list[float],
+) -> _CutMask:
+    scale, marking = how
+    mask, touching = ready_to_cut(mask, marking, instances)
+    inverted = looks_inverted(mask.values >= scale.level(mask, 0.5) if scale.soft else joined(mask.values))
+    return _CutMask(how, find_centroids(mask, scale, declared, thresholds), inverted, touching)

@@ -1,18 +1,28 @@
 """The masks of a source, read before its frames, since what their values mean is decided over all of them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
 
 from scoring.errors import InputError
+from scoring.files.class_names import read_class_names
 from scoring.files.images import Geometry, open_image
-from scoring.files.masks import MaskImage
+from scoring.files.mask_questions import MaskQuestions
+from scoring.files.masks import INVERTED, hides_a_drawing, read_values
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.parallel import map_in_parallel
+from scoring.rules import mask_notes
 from scoring.rules.frames import Size
-from scoring.rules.lesions import MIN_LESION_AREA, Truth, find_lesions
+from scoring.rules.lesions import MIN_LESION_AREA, Truth
+from scoring.rules.markings import Marking
+from scoring.rules.mask_stats import MaskStats
+from scoring.rules.mask_values import MaskValues
+from scoring.rules.masks import NOISE, Mask, has_faint_patch, looks_inverted
+from scoring.rules.tracing import TracedMask, hollow_masks, trace
 
+TOO_DIM = "has an area too dim to count reliably. If it is a lesion, draw it white and save as PNG."
+TRANSPARENT = "is wholly transparent, so it reads as empty. If it shows a lesion, save it without alpha."
 SPECKS_LISTED = 5
 
 
@@ -34,18 +44,59 @@ class TrueMasks:
     warnings: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class _ReadFile:
+    """A file's values, and what `marking` gave: its lesions and its warnings, or else its fault."""
+
+    stats: MaskStats
+    geometry: Geometry
+    marking: Marking
+    traced: TracedMask | str
+    warnings: list[str]
+
+
 def read_true_masks(
     folder: Path, files: Sequence[tuple[str, PurePath]], options: ReadOptions, step: Callable[[], None]
 ) -> TrueMasks:
-    """Read each (frame, file), where the file is relative to `folder`, and call `step` after each."""
-    found = TrueMasks()
-    with map_in_parallel(partial(_read, folder), [file for _, file in files]) as outcomes:
-        for (_, file), outcome in zip(files, outcomes, strict=True):
+    """Read each (frame, file), where the file is relative to `folder`, and call `step` after each.
+
+    A mask is traced as it would be by itself, which is nearly always right, and again if its set says otherwise.
+    """
+    found, read = TrueMasks(), {}
+    work = partial(_read_in, folder, options)
+    with map_in_parallel(work, [(file, None) for _, file in files]) as outcomes:
+        for pair, outcome in zip(files, outcomes, strict=True):
             if isinstance(outcome, str):
                 found.problems.append(outcome)
             else:
-                found.by_file[file] = outcome
+                read[pair] = outcome
             step()
+    if not read:
+        return found
+    names = [file for _, file in read]
+    values = MaskValues([one.stats for one in read.values()], options.labels, read_class_names(folder, names))
+    frames = [(frame, one.geometry.size) for (frame, _), one in read.items()]
+    questions = MaskQuestions(values, frames, lambda at: _open(folder, names[at]), options)
+    if not found.problems:
+        questions.check_labels("the masks")
+    changed = {pair: own for at, pair in enumerate(read) if (own := values.marking(at)) != read[pair].marking}
+    with map_in_parallel(work, [(file, own) for (_, file), own in changed.items()]) as outcomes:
+        for pair, outcome in zip(changed, outcomes, strict=True):
+            read[pair] = replace(read[pair], traced=outcome) if isinstance(outcome, str) else outcome
+    traced = []
+    for at, (file, one) in enumerate(zip(names, read.values(), strict=True)):
+        if isinstance(one.traced, str):
+            found.problems.append(one.traced)
+            continue
+        traced.append(one.traced)
+        warnings = mask_notes.own_background_notes(values, at) + one.warnings
+        found.by_file[file] = TrueMask(one.traced.truth, one.geometry, warnings)
+    if not found.problems:
+        touching = [at for at, one in enumerate(traced) if one.touching]
+        questions.check_hollow(hollow_masks(traced))
+        questions.check_touching(touching)
+        joined = [str(names[at]) for at in touching]
+        found.warnings = mask_notes.value_notes(values, joined, "the masks", hints=not options.ask)
     return found
 
 
@@ -56,16 +107,29 @@ def read_mask(
     warnings: list[str] | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
 ) -> Truth:
-    """The lesions in one mask, for an upright frame of `size` (width, height). Adds to `warnings`."""
+    """The lesions in one mask, for an upright frame of `size` (width, height).
+
+    No set shows what its values mean, so every choice made for it is added to `warnings`, to be shown beside it.
+    """
     name = name or path.name
-    mask = _trace(path, name)
-    if (own := mask.geometry.size) != tuple(size):
+    read = _read(path, name, options)
+    if (own := read.geometry.size) != tuple(size):
         raise InputError(
             f"{name} is {own[0]}×{own[1]}, but its frame is {size[0]}×{size[1]}. Make it that size."
         )
+    mask_notes.check_values(values := MaskValues([read.stats], options.labels), name)
+    if (marking := values.marking(0)) != read.marking:
+        read = _read(path, name, options, marking)
+    notes = []
+    if options.fill is None and not isinstance(read.traced, str) and hollow_masks([read.traced]):
+        read = _read(path, name, replace(options, fill=True), marking)
+        notes.append(f"{name} holds hollow outlines, which were filled.")
+    if isinstance(read.traced, str):
+        raise InputError(read.traced)
+    notes += mask_notes.value_notes(values, [name] * read.traced.touching, name, hints=False)
     if warnings is not None:
-        warnings += mask.warnings
-    return mask.truth
+        warnings += notes + read.warnings
+    return read.traced.truth
 
 
 def speck_warnings(truth: Truth, name: str) -> list[str]:
@@ -80,15 +144,30 @@ def speck_warnings(truth: Truth, name: str) -> list[str]:
     return [dropped] if truth.lesions else [dropped, only]
 
 
-def _read(folder: Path, file: PurePath) -> TrueMask | str:
+def _open(folder: Path, file: PurePath) -> Mask:
+    return read_values(open_image(folder / file, str(file)), str(file), predicted=False)[0]
+
+
+def _read_in(folder: Path, options: ReadOptions, item: tuple[PurePath, Marking | None]) -> _ReadFile | str:
+    file, marking = item
     try:
-        return _trace(folder / file, str(file))
+        return _read(folder / file, str(file), options, marking)
     except InputError as error:
         return str(error)
 
 
-def _trace(path: Path, name: str) -> TrueMask:
-    mask = MaskImage(image := open_image(path, name))
-    truth = find_lesions(mask.marked, name)
-    warnings = [f"{name} {doubt}" for doubt in mask.doubts()] + speck_warnings(truth, name)
-    return TrueMask(truth, Geometry.of(image), warnings)
+def _read(path: Path, name: str, options: ReadOptions, marking: Marking | None = None) -> _ReadFile:
+    mask, stats = read_values(image := open_image(path, name), name, predicted=False)
+    marking = marking or MaskValues([stats]).marking(0)
+    try:
+        traced, marked = trace(mask, marking, options.instances, options.fill)
+    except InputError as error:  # Another marking may give none.
+        return _ReadFile(stats, Geometry.of(image), marking, str(error), [])
+    doubts = []
+    if looks_inverted(marked):
+        doubts.append(f"{name} {INVERTED}")
+    elif not stats.peak and hides_a_drawing(image):
+        doubts.append(f"{name} {TRANSPARENT}")
+    elif (stats.graded or (not stats.exact and stats.peak < NOISE)) and has_faint_patch(mask.values, marked):
+        doubts.append(f"{name} {TOO_DIM}")
+    return _ReadFile(stats, Geometry.of(image), marking, traced, doubts + speck_warnings(traced.truth, name))

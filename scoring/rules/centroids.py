@@ -28,11 +28,14 @@ class Centroids:
 
 
 def find_centroids(mask: Mask, scale: Scale, declared: float, thresholds: list[float]) -> Centroids:
-    """Cut a mask at ascending thresholds. Too many regions are an error only at the declared one."""
+    """Cut a mask at ascending thresholds. Too many regions are an error only at the declared one.
+
+    On the scale `HARD`, the mask holds marked pixels or instance numbers.
+    """
     xy, outside = {}, 0
     values, corner = mask.values, np.zeros(2, np.intp)
     for step in thresholds:
-        marked = values >= scale.level(mask, step)
+        marked = values >= scale.level(mask, step) if scale.soft else values
         (rows,) = np.nonzero(marked.any(1))
         if not rows.size:
             xy[step], values = np.empty((0, 2)), values[:0]

@@ -24,6 +24,9 @@ def check_labels(labels: Sequence[str], found: Collection[str], holds: str, has_
 @contextmanager
 def sharing_labels(labels: Sequence[str]) -> Iterator[None]:
     """Let the truth and the predictions that are read in the block share one list of labels."""
+    if _shared.get() is not None:
+        yield
+        return
     inputs: list[tuple[Collection[str], str]] = []
     token = _shared.set(inputs)
     try:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.regions import RunLengthLabels, find_regions
+from scoring.rules.regions import Regions, RunLengthLabels, find_regions
 
 MIN_LESION_AREA = 50
 
@@ -45,7 +45,10 @@ def find_lesions(marked: NDArray[np.bool_ | np.integer], name: str = "A mask") -
     >>> truth.lesions, len(truth.specks)
     ((Region(area=100, x=5.0, y=5.0),), 1)
     """
-    found = find_regions(marked, name)
+    return without_specks(find_regions(marked, name))
+
+
+def without_specks(found: Regions) -> Truth:
     regions = list(map(Region, found.areas.tolist(), *found.centroids.T.tolist()))
     kept = found.areas >= MIN_LESION_AREA
     return Truth(

@@ -1,31 +1,46 @@
-"""Which pixels of a grey mask are marked, and the signs that it was drawn the wrong way."""
+"""A mask in memory, and the signs that it was drawn the wrong way."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.frames import Size
-from scoring.rules.lesions import MIN_LESION_AREA
 
 NOISE = 32  # JPEG's ripples stay below this brightness.
-FLAT = 0.6  # The share of a painted area's pixels that equal their neighbours; edges and noise have less.
 FEW_LEVELS = 8
-MAX_LABEL = 32
+MAX_LABEL = 32  # Classes and instances are numbered up to about this.
 SLACK = 1e-3  # Resizing leaves probabilities a hair outside 0..1.
 PATCH = 11  # The side of a square that is too wide to be an edge or one JPEG block.
 
 Marked = NDArray[np.bool_]
 Plane = NDArray[np.unsignedinteger]
+Colour = tuple[int, int, int]
+Value = int | Colour  # A grey is always a number, so that grey and colour files agree.
 
 
 @dataclass(frozen=True)
 class Mask:
-    """One hard mask or soft map as a (height, width) array, and how messages call it."""
+    """One mask or soft map, and how messages call it.
+
+    `values` is a (height, width) array: of its numbers or, if it has the channels `rgb`, of the brightest.
+    `indices` has each value's place in the file's palette. In a `numbered` mask, each value but 0 is one lesion.
+    """
 
     name: str
     values: NDArray
     blur: float = 0  # How wide JPEG may have smeared a hard edge, in pixels; 0 if lossless.
+    rgb: tuple[Plane, Plane, Plane] | None = None
+    indices: Mapping[Value, int] = field(default_factory=dict)
+    numbered: bool = False
+
+    @property
+    def explicit(self) -> bool:
+        """Whether the mask itself says what its values mean, so that the rest of its set does not matter."""
+        return self.numbered or self.values.dtype == bool
 
     @property
     def size(self) -> Size:
@@ -37,55 +52,60 @@ class Mask:
             return "float"
         return "byte" if self.values.dtype.itemsize == 1 else "deep"
 
+    @cached_property
+    def codes(self) -> NDArray:
+        """One number for each pixel: its value, or its colour as 0xRRGGBB."""
+        if self.rgb is None:
+            return self.values
+        red, green, blue = self.rgb
+        return red.astype(np.uint32) << 16 | green.astype(np.uint16) << 8 | blue
+
+    def value_of(self, code: int) -> Value:
+        return code if self.rgb is None else as_value((code >> 16, code >> 8 & 255, code & 255))
+
+    def code_of(self, value: Value) -> int:
+        red, green, blue = as_colour(value)
+        return red if self.rgb is None else red << 16 | green << 8 | blue
+
+
+class Extent(NamedTuple):
+    """How much of a mask one value covers: in pixels, and as a share of the frame's edge.
+
+    It is `painted` if it is large enough for a lesion, and is not just the rim between two other values.
+    """
+
+    area: int
+    edge: float
+    painted: bool
+
+
+def as_value(colour: Colour) -> Value:
+    return colour[0] if min(colour) == max(colour) else colour
+
+
+def as_colour(value: Value) -> Colour:
+    return (value, value, value) if isinstance(value, int) else value
+
+
+def brightness(value: Value) -> int:
+    return max(as_colour(value))
+
+
+def contrast(one: Value, other: Value) -> int:
+    """The largest difference in any channel."""
+    return max(abs(a - b) for a, b in zip(as_colour(one), as_colour(other), strict=True))
+
 
 def as_plane(values: NDArray) -> Plane:
     """Finite numbers as whole ones of up to 16 bits. Floats from 0 to 1 become 0 to 255."""
     if values.dtype.kind == "f":
-        values = np.rint(values * 255 if values.max() <= 1 else values)
+        values = np.rint(values * 255 if values.max() <= 1 + SLACK else values)
     return values.clip(0, 65535).astype(np.uint16)
 
 
-def marked_values(values: Plane) -> Marked:
-    """Separate marks from background in a lossless (height, width) plane of 8 or 16 bits.
-
-    Marked is all from half of full scale up, and every darker label that is not the background.
-    """
-    half = 128 if values.max() < 256 else 32768
-    bright = values >= half
-    if np.count_nonzero(bright) == np.count_nonzero(values != 0):
-        return bright
-    counts, flat = _histograms(values)
-    levels = np.flatnonzero(counts)
-    painted = flat >= FLAT * counts.clip(1)
-    ground = levels[painted[levels].argmax()].item()
-    if not bright.any():
-        # Labels such as 0/1/2, unless they are only a scatter of noise.
-        above = slice(ground + 1, None)
-        scattered = (
-            counts[above].sum() > 4 * MIN_LESION_AREA and flat[above].max() < 0.2 * counts[above].max()
-        )
-        return bright if scattered else values > ground
-    if len(levels) > FEW_LEVELS and not painted[levels].all():
-        return bright  # Soft edges, or noise from an earlier life as a JPEG.
-    for label in levels[painted[levels] & (levels > ground) & (levels < half)].tolist():
-        bright |= values == label
-    return bright
-
-
-def _histograms(values: Plane) -> tuple[NDArray[np.number], NDArray[np.number]]:
-    """By value: the number of pixels, and of those that equal the pixels to their right and below.
-
-    A mask is nearly all flat, so only the ends of its runs and the other uneven pixels are visited.
-    """
-    line, width = values.ravel(), values.shape[1]
-    uneven = np.empty(line.size, bool)
-    np.not_equal(line[:-1], line[1:], out=uneven[:-1])
-    uneven[width - 1 :: width] = True
-    ends = np.flatnonzero(uneven)
-    counts = np.bincount(line[ends], np.diff(ends, prepend=-1))
-    uneven[:-width] |= line[:-width] != line[width:]
-    uneven[-width:] = True
-    return counts, counts - np.bincount(line[np.flatnonzero(uneven)])
+def border(plane: NDArray) -> NDArray:
+    """The pixels along the frame's edge."""
+    return np.concatenate([plane[0], plane[-1], plane[:, 0], plane[:, -1]])
 
 
 def looks_inverted(marked: Marked) -> bool:
@@ -95,7 +115,7 @@ def looks_inverted(marked: Marked) -> bool:
 
 def border_share(marked: Marked) -> float:
     """The share of the frame's edge that is true."""
-    edge = np.concatenate([marked[0], marked[-1], marked[:, 0], marked[:, -1]])
+    edge = border(marked)
     return np.count_nonzero(edge) / edge.size
 
 
@@ -114,13 +134,14 @@ def has_faint_patch(values: Plane, marked: Marked) -> bool:
         return (part >= min(ground + NOISE, 127)) & (part < 128 + NOISE // 2)
 
     # A patch covers two by two points of this grid, which clears most masks at a glance.
-    if not _holds_square(faint(values[:: PATCH // 2, :: PATCH // 2]), 2):
+    if not holds_square(faint(values[:: PATCH // 2, :: PATCH // 2]), 2):
         return False
-    return _holds_square(whole := faint(values), PATCH) and bool((whole & ~marked).any())
+    return holds_square(whole := faint(values), PATCH) and bool((whole & ~marked).any())
 
 
-def _holds_square(marked: Marked, side: int) -> bool:
-    """Erode down the columns and then along the rows, by steps that double."""
+def holds_square(marked: Marked, side: int) -> bool:
+    """Whether a square of this side fits in the marked pixels."""
+    # Erode down the columns and then along the rows, by steps that double.
     for _ in range(2):
         length = 1
         while length < side:

@@ -91,6 +91,19 @@ def find_regions(marked: NDArray[np.bool_ | np.integer], name: str = "A mask") -
     return Regions(labels, areas.astype(np.intp), centroids / areas[:, None] + 0.5)
 
 
+def enclosed(marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The unmarked pixels that are cut off from the outside, which is the area with most of the array's edge."""
+    (height, width), stride = marked.shape, marked.shape[1] + 1
+    starts, stops = _runs(~marked)
+    # A diagonal line is closed, so runs that meet only at a corner must not join.
+    first = _first_runs(starts, stops - 1, stride)
+    rows, columns = np.divmod(starts, stride)
+    ends = (columns == 0).astype(np.intp) + (stops % stride == width)
+    on_edge = np.bincount(first, np.where((rows == 0) | (rows == height - 1), stops - starts, ends), 1)
+    inside = (first != on_edge.argmax()).astype(np.uint16)
+    return RunLengthLabels(marked.shape, starts, stops, inside).to_array() > 0
+
+
 def _numbered_runs(numbers: NDArray) -> tuple[Indices, Indices, Indices]:
     """The starts and stops of the runs of one number, and for each the index of its region's first run."""
     height, stride = numbers.shape[0], numbers.shape[1] + 1

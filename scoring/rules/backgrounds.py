@@ -1,0 +1,89 @@
+"""The values of a set of masks that mark nothing: its background, and void."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from scoring.rules.mask_stats import MaskStats
+from scoring.rules.masks import MAX_LABEL, Value
+
+MOST_OF_EDGE = 0.85  # A close-up lesion can take more than half of its frame's edge.
+WHOLE_EDGE = 0.98
+CREAM = (224, 224, 192)  # Index 255 of Pascal VOC's palette.
+# Each void, and the highest label that it is found among.
+VOIDS = {255: MAX_LABEL, 65535: 255}
+BACKGROUND_NAMES = {"background", "_background_", "__background__", "bg"}
+VOID_NAMES = {"void", "ignore", "__ignore__"}
+
+
+def find_void(
+    masks: Sequence[MaskStats], indices: Mapping[Value, int], classes: Mapping[Value, str]
+) -> set[Value]:
+    """The values that mean "ignore this area". 255 is one only among small labels."""
+    values = {value for mask in masks for value in mask.values}
+    painted = [{value for value, extent in mask.values.items() if extent.painted} for mask in masks]
+    void: set[Value] = {value for value in values if isinstance(value, int) and value < 0}
+    for numbers in ({value: value for value in values if isinstance(value, int)}, indices):
+        for top, highest in VOIDS.items():
+            tops = {value for value, number in numbers.items() if number == top}
+            labels = {
+                value for value in set().union(*painted) - tops - void if numbers.get(value, value) != 0
+            }
+            if not (tops and labels and all(numbers.get(label, top) <= highest for label in labels)):
+                continue
+            # Unless they meet, some masks of 0 and 1 and others of 0 and 255 are two tools' binary masks.
+            binary = {numbers[label] for label in labels} <= {1, 255}
+            if not binary or any(own & tops and own & labels for own in painted):
+                void |= tops
+    if CREAM in values and len(values) > 2:
+        void.add(CREAM)
+    return {value for value in void if value not in classes} | _named(classes, VOID_NAMES)
+
+
+def find_background(
+    masks: Sequence[MaskStats],
+    void: Collection[Value],
+    classes: Mapping[Value, str],
+    lesions: Collection[Value],
+) -> Value:
+    """0, unless the set lacks it or another value clearly surrounds it. It is none of the named `lesions`."""
+    edges: dict[Value, float] = defaultdict(float)
+    areas: dict[Value, int] = defaultdict(int)
+    for mask in masks:
+        for value, extent in mask.values.items():
+            if value not in lesions:
+                edges[value] += extent.edge / len(masks)
+                areas[value] += extent.area
+    if named := _named(classes, BACKGROUND_NAMES) & set(edges):
+        return max(named, key=edges.__getitem__)
+    widest = max(edges, key=lambda value: (edges[value], areas[value]), default=0)
+    if 0 in edges:
+        surrounds = edges[widest] >= MOST_OF_EDGE and areas[widest] > areas[0]
+        return widest if surrounds and widest not in void else 0
+    if all(len(mask.values) == 1 for mask in masks) and _is_a_mark(widest, masks[0].indices):
+        return 0  # Nothing shows a background, as when a model marks everything.
+    return widest
+
+
+def other_backgrounds(masks: Sequence[MaskStats], background: Value) -> set[Value]:
+    """The backgrounds of masks from another tool, which lack the set's own."""
+    marks = {value for mask in masks if background in mask.values for value in mask.values}
+    return {
+        value
+        for mask in masks
+        for value, extent in mask.values.items()
+        if value not in marks and len(mask.values) > 1 and extent.edge >= MOST_OF_EDGE
+    }
+
+
+def surrounding(mask: MaskStats) -> Value | None:
+    """Of a mask's two values, the one that covers most of it and its whole edge, as no lesion does."""
+    value = max(mask.values, key=lambda value: mask.values[value].area)
+    return value if len(mask.values) == 2 and mask.values[value].edge >= WHOLE_EDGE else None
+
+
+def _is_a_mark(value: Value, indices: Mapping[Value, int]) -> bool:
+    return value == 1 or indices.get(value) == 1 or (isinstance(value, int) and value >= 128)
+
+
+def _named(classes: Mapping[Value, str], names: Collection[str]) -> set[Value]:
+    return {value for value, name in classes.items() if name.casefold() in names}
