@@ -15,6 +15,7 @@ from scoring.files.images import open_image
 from scoring.files.mask_questions import MaskQuestions
 from scoring.files.masks import INVERTED, read_values
 from scoring.files.options import ReadOptions
+from scoring.files.predicted_files import SUFFIX as SUFFIX
 from scoring.files.predicted_files import pair_predictions
 from scoring.parallel import map_in_parallel
 from scoring.rules import mask_notes

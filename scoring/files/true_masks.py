@@ -18,7 +18,7 @@ from scoring.rules.lesions import MIN_LESION_AREA, Truth
 from scoring.rules.markings import Marking
 from scoring.rules.mask_stats import MaskStats
 from scoring.rules.mask_values import MaskValues
-from scoring.rules.masks import NOISE, Mask, has_faint_patch, looks_inverted
+from scoring.rules.masks import Mask, has_faint_patch, looks_inverted
 from scoring.rules.tracing import TracedMask, hollow_masks, trace
 
 TOO_DIM = "has an area too dim to count reliably. If it is a lesion, draw it white and save as PNG."
@@ -168,6 +168,6 @@ def _read(path: Path, name: str, options: ReadOptions, marking: Marking | None =
         doubts.append(f"{name} {INVERTED}")
     elif not stats.peak and hides_a_drawing(image):
         doubts.append(f"{name} {TRANSPARENT}")
-    elif (stats.graded or (not stats.exact and stats.peak < NOISE)) and has_faint_patch(mask.values, marked):
+    elif not (stats.exact or marking.marks or marking.background) and has_faint_patch(mask.values, marked):
         doubts.append(f"{name} {TOO_DIM}")
     return _ReadFile(stats, Geometry.of(image), marking, traced, doubts + speck_warnings(traced.truth, name))

@@ -20,23 +20,36 @@ def find_void(
 ) -> set[Value]:
     """The values that mean "ignore this area". 255 is one only among small labels."""
     values = {value for mask in masks for value in mask.values}
-    painted = [{value for value, extent in mask.values.items() if extent.painted} for mask in masks]
     void: set[Value] = {value for value in values if isinstance(value, int) and value < 0}
-    for numbers in ({value: value for value in values if isinstance(value, int)}, indices):
-        for top, highest in VOIDS.items():
-            tops = {value for value, number in numbers.items() if number == top}
-            labels = {
-                value for value in set().union(*painted) - tops - void if numbers.get(value, value) != 0
-            }
-            if not (tops and labels and all(numbers.get(label, top) <= highest for label in labels)):
-                continue
-            # Unless they meet, some masks of 0 and 1 and others of 0 and 255 are two tools' binary masks.
-            binary = {numbers[label] for label in labels} <= {1, 255}
-            if not binary or any(own & tops and own & labels for own in painted):
-                void |= tops
+    greys: Mapping[Value, int] = {value: value for value in values if isinstance(value, int)}
+    for numbers in (greys, indices):
+        for value, number in numbers.items():
+            if number in VOIDS and _among_small_labels(masks, value, numbers, void):
+                void.add(value)
     if CREAM in values and len(values) > 2:
         void.add(CREAM)
     return {value for value in void if value not in classes} | _named(classes, VOID_NAMES)
+
+
+def _among_small_labels(
+    masks: Sequence[MaskStats], top: Value, numbers: Mapping[Value, int], void: Collection[Value]
+) -> bool:
+    def labels_in(mask: MaskStats) -> set[Value]:
+        marks = (
+            value for value, extent in mask.values.items() if extent.painted and extent.edge < MOST_OF_EDGE
+        )
+        return {value for value in marks if value != top and value not in void and numbers.get(value) != 0}
+
+    held = [labels_in(mask) for mask in masks]
+    labels = {numbers.get(label, numbers[top]) for label in set().union(*held)}
+    with_top = [at for at, mask in enumerate(masks) if top in mask.values]
+    # Soft edges show that it was drawn as a lesion.
+    if not labels or max(labels) > VOIDS[numbers[top]] or not all(masks[at].exact for at in with_top):
+        return False
+    # Where they never meet, masks of 0 and 1 and masks of 0 and 255 are two tools' binary masks.
+    return any(held[at] for at in with_top) or (
+        bool(labels - {1, 255}) and sum(map(bool, held)) >= len(with_top)
+    )
 
 
 def find_background(

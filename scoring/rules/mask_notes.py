@@ -50,15 +50,15 @@ def _notes(values: MaskValues) -> Iterable[tuple[str, str]]:
             yield note, f" If they are classes, name the lesions, as in {_option(values, marks)}."
         return
     if not all(0 <= brightness(background) < min(brightness(mark), 64) for mark in marks or [255]):
-        hint = f" If it is the lesions, give {_option(values, [background])}."
-        yield f"the background is {names.shown(background)}, so that marks no lesion.", hint
+        hint = f" If it marks the lesions, give {_option(values, [background])}."
+        yield f"{names.shown(background)} is the background, and no lesion.", hint
     if others := sorted(map(names.shown, values.other_backgrounds)):
         yield f"some have another background: {', '.join(others)}.", ""
     if void := [value for value in values.holders if value in values.void]:
         first = values.masks[values.holders[void[0]][0]].name
-        example = f", as in {first}" if len(values.masks) > 1 else ""
+        held = f" It is in {held_by(values, void[0])}, such as {first}." if len(values.masks) > 1 else ""
         hint = f" If it marks lesions too, give {_option(values, [*marks, *void])}."
-        yield f"{listed(values, void)} is void: an area to ignore, and no lesion{example}.", hint
+        yield f"{' or '.join(map(names.shown, void))} is void: an area to ignore, and no lesion.{held}", hint
     lesions = [mark for mark in marks if values.is_lesion(mark)]
     if left := [mark for mark in marks if mark not in lesions]:
         yield (

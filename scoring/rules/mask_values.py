@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from scoring.rules.backgrounds import find_background, find_void, other_backgrounds, surrounding
 from scoring.rules.label_names import LabelNames, hue_name
 from scoring.rules.markings import Marking
 from scoring.rules.mask_stats import MaskStats
-from scoring.rules.masks import FEW_LEVELS, MAX_LABEL, NOISE, Value, as_colour, brightness, contrast
+from scoring.rules.masks import FEW_LEVELS, MAX_LABEL, NOISE, Value, as_colour, brightness
 from scoring.rules.scales import HARD, full_scale, peaks_of, soft_scale
+from scoring.rules.shared_values import agreed_indices, with_shared_values
 from scoring.rules.soft_edges import cut_level
 
 BINARY = {1, 255, 65535}  # What tools write for "lesion" where there are no classes.
-SAME = 24  # JPEG shifts a painted colour by less than this.
 
 
 class MaskValues:
@@ -31,10 +30,10 @@ class MaskValues:
         predicted: bool = False,
         own_threshold: bool = False,
     ) -> None:
-        self.masks, self.predicted, self.labels = _with_shared_values(masks), predicted, labels
+        self.masks, self.predicted, self.labels = with_shared_values(masks), predicted, labels
         self.own_threshold = own_threshold
         self.full = {depth: full_scale(depth, peak) for depth, peak in peaks_of(masks).items()}
-        indices = _agreed_indices(masks)
+        indices = agreed_indices(masks)
         self.names = LabelNames(
             {value for mask in self.masks for value in mask.values}, indices, classes or {}
         )
@@ -53,7 +52,7 @@ class MaskValues:
                     self.holders[value].append(at)
                     painted |= {value} if mask.values[value].painted or predicted else set()
         self.marks = sorted(painted - self.void, key=lambda value: (indices.get(value, 0), as_colour(value)))
-        self.scale = soft_scale(masks) if predicted and self._are_soft() else HARD
+        self.scale = soft_scale(self.masks) if predicted and self._are_soft() else HARD
 
     @property
     def mixes_binary(self) -> bool:
@@ -145,34 +144,3 @@ def _evenly_spaced(levels: list[int]) -> bool:
     """Whether the levels are classes that were spread up to 255 to be seen, as 85, 170 and 255 are."""
     count = len(levels)
     return count <= FEW_LEVELS and all(abs(level - 255 * n / count) <= 3 for n, level in enumerate(levels, 1))
-
-
-def _agreed_indices(masks: Sequence[MaskStats]) -> dict[Value, int]:
-    """Each value's palette index, or none at all if the palettes disagree, as they do once an editor has saved one."""
-    pairs = {pair for mask in masks for pair in mask.indices.items()}
-    indices = dict(pairs)
-    return indices if len(pairs) == len(indices) == len(set(indices.values())) else {}
-
-
-def _with_shared_values(masks: Sequence[MaskStats]) -> list[MaskStats]:
-    """The masks, with one value for a colour that compression has shifted a little differently in each."""
-    known = {value for mask in masks if mask.exact for value in mask.values}
-    shared: dict[Value, Value] = {0: 0, 255: 255}
-    found = [(extent, value) for mask in masks if not mask.exact for value, extent in mask.values.items()]
-    for extent, value in sorted(found, key=lambda pair: -pair[0].area):
-        if value not in shared:
-            nearest = min(known, key=lambda other: contrast(value, other), default=value)
-            # A small lesion's colour is known only roughly.
-            shared[value] = (
-                nearest if contrast(value, nearest) < SAME * (1 if extent.painted else 3) else value
-            )
-        if extent.painted:
-            known.add(shared[value])
-    return [
-        mask
-        if mask.exact or all(shared[value] == value for value in mask.values)
-        else replace(
-            mask, values={shared[value]: extent for value, extent in reversed([*mask.values.items()])}
-        )
-        for mask in masks
-    ]

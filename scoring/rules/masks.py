@@ -116,7 +116,7 @@ def looks_inverted(marked: Marked) -> bool:
 def border_share(marked: Marked) -> float:
     """The share of the frame's edge that is true."""
     edge = border(marked)
-    return np.count_nonzero(edge) / edge.size
+    return int(np.count_nonzero(edge)) / edge.size
 
 
 def has_faint_patch(values: Plane, marked: Marked) -> bool:

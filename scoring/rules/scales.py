@@ -59,7 +59,7 @@ def soft_scale(masks: Sequence[MaskStats]) -> Scale:
     if all(peak < full[depth] / 2 for depth, peak in peaks.items()):
         reached = " or ".join(f"{peak:g} of {full[depth]}" for depth, peak in peaks.items())
         notes.append(f"The maps reach only {reached}. If their full scale is another, rescale them.")
-    if ones := [mask.name for mask in masks if mask.peak == 1 and full[mask.depth] > 1]:
+    if ones := [mask.name for mask in masks if mask.peak == 1 < full[mask.depth] and 1 in mask.values]:
         notes.append(
             f"Maps of only 0 and 1 count as empty, because others reach {max(peaks.values()):g}: "
             f"{len(ones)}, such as {ones[0]}."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scoring.rules.hollow import Hollowness, filled, hollowness
-from scoring.rules.lesions import Truth, without_specks
+from scoring.rules.lesions import Truth, lesions_by_number, without_specks
 from scoring.rules.markings import Marking, joined, values_touch
 from scoring.rules.masks import Marked, Mask
 from scoring.rules.regions import find_regions
@@ -23,7 +23,9 @@ def trace(
     mask: Mask, marking: Marking, instances: bool | None, fill: bool | None
 ) -> tuple[TracedMask, Marked]:
     """The lesions, and the marked pixels from which they came."""
-    numbers, instances = marking.numbers(mask), instances or mask.numbered
+    numbers = marking.numbers(mask)
+    if mask.numbered:
+        return TracedMask(lesions_by_number(numbers, mask.name), False, Hollowness()), joined(numbers)
     if fill:
         numbers = filled(numbers, mask.name)
     marked = joined(numbers)

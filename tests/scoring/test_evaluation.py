@@ -77,6 +77,29 @@ def test_the_scale_is_the_models(caplog):
     assert "predictions[0]" in caplog.text
 
 
+def test_arrays_take_the_options_of_evaluate(caplog):
+    classes = [mask((5, 5)) + 2 * mask((15, 5)), 2 * mask((30, 20)), 255 * mask((5, 5))]
+    found = [mask((5, 5)), mask(), mask()]
+    assert counts(score_model(classes, found)) == (1, 1, 0, 1)
+    assert "as in labels=[1]" in caplog.text and "give instances=True" in caplog.text
+    assert counts(score_model(classes, found, instances=True)) == (1, 1, 0, 2)
+    assert counts(score_model(classes, found, labels=[1])) == (1, 2, 0, 0)
+    assert counts(score_model(found, classes, labels=[1])) == (1, 2, 0, 0)
+    with pytest.raises(InputError, match=r'labels names "3".*1 in 1 mask, 2 in 2 masks'):
+        score_model(classes, found, labels=[1, 3])
+    outline = [mask((5, 5), side=20) & ~mask((7, 7), side=16)]
+    with pytest.raises(InputError, match=r"truths\[0\] holds hollow .* fill=True .* as_given=True"):
+        score_model(outline, outline)
+    assert [score_model(outline, outline, **{name: True})["tp"] for name in ("fill", "as_given")] == [1, 0]
+
+
+def test_stretched_arrays_are_refused_and_sure_ones_are_not():
+    logits = np.linspace(-30, 30, 2400, dtype=np.float32).reshape(40, 60)
+    assert score_model(TRUTHS, [1 / (1 + np.exp(-logits))] * 4)["tn"] == 0
+    with pytest.raises(InputError, match=r"no TN is possible.*as_given=True"):
+        score_model(TRUTHS, [(logits + 30) / 60] * 4)
+
+
 def test_a_generator_may_reuse_its_buffer():
     def outputs(buffer):
         for one in PREDICTED:
@@ -92,7 +115,7 @@ def test_a_generator_may_reuse_its_buffer():
         ([mask((1, 1)) * 9.0 - 4], r"predictions\[0\] holds values from -4 to 5, like logits"),
         ([mask((1, 1)) * 7.5], "up to 7.5, like logits"),
         ([mask() * np.nan], "NaN"),
-        ([np.zeros((2, 40, 60))], r"shape \(2, 40, 60\)"),
+        ([np.zeros((2, 40, 60))], r"shape \(2, 40, 60\).*only the polyp channel"),
         ([mask().T], "transposed"),
         ([mask(), mask()], "1 truths but 2 predictions"),
     ],

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from scoring.rules.masks import NOISE, PATCH, Mask, _histograms, has_faint_patch
-from scoring.rules.scales import ValueStats
+from scoring.rules.mask_stats import stats_of
+from scoring.rules.masks import NOISE, PATCH, Mask, has_faint_patch
 
 
 def painted(rng):
@@ -16,14 +16,6 @@ def painted(rng):
 
 
 MASKS = [painted(np.random.default_rng(seed)) for seed in range(400)]
-
-
-def test_histograms():
-    for values in MASKS:
-        corner = values[:-1, :-1]
-        flat = corner[(corner == values[1:, :-1]) & (corner == values[:-1, 1:])]
-        expected = [np.bincount(own.ravel(), minlength=int(values.max()) + 1) for own in (values, flat)]
-        assert np.array_equal(_histograms(values), expected)
 
 
 def test_faint_patches():
@@ -39,7 +31,9 @@ def test_faint_patches():
     assert 20 < sum(outcomes) < 380
 
 
-def test_no_level_escapes_the_sample_of_rows():
-    for values in MASKS:
-        levels = ValueStats.of(Mask("mask", values)).levels
-        assert sorted(level for _, level in levels) == np.unique(values[values > 0]).tolist()
+def test_no_value_of_an_exact_mask_escapes_the_sample_of_rows():
+    exact = [(values, stats) for values in MASKS if (stats := stats_of(Mask("mask", values), False)).exact]
+    assert len(exact) > 300
+    for values, stats in exact:
+        areas = dict(zip(*np.unique(values, return_counts=True), strict=True))
+        assert {value: extent.area for value, extent in stats.values.items()} == areas

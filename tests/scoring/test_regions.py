@@ -6,10 +6,11 @@ from scipy import ndimage
 
 from scoring.errors import InputError
 from scoring.rules.centroids import Detector, find_centroids
-from scoring.rules.lesions import find_lesions
+from scoring.rules.lesions import find_lesions, lesions_by_number
+from scoring.rules.mask_stats import stats_of
 from scoring.rules.masks import Mask
-from scoring.rules.regions import MAX_REGIONS, find_regions
-from scoring.rules.scales import ValueStats
+from scoring.rules.regions import MAX_REGIONS, enclosed, find_regions
+from scoring.rules.scales import soft_scale
 
 EIGHT = np.ones((3, 3))
 
@@ -59,7 +60,7 @@ def test_specks_leave_the_label_image():
 
 def detections(*maps):
     masks = [Mask("map", values) for values in maps]
-    detector = Detector(sum(map(ValueStats.of, masks), ValueStats()).scale(), 0.5, sweep=True)
+    detector = Detector(soft_scale([stats_of(mask, predicted=True) for mask in masks]), 0.5, sweep=True)
     for mask in masks:
         detector.add(find_centroids(mask, detector.scale, 0.5, detector.thresholds), mask.size)
     return detector.detections()
@@ -100,3 +101,16 @@ def test_regions_of_different_numbers_stay_apart():
             labels[tuple(np.indices(numbers.shape).reshape(2, -1))], labels.to_array().ravel()
         )
     assert find_lesions(np.zeros((4, 4), int)).lesions == ()
+
+
+def test_a_numbered_lesion_may_lie_in_pieces():
+    truth = lesions_by_number(np.array([[7, 2, 0, 7]]))
+    assert truth.labels.tolist() == [[1, 2, 0, 1]]
+    assert [(lesion.area, lesion.x) for lesion in truth.lesions] == [(2, 2), (1, 1.5)]
+
+
+def test_enclosed_pixels_are_scipys_holes():
+    rng = np.random.default_rng(3)
+    for _ in range(200):
+        marked = np.pad(blurred_noise(rng) > 0.45, 1)
+        assert np.array_equal(marked | enclosed(marked), ndimage.binary_fill_holes(marked))

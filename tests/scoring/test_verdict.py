@@ -9,10 +9,9 @@ from PIL import Image
 from benchmarks.planning import experts, one_study
 from benchmarks.simulator import PAPER, layout
 from scoring.errors import InputError
-from scoring.files.masks import MaskImage
+from scoring.files.true_masks import read_mask
 from scoring.rules.counts import count
 from scoring.rules.frames import FrameSet
-from scoring.rules.lesions import find_lesions
 from scoring.rules.matching import match_points
 from scoring.rules.points import Points
 from scoring.stats.intervals import Interval, Panel
@@ -28,7 +27,7 @@ def rows(path):
 
 def truth_of(path):
     with Image.open(path) as mask:
-        return find_lesions(MaskImage(mask).marked)
+        return read_mask(path, mask.size)
 
 
 def test_on_colon65_a_perfect_model_passes_only_on_these_frames_and_a_blind_one_fails(real_data):

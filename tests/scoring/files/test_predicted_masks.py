@@ -93,7 +93,7 @@ def test_the_cut_includes_its_own_value(tmp_path, value, threshold, points):
     ("a", "b", "points", "note"),
     [
         (BOX * 255, BOX, 1, "only 0 and 1 count as empty"),
-        (BOX * 255, BOX * 85, 1, "85 is under half"),
+        (BOX * 255, BOX * 85, 1, "85 in 1 mask, 255 in 1 mask. They were cut as soft maps"),
         (HILL * 100, BOX * 0, 0, "reach only 99 of 255"),
         (~BOX * 255, BOX * 0, 1, "a.png looks inverted"),
         (BOX * 0, BOX * 0, 0, "no detection on any frame"),
@@ -173,7 +173,7 @@ def test_masks_are_read_again_only_if_a_later_one_changes_the_scale(
 ):
     for number in range(30):
         picture(BOX * (last if number == 29 else 1)).save(tmp_path / f"{number}.png")
-    opened = Mock(wraps=predicted_masks.open_predicted_mask)
-    monkeypatch.setattr(predicted_masks, "open_predicted_mask", opened)
+    opened = Mock(wraps=predicted_masks.open_image)
+    monkeypatch.setattr(predicted_masks, "open_image", opened)
     found = read_predictions(tmp_path, {str(number): (60, 40) for number in range(30)})
     assert (len(found.frame), opened.call_count > 30) == (points, read_again)
