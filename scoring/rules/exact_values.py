@@ -51,7 +51,7 @@ def exact_values(mask: Mask, peak: int) -> tuple[dict[Value, Extent], bool] | No
     steps = np.sign(np.diff(colours.sum(1)[which]))
     runs, short = np.bincount(which), lengths <= SHORT_RUN
     areas = np.bincount(which, lengths) / 2
-    thin = np.bincount(which, short) > runs / 2
+    thin = np.bincount(which, lengths * short) > 0.9 * areas  # Short one way or the other.
     between = np.bincount(which[1:-1], steps[1:] * steps[:-1] > 0, len(levels)) > runs / 2
     small = colours.max(1) <= MAX_LABEL
     if not small.all():

@@ -82,6 +82,7 @@ CLOSE = {
     "poor JPEG": (jpeg(BINARY, 30), ""),
     "JPEG as PNG": (jpeg(BINARY, 40, "png"), ""),
     "best JPEG as PNG": (jpeg(BINARY, 100, "png"), ""),
+    "fine JPEG as PNG": (jpeg(BINARY, 95, "png"), ""),
     "JPEG as GIF": (jpeg(BINARY, 75, "gif"), ""),
     "red JPEG": (jpeg(painter(BLACK, RED, RED), 60), ""),
     "red JPEG as PNG": (jpeg(painter(BLACK, RED, RED), 75, "png"), ""),
