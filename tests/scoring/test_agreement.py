@@ -36,6 +36,7 @@ def test_agreement_and_every_rule_match_a_count_of_pixels(truths):
         2 * (a & b).sum() / (a.sum() + b.sum()) if (a | b).any() else 1 for a, b in combinations(masks, 2)
     ]
     assert found.dice == pytest.approx(np.mean(dice))
+    assert found.own_dice[0] == pytest.approx(np.mean(dice[: len(masks) - 1]))
     assert found.counts == tuple(len(truth.lesions) for truth in truths)
     lesions = [truth.labels == number + 1 for truth in truths for number in range(len(truth.lesions))]
     assert found.same_lesions == all((lesion & mask).any() for lesion in lesions for mask in masks)

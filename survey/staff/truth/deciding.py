@@ -85,9 +85,11 @@ def _choices(frame: Stimulus, own: list[Annotation]) -> list[dict[str, Any]]:
 
 def _chosen(state: ComparedFrame, doubts: list[str], choices: list[dict[str, Any]]) -> str:
     """A frame in doubt starts with nothing chosen, so that someone who is pressing on cannot accept it unseen."""
+    if doubts and state.needs_decision:
+        return ""
     if state.frame.reference:
         return KEEP
-    if doubts or not state.outlines:
+    if not state.outlines:
         return ""
     return MAJORITY if choices else str(*state.outlines)
 

@@ -97,6 +97,7 @@ def test_a_decision_leads_to_the_next_worst_frame_which_offers_to_undo_it(study,
     outline(study, "b", first=[BOX], second=[SHIFTED])
     outline(study, "c", first=[BOX], second=[])
     assert [state.frame.name for state in admin_client.get(PAGE).context["page"]] == list("cbad")
+    assert [row["dice"] for row in admin_client.get(PAGE).context["experts"]] == [0.375, 0.375]
     page = decide(admin_client, study, "c", action="disagreement")
     assert page.context["frame"].name == "b"
     assert study.stimuli.filter(out_for_disagreement=True, role="out").count() == 1
