@@ -56,7 +56,7 @@ def test_splits_give_names_and_no_cases(tmp_path):
 
 
 def test_no_name_leads_out_of_a_folder(tmp_path):
-    write(tmp_path, r"v1\..\..\x/0.jpg v2/masks../0.png v2/images../0.jpg", r"v1\..\..\x/masks/0.png")
+    write(tmp_path, r"v1\..\..\x/0.jpg v2/images../0.jpg", r"v1\..\..\x/masks/0.png v2/masks../0.png")
     assert [one.name for one in read_source(tmp_path, display=False)] == ["v1/x/0", "v2/0"]
 
 
