@@ -50,8 +50,8 @@ class InputLayout:
         if self.channels == GREY:
             mean, sd = mean.mean(), sd.mean()
         pixels = np.stack([*frames, *[frames[-1]] * (self.batch - len(frames))]).transpose(0, 3, 1, 2)
+        pixels = pixels[:, ::-1] if bgr or how.blue_first else pixels
         values = (pixels.astype(np.float32, "C") / np.float32(how.scale) - mean) / sd
-        values = values[:, ::-1] if bgr or how.blue_first else values
         values = values.transpose(0, 2, 3, 1) if self.channels_last else values
         return np.ascontiguousarray(values, TYPES[self.type]).reshape(self.shape)
 

@@ -13,7 +13,7 @@ MIN_SIDE, MAX_SIDE = 8, 4096
 
 @dataclass(frozen=True)
 class Normalisation:
-    """A pixel's red, green and blue, from 0 to 255, become (value / scale - mean) / sd.
+    """A pixel's three values of 0 to 255, in the network's order, become (value / scale - mean) / sd.
 
     `label` is for a form, and `words` ends the sentence "Its pixel values were".
     """
@@ -42,7 +42,7 @@ NORMALISATIONS = {
         "As for Keras's VGG16",
         "left at 0–255, less ImageNet's mean",
         1,
-        (123.68, 116.779, 103.939),
+        (103.939, 116.779, 123.68),
         blue_first=True,
     ),
 }

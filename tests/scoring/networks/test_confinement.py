@@ -1,5 +1,6 @@
 """A network reads no other file, and has only so much memory and time."""
 
+import os
 import shlex
 import sys
 import zipfile
@@ -102,6 +103,7 @@ def test_the_child_opens_no_file_even_if_the_check_misses_one(tmp_path, monkeypa
         child.call(partial(exec, unchecked), 10)
         with pytest.raises(InputError, match="cannot load"):
             child.call(partial(session.load, path, path.name), 10)
+        assert child.call(partial(os.getenv, "ORT_DISABLE_TELEMETRY"), 10) == "1"
         for opening in (path.read_bytes, partial(eval, "__import__('os').pipe()")):
             with pytest.raises(OSError, match="Too many open files"):
                 child.call(opening, 10)
