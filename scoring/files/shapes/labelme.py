@@ -10,6 +10,7 @@ from PIL import Image
 from scoring.errors import InputError
 from scoring.files.documents import as_id, shown
 from scoring.files.images import MAX_PIXELS
+from scoring.files.names import fold
 from scoring.files.shapes.parts import (
     NOT_A_MASK,
     Box,
@@ -57,7 +58,8 @@ def read_labelme(document: dict[str, Any], name: str) -> list[Shape]:
 
 
 def _parts(fields: dict[str, Any]) -> list[Part]:
-    kind, points = fields.get("shape_type") or "polygon", as_vertices(fields.get("points"), "points")
+    kind = fold(as_id(fields.get("shape_type"))) or "polygon"
+    points = as_vertices(fields.get("points"), "points")
     if not len(points):
         raise InputError('"points" is empty. Remove the shape.')
     if kind in POLYGONS:
