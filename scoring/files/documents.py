@@ -1,6 +1,9 @@
 """Reading JSON and other small documents within limits, and the values that they hold."""
 
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +55,18 @@ def _parse_json(path: Path, name: str) -> Any:
         ) from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not JSON in UTF-8. Write it again as that.") from error
+
+
+@contextmanager
+def pausing_collection() -> Iterator[None]:
+    """A large document holds no cycles, yet the garbage collector would spend half of the time looking for them."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def is_number(value: Any) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from scoring.errors import InputError
 from scoring.files.details import TABLE_EXTENSIONS
+from scoring.files.documents import pausing_collection
 from scoring.files.folders import open_folder
 from scoring.files.kinds import PREDICTIONS, RUN_IT, naming_other_kinds
 from scoring.files.names import IMAGE_EXTENSIONS
@@ -100,6 +101,7 @@ class _Reader:
             found = self.file(folder / chosen.file, str(chosen.file), suffix)
         return _noted(found, *chosen.notes)
 
+    @pausing_collection()
     def _coco(self, path: Path, name: str, beside: Sequence[Path]) -> Detections:
         found = read_predicted_coco(path, name, self.frames, self.known, beside, self.options, self.truth)
         return detect(found, name, self.frames, self.threshold, self.sweep, self.options, self.truth)

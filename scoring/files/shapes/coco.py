@@ -102,7 +102,7 @@ def _parts(entry: dict[str, Any]) -> list[Part]:
 def _box(box: Any) -> Box:
     if not (isinstance(box, list) and len(box) == 4):
         raise InputError(f'"bbox" is {shown(box)}. Write four numbers: [x, y, width, height].')
-    return Box(*[as_number(value, "bbox") for value in box])
+    return Box(*(box if all(map(is_number, box)) else [as_number(value, "bbox") for value in box]))
 
 
 def _bitmap(encoded: dict[str, Any]) -> RleBitmap:

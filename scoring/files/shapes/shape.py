@@ -152,10 +152,10 @@ def number_in(text: str) -> float | None:
 
 def as_number(value: Any, name: str) -> float:
     """A field's number, which may be written as text."""
-    number = number_in(value) if isinstance(value, str) else value
+    number: Any = number_in(value) if isinstance(value, str) else value
     if not is_number(number):
         raise InputError(f'"{name}" is {shown(value)}. Write a number.')
-    return float(number or 0)
+    return float(number)
 
 
 def score_in(fields: Mapping[str, Any]) -> float | None:

@@ -1,13 +1,18 @@
 """Pascal VOC's XML: one file for each image, with an `object` for each box."""
 
+from __future__ import annotations
+
 import re
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+from typing import TYPE_CHECKING
 
 from scoring.errors import InputError
 from scoring.files.documents import read_bytes
 from scoring.files.shapes.parts import Box, Part, as_vertices, outline
 from scoring.files.shapes.shape import Category, Shape, as_number, score_in, stated_space
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 MAX_XML_BYTES = 2_000_000
 START = re.compile(rb"<annotation[\s>/]", re.IGNORECASE)
@@ -45,7 +50,7 @@ def _parse(path: Path, name: str) -> Element:
         root: Element = ElementTree.fromstring(data.lstrip(), forbid_dtd=True)
     except DefusedXmlException as error:
         raise InputError(f"{name} has a DOCTYPE or entities, which VOC never needs. Remove them.") from error
-    except (ParseError, ValueError, LookupError) as error:
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise InputError(f"{name} is not valid XML ({str(error)[:100]}). Save it again, in UTF-8.") from error
     # Objects that were passed over for their namespace or capitals would leave a frame without its lesion.
     for element in root.iter():
