@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from scoring.files.mask_files import MaskFiles
 from scoring.files.names import IMAGE_EXTENSIONS
 from scoring.files.predicted_masks import SUFFIX
 from scoring.files.predicted_tables import read_box_table
-from scoring.files.shapes.frame_files import FORMATS, read_frame_files
+from scoring.files.shapes.frame_files import FORMATS, has_format, read_frame_files
 from scoring.files.shapes.predicted_coco import holds_results
 from scoring.files.shapes.shape import ShapeSet
 from scoring.rules.frames import Size
@@ -47,7 +48,8 @@ def choose_predictions(folder: Path, name: str, frames: Mapping[str, Size]) -> P
         [file for file in files if file.suffix.lower() in extensions]
         for extensions in (IMAGE_EXTENSIONS, TABLE_EXTENSIONS, {".json"}, FORMATS)
     )
-    unread = tables + documents + [file for file in annotations if file not in documents[:3]][:1]
+    labels = (file for file in annotations if has_format(folder / file, FORMATS[file.suffix.lower()]))
+    unread = tables + documents or list(islice(labels, 1))
     masks = PredictionFiles(images, notes=[f"{file} was not read: the masks were." for file in unread[:3]])
     if images and (not annotations or _are_masks(folder, images, frames)):
         return masks
