@@ -15,7 +15,7 @@ from scoring.files.images import open_image
 from scoring.files.kinds import PREDICTIONS, other_kinds_in
 from scoring.files.mask_files import MaskFiles
 from scoring.files.names import IMAGE_EXTENSIONS
-from scoring.files.predicted_masks import SUFFIX
+from scoring.files.predicted_files import SUFFIX
 from scoring.files.predicted_tables import read_box_table
 from scoring.files.shapes.frame_files import FORMATS, has_format, read_frame_files
 from scoring.files.shapes.predicted_coco import holds_results

@@ -1,7 +1,7 @@
 """From one frame's annotated objects to its lesions: each object is one, even where it touches another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from scoring.errors import InputError
 from scoring.files.shapes.drawing import MAX_DRAWN_PIXELS, Patch, draw
 from scoring.files.shapes.shape import Shape
 from scoring.rules.frames import Size
-from scoring.rules.lesions import MIN_LESION_AREA, Region, Truth
+from scoring.rules.lesions import MIN_LESION_AREA, Region, Truth, as_one, lesions_by_number
 from scoring.rules.regions import find_regions
 
 MAX_OBJECTS = 100  # On one frame. Each is held as an image until all are drawn.
@@ -48,10 +48,10 @@ def draw_lesions(shapes: Sequence[Shape], size: Size) -> tuple[Truth, list[str]]
             marked = patch.marked
             if len(group) < len(regions):
                 marked = found.labels.renumbered(np.bincount(group, minlength=len(regions))).to_array() > 0
-            region = _joined([regions[at] for at in group])
+            region = as_one([regions[at] for at in group])
             objects.append(_Object(shape.place, Patch(patch.left, patch.top, marked), region))
     numbers = _paint(objects, size, warnings)
-    return _truth(numbers, specks), warnings
+    return replace(lesions_by_number(numbers), specks=tuple(specks)), warnings
 
 
 def _paint(objects: list[_Object], size: Size, warnings: list[str]) -> NDArray[np.uint8]:
@@ -91,25 +91,3 @@ def _is_nearer(one: _Object, other: _Object) -> NDArray[np.bool_]:
     across = (columns - one.region.x) ** 2 - (columns - other.region.x) ** 2
     down = (rows - other.region.y) ** 2 - (rows - one.region.y) ** 2
     return across <= down[:, None]
-
-
-def _truth(numbers: NDArray[np.uint8], specks: list[Region]) -> Truth:
-    """Lesions are in reading order, as a mask's are. One may lie in several pieces."""
-    found = find_regions(numbers if numbers.max() > 1 else numbers.view(bool))
-    pieces = list(map(Region, found.areas.tolist(), *found.centroids.T.tolist()))
-    first_runs = np.unique(found.labels.numbers, return_index=True)[1]
-    owners = numbers[np.divmod(found.labels.starts[first_runs], numbers.shape[1] + 1)].tolist()
-    lesions: dict[int, list[Region]] = {}
-    for owner, piece in zip(owners, pieces, strict=True):
-        lesions.setdefault(owner, []).append(piece)
-    order = {owner: number for number, owner in enumerate(lesions, 1)}
-    runs = found.labels.renumbered(np.array([order[owner] for owner in owners], np.intp))
-    return Truth(runs, tuple(map(_joined, lesions.values())), tuple(specks))
-
-
-def _joined(pieces: Sequence[Region]) -> Region:
-    if len(pieces) == 1:
-        return pieces[0]
-    areas = [piece.area for piece in pieces]
-    x, y = np.average([(piece.x, piece.y) for piece in pieces], 0, areas).tolist()
-    return Region(sum(areas), x, y)
