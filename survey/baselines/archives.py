@@ -14,6 +14,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 from pycocotools import mask as coco_masks
 
+from scoring.files.masks import NUMBERED
 from scoring.rules.regions import find_regions
 from survey.ai.outside_teams import neutral_frames
 from survey.results.exports.writers import write_csv
@@ -21,8 +22,6 @@ from survey.results.gallery.scene import encoded
 from survey.studies import blanking, masks
 from survey.studies.models import Annotation, Stimulus, Study
 from survey.studies.previews import COLOURS
-
-NUMBERED = ("Lesions", "numbered")
 
 Entries = Iterator[tuple[str, bytes]]
 Masked = Sequence[tuple[Stimulus, Annotation]]

@@ -22,15 +22,9 @@ def test_enter_takes_the_shaded_choice_and_never_a_frame_in_doubt(
     expect(page.get_by_role("button", name="Take it and go on")).to_be_disabled()
 
     page.get_by_role("radio", name="first").check()
-    frame, first = (
-        page.locator("#outlines image").bounding_box(),
-        study.annotations.get(stimulus__name="b", author="first"),
-    )
-    shaded = page.locator(".shade:visible").bounding_box()
-    assert [round(160 * side / frame["width"]) for side in (shaded["x"] - frame["x"], shaded["width"])] == [
-        20,
-        40,
-    ]
+    first = study.annotations.get(stimulus__name="b", author="first")
+    sides = "shade => { const box = shade.getBBox(); return [box.x, box.y, box.x + box.width, box.y + box.height] }"
+    assert tuple(page.locator(".shade:visible").evaluate(sides)) == BOX
     assert f"from={first.id}" in page.get_by_role("link", name="Correct it").get_attribute("href")
     assert not axe(page)
     for _ in range(3):

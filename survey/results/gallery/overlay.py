@@ -11,6 +11,7 @@ from scipy import ndimage
 from skimage.measure import find_contours
 
 from scoring.rules.hotspots import RADIUS_SHARE
+from scoring.rules.regions import find_regions
 from survey.results.gallery.data import Selection
 from survey.results.gallery.scene import Label, Line, Scene
 from survey.studies import blanking, masks
@@ -38,12 +39,12 @@ def outlined(frame: Stimulus, width: int, tolerance: float = 0) -> Scene:
     if not frame.reference or not frame.lesions:
         return scene
     scale, stroke = width / frame.width, max(1, width / 480)
-    marked = masks.read_labels(frame) > 0
-    # Padded, so that an outline closes along the frame's edge.
-    cover = np.pad(
-        np.asarray(Image.fromarray(marked.view(np.uint8) * 255).resize(size, Image.Resampling.BOX)), 1
-    )
-    scene.lines += [Line(path, stroke) for path in contours(cover, 127)]
+    labels, count = masks.read_labels(frame), len(frame.lesions)
+    cover = _cover(marked := labels > 0, size)
+    # Lesions that touch need a line between them.
+    is_plain = count == 1 or len(find_regions(marked).areas) == count
+    parts = [cover] if is_plain else (_cover(labels == number, size) for number in range(1, count + 1))
+    scene.lines += [Line(path, stroke) for part in parts for path in contours(part, 127)]
     if tolerance and (cover > 127).any():
         for path in contours(ndimage.distance_transform_edt(cover <= 127), tolerance * scale + 0.5):
             scene.lines += dashes(path, stroke)
@@ -52,6 +53,13 @@ def outlined(frame: Stimulus, width: int, tolerance: float = 0) -> Scene:
             x, y = lesion["x"] * scale, (lesion["y"] - np.sqrt(lesion["area"]) * 0.75 - tolerance) * scale
             scene.labels.append(Label(x, max(y - 8 * stroke, 10 * stroke), str(number), 14 * stroke))
     return scene
+
+
+def _cover(marked: NDArray[np.bool_], size: tuple[int, int]) -> NDArray[np.uint8]:
+    """How much of each pixel is marked, at another size. It is padded, so that an outline closes along the edge."""
+    return np.pad(
+        np.asarray(Image.fromarray(marked.view(np.uint8) * 255).resize(size, Image.Resampling.BOX)), 1
+    )
 
 
 def contours(values: NDArray, level: float) -> list[NDArray[np.float64]]:

@@ -11,10 +11,22 @@ from PIL import Image
 from pycocotools.coco import COCO
 
 from scoring.files.sources import read_source
+from scoring.rules.lesions import Region, Truth, find_lesions
+from survey.baselines import archives
 from survey.jobs.worker import drain
+from survey.results.gallery.overlay import outlined
 from survey.studies import decisions, masks, outlines
 from survey.studies.importing import import_study
-from tests.support.agreeing import BOX, ELSEWHERE, SHIFTED, labels_with, make_bare_study, outline, state_of
+from tests.support.agreeing import (
+    BOX,
+    ELSEWHERE,
+    SHIFTED,
+    labels_with,
+    make_bare_study,
+    outline,
+    state_of,
+    truth_with,
+)
 
 PAGE = "/admin/studies/bare/outlines/"
 TOUCHING = [BOX, (60, 20, 90, 60)]
@@ -104,3 +116,25 @@ def test_a_download_imports_as_the_same_lesions_and_cases(db, tmp_path, admin_cl
         coco.createIndex()
         assert np.array_equal(coco.annToMask(coco.anns[2]), labels_with(*TOUCHING) == 2)
         assert coco.anns[2]["bbox"] == [60, 20, 30, 40]
+
+
+@pytest.mark.parametrize("write", [archives.as_png, archives.as_coco])
+def test_a_lesion_in_two_pieces_is_still_one_when_it_is_imported_again(study, tmp_path, write):
+    labels = labels_with(BOX, ELSEWHERE).clip(0, 1)
+    frame = study.frames.first()
+    truth = Truth(find_lesions(labels).runs.renumbered(np.array([1, 1])), (Region(3200, 80.0, 40.0),), ())
+    masks.set_drawn(frame, truth, "test", None)
+    frame.refresh_from_db()
+    with ZipFile(file := tmp_path / "download.zip", "w") as archive:
+        for entry in write([(frame, frame.truth)]):
+            archive.writestr(*entry)
+    assert [again.truth.lesions for again in read_source(file)] == [truth.lesions]
+
+
+def test_lesions_that_touch_are_outlined_one_by_one(study):
+    masks.set_drawn(study.frames.first(), truth_with(*TOUCHING), "test", None)
+    lines = outlined(study.frames.first(), 160).lines
+    assert [(round(line.xy[:, 0].min()), round(line.xy[:, 0].max())) for line in lines] == [
+        (20, 60),
+        (60, 90),
+    ]
