@@ -110,8 +110,9 @@ def run(options: Namespace) -> None:
         "threshold": found.threshold,
         "detections": len(found.frame),
         "outside": found.outside,
-        "network": network and network | {"methods": methods[0]},
     }
+    if network:
+        row["network"] = network | {"methods": methods[0]}
     print(json.dumps(row) if options.json else "\n".join(lines))
 
 
