@@ -17,6 +17,8 @@ from scoring.rules.regions import find_regions
 ADD, CUT, REMOVE, CLEAR = STROKE_KINDS = ("add", "cut", "remove", "clear")
 # How often one stroke may cross a row of pixels: as often as 50 loops around a whole 1920×1080 frame do.
 MAX_CROSSINGS = 108_000
+# A loose piece of a stroke counts unless the stroke's largest piece has over this many times its pixels.
+TAIL_RATIO = 5
 
 Instances = NDArray[np.uint16]
 
@@ -51,6 +53,15 @@ def inside(polygon: Sequence[Sequence[float]], size: Size) -> NDArray[np.bool_]:
         np.add.at(turns, (rows - top, columns - left), np.where(y1 > y0, 1, -1)[edge])
         marked[top : rows.max() + 1, left : columns.max()] = turns.cumsum(1, np.int32)[:, :-1] != 0
     return marked
+
+
+def enclosed(polygon: Sequence[Sequence[float]], size: Size) -> NDArray[np.bool_]:
+    """What a stroke marks: its inside, less the loose slivers between its two ends, which would pass for lesions."""
+    marked = inside(polygon, size)
+    pieces = find_regions(marked, "The stroke")
+    if len(pieces.areas) < 2:
+        return marked
+    return pieces.labels.renumbered(pieces.areas * TAIL_RATIO >= pieces.areas.max()).to_array() > 0
 
 
 def _first_centre(positions: NDArray[np.floating], length: int) -> NDArray[np.intp]:
@@ -113,11 +124,11 @@ def apply_strokes(start: NDArray[np.integer], strokes: Sequence[Stroke]) -> Trut
 def _apply(instances: Instances, stroke: Stroke) -> None:
     height, width = instances.shape
     if stroke["kind"] == ADD:
-        area = inside(stroke["points"], (width, height))
+        area = enclosed(stroke["points"], (width, height))
         overlaps = np.bincount(instances[area], minlength=2)
         instances[area & (instances == 0)] = overlaps[1:].argmax() + 1
     elif stroke["kind"] == CUT:
-        instances[inside(stroke["points"], (width, height))] = 0
+        instances[enclosed(stroke["points"], (width, height))] = 0
     elif stroke["kind"] == REMOVE:
         ((x, y),) = stroke["points"]
         if 0 <= x < width and 0 <= y < height:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from skimage.measure import points_in_poly
 
 from scoring.errors import InputError
+from scoring.rules.lesions import find_lesions
 from scoring.rules.outlines import apply_strokes, inside, instance_runs
 from tests.support.outlining import rectangle, stroke
 
@@ -56,8 +57,16 @@ def test_a_stroke_that_overshoots_or_crosses_itself_is_filled():
     assert areas(BLANK, stroke("add", eight)) == [800]
 
 
+def test_the_crossed_ends_of_a_stroke_make_no_second_lesion():
+    crossed = [(79, 27), (40, 32), (30, 55), (5, 55), (5, 5), (30, 5), (40, 28), (79, 33)]
+    assert len(find_lesions(inside(crossed, (80, 60))).lesions) == 2
+    assert len(areas(BLANK, stroke("add", crossed))) == 1
+
+
 def test_a_stroke_may_leave_the_frame():
     assert areas(BLANK, add(-500, -500, 10, 10), add(70, 50, 9e5, 9e5)) == [100, 100]
+    arch = [(0, 10), (0, -9), (30, -9), (30, 10), (20, 10), (20, -1), (10, -1), (10, 10)]
+    assert areas(BLANK, stroke("add", arch)) == [100, 100]
     assert areas(BLANK, add(-9, -9, 99, 99)) == [80 * 60]
     assert areas(BLANK, add(90, 0, 99, 50), add(0, -30, 50, -1), stroke("remove", [(-1, 70)])) == []
 

@@ -162,9 +162,10 @@ export function listenForGestures(handlers) {
   stage.addEventListener("lostpointercapture", drop);
   stage.addEventListener("pointerleave", () => press || cancel());
   stage.addEventListener("wheel", turnWheel, { passive: false });
-  // Safari zooms the page on a pinch whatever touch-action says, and the middle button would scroll.
-  for (const type of ["contextmenu", "gesturestart", "dragstart", "mousedown"])
-    stage.addEventListener(type, (event) => event.preventDefault());
+  // Whatever touch-action says, Safari zooms the page on a pinch, and Chromium takes a quick stroke for a fling
+  // and drops the next tap. The middle button would scroll.
+  for (const type of ["contextmenu", "gesturestart", "touchstart", "dragstart", "mousedown"])
+    stage.addEventListener(type, (event) => event.cancelable && event.preventDefault(), { passive: false });
   for (const type of /** @type {const} */ (["keydown", "keyup"]))
     addEventListener(type, ({ key }) => key === " " && (isSpaceHeld = type === "keydown"));
   addEventListener("blur", () => (isSpaceHeld = false));

@@ -28,10 +28,12 @@ const dropGesture = listenForGestures({
     outline(points);
   },
   tap(point, reach) {
-    if (!editableFrame()) return;
+    const before = editableFrame()?.drawing;
+    if (!before) return;
     if (session.tool === "remove") removeAt(point, reach);
     else if (session.shape === "polygon") addCorner(point, reach);
     else changed({ notice: "hold" });
+    if (session.frame?.drawing !== before) resumeEndings();
   },
   ignoredFinger: () => changed({ notice: "pen" }),
 });

@@ -3,6 +3,9 @@
 
 /** @typedef {{ lesions: Lesion[], specks: Lesion[] }} Regions */
 
+// A loose piece of a stroke counts unless the stroke's largest piece has over this many times its pixels.
+const TAIL_RATIO = 5;
+
 /** The first row or column whose centre is at or past a position. @param {number} position @param {number} length */
 function firstCentre(position, length) {
   return Math.max(0, Math.min(length, Math.ceil(position - 0.5)));
@@ -103,6 +106,13 @@ export function findRegions(runs, leastArea) {
   };
 }
 
+/** A stroke's inside, less the loose slivers between its two ends. @param {Point[]} points @param {FrameSize} size */
+function enclosed(points, size) {
+  const pieces = findRegions(inside(points, size), 0).lesions;
+  const largest = pieces.reduce((most, piece) => Math.max(most, areaOf(piece)), 0);
+  return pieces.filter((piece) => areaOf(piece) * TAIL_RATIO >= largest).flat();
+}
+
 /** New pixels join the instance that the area overlaps most. @param {Run[]} marked @param {Run[]} area @returns {Run[]} */
 function added(marked, area) {
   const [rows, areaRows] = [byRow(marked), byRow(area)];
@@ -125,7 +135,7 @@ export function applyStroke(lesions, { kind, points }, size, leastArea) {
     const holds = (/** @type {Run} */ [row, first, stop]) => row === y && first <= x && x < stop;
     return { lesions: lesions.filter((lesion) => !lesion.some(holds)), specks: [] };
   }
-  const area = inside(points, size);
+  const area = enclosed(points, size);
   if (kind === "add") return findRegions(added(lesions.flat(), area), leastArea);
   const rows = byRow(area);
   const left = lesions.flat().flatMap((run) => without(run, rows.get(run[0])));

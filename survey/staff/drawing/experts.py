@@ -34,7 +34,7 @@ def experts(request: HttpRequest, study: Study) -> HttpResponse:
         request,
         study,
         "drawing/experts",
-        "frames",
+        "outlines",
         rows=[(row, absolute(row.expert.get_absolute_url(), request)) for row in progress_of(study)],
         form=ExpertForm(label_suffix=""),
         has_ended=is_frozen(study),
