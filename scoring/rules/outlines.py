@@ -117,7 +117,7 @@ def apply_strokes(start: NDArray[np.integer], strokes: Sequence[Stroke]) -> Trut
         _apply(instances, stroke)
         regions = find_regions(instances, "The outline")
         if (is_speck := regions.areas < MIN_LESION_AREA).any():
-            instances[regions.labels.renumbered(is_speck).to_array() > 0] = 0
+            instances[regions.labels.renumbered(is_speck.astype(np.uint16)).to_array() > 0] = 0
     return find_lesions(instances)
 
 

@@ -1,11 +1,17 @@
-"""The reader's path in Firefox and in WebKit. One file, so that each browser starts once."""
+"""The reader's path, and the outline editor, in Firefox and in WebKit. One file, so that each browser starts once."""
 
 import numpy as np
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
 from scoring.rules.calibration import CARDS
+from scoring.rules.outlines import inside
+from survey.experts.links import add_expert
+from survey.experts.models import Drawing
 from survey.readings.inviting import invite
 from survey.readings.models import CalibrationRun, Reading
 from survey.results.facts import gather
+from survey.studies.masks import labels_of
+from tests.support.outlining import make_bare_study, rectangle
 from tests.support.protocol import ApiReader
 from tests.support.services import wait_until
 
@@ -195,3 +201,29 @@ def test_a_script_error_would_be_noticed(reader, study):
     reader.run("document.querySelector('#questions').remove()")
     reader.press("Agree and continue")
     assert "null" in wait_until(lambda: reader.errors and reader.errors.pop(), "the error")
+
+
+def test_an_expert_outlines_a_frame(reader, tmp_path):
+    study = make_bare_study(tmp_path, "a")
+    reader.open(add_expert(study, "Expert A", "test").get_absolute_url())
+    reader.press("Start")
+    box = wait_until(
+        lambda: reader.run("return document.querySelector('#picture img')?.getBoundingClientRect().toJSON()"),
+        "the frame",
+    )
+    traced, clicked = np.array(rectangle(400, 200, 520, 330)), np.array(rectangle(700, 300, 800, 400))
+    actions = ActionBuilder(reader.driver, duration=0)
+    actions.pointer_action.move_to_location(*traced[0]).pointer_down()
+    for spot in traced[1:]:
+        actions.pointer_action.move_to_location(*spot).pause(0.05)
+    actions.pointer_action.pointer_up()
+    actions.perform()
+    reader.press("Polygon")
+    for spot in [*clicked, clicked[0]]:
+        reader.point_at(*spot)
+    reader.sees("2 lesions")
+    reader.press("Next")
+    reader.sees("Thank you")
+    on_frame = [(one - (box["x"], box["y"])) * FRAME[0] / box["width"] for one in (traced, clicked)]
+    expected = np.any([inside(polygon, FRAME) for polygon in on_frame], 0)
+    assert np.array_equal(labels_of(Drawing.objects.get().annotation) > 0, expected)

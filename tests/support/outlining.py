@@ -12,6 +12,7 @@ import requests
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.browsers import PLAIN_HOST
 from tests.support.studies import write_source
 
 
@@ -93,6 +94,8 @@ class Outliner:
     def __init__(self, page, link, pointer="mouse"):
         self.page, self.link, self.pointer = page, link, pointer
         self.picture = page.locator("#picture img")
+        # The same link, as another device would use it. Only the browser knows the plain host's name.
+        self.http = HttpExpert(link.replace(PLAIN_HOST, "127.0.0.1"))
         self.devtools = page.context.new_cdp_session(page)
 
     def open(self):
@@ -164,8 +167,8 @@ class Outliner:
     def outline_all(self, outlines_of):
         """From a link that has not been used, to the overview with everything saved."""
         self.start()
-        for position, frame in enumerate(HttpExpert(self.link).frames(), 1):
-            polygons = outlines_of(HttpExpert(self.link).picture(frame))
+        for position, frame in enumerate(self.http.frames(), 1):
+            polygons = outlines_of(self.http.picture(frame))
             self.wait_for(position)
             for polygon in polygons or []:
                 self.trace(polygon)

@@ -55,19 +55,21 @@ function setStrokes(frame, strokes) {
   saveDrawing(frame, strokes, isAnswer && !settings.correction);
 }
 
-/** Why a stroke cannot be taken, as the name of a text. @param {Frame} frame @param {Stroke} stroke */
-function fault(frame, stroke) {
+/** The name of a text about the limit that a stroke would pass, or "". @param {Frame} frame @param {Stroke} stroke */
+function passedLimit(frame, stroke) {
   const strokes = [...frame.drawing.strokes, stroke];
   // The last place is kept for "no lesion".
   if (strokes.length >= limits.strokes || strokes.flatMap(({ points }) => points).length > limits.points)
     return "too_many";
-  if (countCrossings(stroke.points, frame) > limits.crossings) return "too_long";
-  const before = lesionsOf(frame);
-  const { lesions, specks } = applyStroke(before, stroke, frame, limits.area);
-  if (areaOf(lesions.flat()) !== areaOf(before.flat())) return "";
-  if (stroke.kind !== "add") return "cuts_nothing";
-  if (!specks.length && inside(stroke.points, frame).length) return "adds_nothing";
-  const isOnFrame = stroke.points.some(([x, y]) => x >= 0 && y >= 0 && x < frame.width && y < frame.height);
+  return countCrossings(stroke.points, frame) > limits.crossings ? "too_long" : "";
+}
+
+/** The name of a text about why a stroke changed nothing. @param {Frame} frame @param {Stroke} stroke @param {Lesion[]} specks */
+function whyNoChange(frame, { kind, points }, specks) {
+  if (kind !== "add") return "cuts_nothing";
+  if (specks.length) return "too_small";
+  if (inside(points, frame).length) return "adds_nothing";
+  const isOnFrame = points.some(([x, y]) => x >= 0 && y >= 0 && x < frame.width && y < frame.height);
   return isOnFrame ? "too_small" : "outside";
 }
 
@@ -75,13 +77,15 @@ function fault(frame, stroke) {
 function addStroke(stroke) {
   const frame = editableFrame();
   if (!frame) return;
-  const notice = fault(frame, stroke);
+  const notice = passedLimit(frame, stroke);
   if (notice) return changed({ notice });
-  const { specks } = applyStroke(lesionsOf(frame), stroke, frame, limits.area);
+  const before = lesionsOf(frame);
+  const { lesions, specks } = applyStroke(before, stroke, frame, limits.area);
+  if (areaOf(lesions.flat()) === areaOf(before.flat()))
+    return changed({ notice: whyNoChange(frame, stroke, specks) });
+  results.set(stroke, lesions);
   setStrokes(frame, [...frame.drawing.strokes, stroke]);
-  // The crumbs of an added stroke come from its crossing itself, and were never meant.
-  if (specks.some((speck) => areaOf(speck) >= NOTABLE_PIECE) && stroke.kind === "cut")
-    changed({ notice: "cut_small" });
+  if (specks.some((speck) => areaOf(speck) >= NOTABLE_PIECE)) changed({ notice: "lost_piece" });
 }
 
 /** Add or cut the area within these points. @param {Point[]} points */

@@ -53,9 +53,12 @@ function resume() {
   const { frames } = session;
   const asked = frames.find(({ id }) => id === settings.first) ?? (settings.correction && frames[0]);
   const hasBegun = stored.at || frames.some(({ drawing }) => drawing.key);
-  const unfinished = frameToResume();
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  // On a later visit, another device may have gone far past the frame that this one last showed.
+  const stays = arrival?.type === "reload" || corners().length > 0;
+  const unfinished = hasBegun ? frameToResume() : undefined;
   const frame =
-    asked ?? (hasBegun && unfinished && (frames.find(({ id }) => id === stored.at) ?? unfinished));
+    asked ?? (unfinished && stays ? frames.find(({ id }) => id === stored.at) : null) ?? unfinished;
   if (settings.first) {
     // Otherwise a reload would go back to that frame.
     const address = new URL(location.href);

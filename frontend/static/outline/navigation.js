@@ -58,7 +58,8 @@ export function answerNoLesion() {
   if (!frame) return;
   const [wasDone, hadLesions] = [frame.drawing.done, lesionsOf(frame).length > 0];
   clear();
-  if (hadLesions) changed({ notice: "cleared" });
+  if (hadLesions)
+    changed({ notice: lesionsOf(frame, frame.drawing.strokes.slice(0, -1)).length ? "cleared" : "" });
   else if (!settings.correction) goOn(!wasDone);
 }
 

@@ -38,7 +38,8 @@ function warning(frame) {
   const refusal = refusals.get(frame.id);
   if (session.picture === "failed") return translate("not_loading");
   if (refusal?.refused === "outdated") return refusal.detail;
-  if (refusal?.drawing) return translate(lesionsOf(frame, refusal.drawing.strokes).length ? "changed" : "changed_to_none");
+  if (refusal?.drawing)
+    return translate(lesionsOf(frame, refusal.drawing.strokes).length ? "changed" : "changed_to_none");
   if (refusal) return translate("invalid");
   return session.notice ? translate(session.notice) : corners().length ? "" : offline();
 }

@@ -61,9 +61,7 @@ def save(request: HttpRequest, study: Study, frame: int) -> Data:
         based_on = drawing.annotation_id if frame.reference_id else None
         with as_shown(frame.study, shown):
             if truth:
-                return masks.set_drawn(
-                    frame, truth, request.user, based_on, [one.id for one in shown["seen"]]
-                )
+                return masks.set_drawn(frame, truth, request.user, based_on, shown["seen"])
             masks.unset_drawn(frame, request.user, based_on)
         return None
 

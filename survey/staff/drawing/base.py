@@ -26,7 +26,7 @@ from survey.studies.models import Stimulus, Study
 class ShownForm(forms.Form):
     """What a page showed of a frame. It travels in the address of each save, which must do no more than was shown.
 
-    `based_on` was the reference, and `seen` the experts' outlines. `warned` is whether it spoke of scoring again.
+    `based_on` was the reference, and `seen` the ids of the experts' outlines. `warned`: it spoke of scoring again.
     """
 
     user = forms.IntegerField()
@@ -37,7 +37,8 @@ class ShownForm(forms.Form):
         super().__init__(query)
         for name in ("from", "based_on"):
             self.fields[name] = forms.ModelChoiceField(frame.annotations.all(), required=False)
-        self.fields["seen"] = forms.ModelMultipleChoiceField(frame.annotations.by_experts(), required=False)
+        outlines = frame.annotations.by_experts().values_list("id", "author")
+        self.fields["seen"] = forms.TypedMultipleChoiceField(choices=outlines, coerce=int, required=False)
 
     def clean(self) -> None:
         if self.cleaned_data.get("rule") and not self.cleaned_data.get("seen"):

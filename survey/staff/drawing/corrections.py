@@ -29,7 +29,7 @@ def _start(shown: Data) -> str:
 
 def _labels(frame: Stimulus, shown: Data) -> NDArray[np.uint16]:
     if shown["rule"]:
-        return outlines.consensus(list(shown["seen"]), shown["rule"]).labels
+        return outlines.consensus(list(frame.annotations.filter(id__in=shown["seen"])), shown["rule"]).labels
     return masks.labels_of(shown["from"] or shown["based_on"] or Annotation(stimulus=frame))
 
 
@@ -75,9 +75,9 @@ def save(request: HttpRequest, study: Study, frame: int) -> Data:
     def answer(drawing: Drawing, truth: Truth | None) -> Annotation | None:
         if not truth:
             return None
-        based_on, seen = shown["based_on"] and shown["based_on"].id, [one.id for one in shown["seen"]]
+        based_on = shown["based_on"] and shown["based_on"].id
         with as_shown(drawing.stimulus.study, shown):
-            drawn = masks.set_drawn(drawing.stimulus, truth, request.user, based_on, seen)
+            drawn = masks.set_drawn(drawing.stimulus, truth, request.user, based_on, shown["seen"])
         scored = ", and every reader and model is being scored again" if shown["warned"] else ""
         messages.success(request, f"The mask of {found} is saved{scored}.")
         return drawn

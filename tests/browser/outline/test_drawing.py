@@ -12,12 +12,14 @@ from skimage.measure import points_in_poly
 
 from scoring.files.sources import read_source
 from scoring.rules.outlines import apply_strokes, instance_runs
+from survey.experts.editor import LIMITS
 from survey.experts.links import add_expert
 from survey.experts.models import Drawing
 from survey.studies.importing import import_study
 from survey.studies.masks import labels_of
+from survey.studies.models import Annotation
 from tests.support.browsers import DESKTOP, PHONE, UPRIGHT_PHONE
-from tests.support.outlining import Outliner, rectangle, stroke
+from tests.support.outlining import Outliner, by_picture, rectangle, stroke
 
 SQUARE, OTHER = rectangle(100, 100, 200, 200), rectangle(400, 100, 450, 150)
 SMALL_PHONE = UPRIGHT_PHONE | {"viewport": {"width": 360, "height": 640}, "locale": "es"}
@@ -39,7 +41,8 @@ def test_the_mask_is_within_a_screen_pixel_of_the_stroke(
     transactional_db, site, new_page, tmp_path, device, pointer
 ):
     """A green square on the frame shows where the picture is really painted."""
-    picture = Image.fromarray(np.dstack([np.indices((1080, 1920))[1] // 8, *np.zeros((2, 1080, 1920))]).astype(np.uint8))
+    reds = np.tile(np.arange(1920) // 8, (1080, 1))
+    picture = Image.fromarray(np.dstack([reds, 0 * reds, 0 * reds]).astype(np.uint8))
     picture.paste((120, 255, 0), (952, 528, 968, 544))
     picture.save(tmp_path / "frame.png")
     link = add_expert(import_study(read_source(tmp_path), "square"), "Expert A", "test").get_absolute_url()
@@ -77,9 +80,6 @@ def test_the_mask_is_within_a_screen_pixel_of_the_stroke(
         centres = np.indices(near.shape)[::-1].reshape(2, -1).T + np.array([left, top]) + 0.5
         wrong = centres[points_in_poly(centres, polygon) != near.ravel()]
         worst = distances(wrong, polygon).max(initial=0) * scale * ratio
-        print(
-            f"{pointer}, {scale * ratio:.2f} screen px a frame px: {len(wrong)} differ, by at most {worst:.2f}"
-        )
         assert near.sum() == marked.sum() and worst < 0.5
 
         person.press("Frame 1: Outlined")
@@ -152,6 +152,27 @@ def test_adding_cutting_removing_and_undoing(expert, answers):
     person.press("Undo")
     person.sees("All saved")
     assert answers() == [[20 * 60, 2500, 5000]]
+
+
+def test_each_answer_belongs_to_the_frame_that_was_shown(expert, study, tmp_path):
+    files = sorted((tmp_path / "bare" / "images").iterdir())
+    expert().outline_all(by_picture(dict(zip(files, [[SQUARE, OTHER], None, []], strict=True))))
+    lesions = {one.stimulus.name: len(one.lesions) for one in Annotation.objects.all()}
+    assert lesions == {"secret-a": 2, "secret-c": 0}
+
+
+def test_a_frame_with_too_many_strokes_can_be_begun_again(expert, answers, monkeypatch):
+    monkeypatch.setitem(LIMITS, "strokes", 3)
+    person = expert().start()
+    person.trace(SQUARE)
+    person.trace(OTHER)
+    person.trace(rectangle(10, 10, 50, 50))
+    person.sees("too many strokes")
+    person.press("No lesion")
+    person.sees("All saved")
+    assert answers() == [[]]
+    person.trace(OTHER)
+    person.sees("1 lesion")
 
 
 def test_a_double_click_or_a_held_key_answers_one_frame(expert, answers):

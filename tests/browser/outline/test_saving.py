@@ -11,7 +11,7 @@ from survey.studies import blanking, masks
 from survey.studies.lifecycle import open_study
 from survey.studies.models import Annotation
 from tests.support.browsers import sign_in
-from tests.support.outlining import HttpExpert, Outliner, rectangle
+from tests.support.outlining import Outliner, rectangle
 from tests.support.studies import make_study
 
 SQUARE, OTHER = rectangle(100, 100, 200, 200), rectangle(400, 100, 450, 150)
@@ -19,11 +19,6 @@ SQUARE, OTHER = rectangle(100, 100, 200, 200), rectangle(400, 100, 450, 150)
 
 def is_save(address):
     return "/frames/" in address and not address.endswith(".jpg")
-
-
-def by_http(person, site):
-    """The same link on another device."""
-    return HttpExpert(site + person.link[person.link.index("/e/") :])
 
 
 def test_work_goes_on_offline_and_outlives_the_tab(expert, answers):
@@ -55,13 +50,13 @@ def test_work_goes_on_offline_and_outlives_the_tab(expert, answers):
     assert "strokes" not in person.page.evaluate("JSON.stringify(localStorage)")
 
 
-def test_a_portal_is_no_receipt_and_a_lost_receipt_makes_no_second_version(expert, site, answers):
+def test_a_portal_is_no_receipt_and_a_lost_receipt_makes_no_second_version(expert, answers):
     person = expert()
     person.page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
     person.start()
 
     def lose_receipt(route):
-        by_http(person, site).post(route.request.url.removeprefix(person.link), route.request.post_data_json)
+        person.http.post(route.request.url.removeprefix(person.link), route.request.post_data_json)
         route.fulfill(json={"ok": True})
 
     person.page.route(is_save, lose_receipt)
@@ -78,9 +73,9 @@ def test_a_portal_is_no_receipt_and_a_lost_receipt_makes_no_second_version(exper
 
 
 @pytest.mark.parametrize(("choice", "kept"), [("Keep this one", 10000), ("Use the other", 2500)])
-def test_another_devices_work_is_not_overwritten_unasked(expert, site, answers, choice, kept):
+def test_another_devices_work_is_not_overwritten_unasked(expert, answers, choice, kept):
     person = expert().start()
-    other = by_http(person, site)
+    other = person.http
     other.answer(other.frames()[0], [OTHER])
     person.trace(SQUARE)
     person.sees("changed on another device")
@@ -108,9 +103,9 @@ def test_a_second_tab_takes_over_and_a_revoked_link_says_what_was_lost(expert, s
     assert answers() == []
 
 
-def test_a_frame_that_is_not_whole_cannot_be_answered(expert, site, study, answers):
+def test_a_frame_that_is_not_whole_cannot_be_answered(expert, study, answers):
     person = expert()
-    other = by_http(person, site)
+    other = person.http
     cut_short = requests.get(other.link + other.frames()[0]["picture"], timeout=30).content[:-200]
     person.page.route("**/*.jpg", lambda route: route.fulfill(body=cut_short, content_type="image/jpeg"))
     person.open().press("Start")

@@ -128,11 +128,16 @@ def test_a_correction_starts_from_the_consensus_or_outline_that_was_shown(bare, 
     assert "no such outline" in people.editor.get(other, follow=True).text
 
 
-def test_only_the_editor_who_drew_can_save(bare, people):
+def test_only_the_editor_who_drew_can_save_and_only_as_shown(bare, people):
     _, (frame, _), _ = open_editor(people.editor, "/admin/studies/bare/draw/")
     forged = Client(enforce_csrf_checks=True)
     forged.force_login(User.objects.get(username="editor"))
     clients = (forged, people.analyst, people.outsider, people.owner)
     replies = [HttpExpert("", client).post(frame["save"], drawing_body([ADD])) for client in clients]
     assert [reply.status_code for reply in replies] == [403, 403, 404, 409]
+    for spoilt in ("seen=" + "9" * 30, "from=" + "9" * 30, "rule=union", "user=x"):
+        assert (
+            HttpExpert("", people.editor).post(f"{frame['save']}&{spoilt}", drawing_body([ADD])).status_code
+            == 400
+        )
     assert areas(bare.frames[0]) is None
