@@ -31,7 +31,8 @@ from tests.limits.fuzzing import (
     spoilt_json,
     texts,
 )
-from tests.support import bodies, protocol
+from tests.support import agreeing, bodies, protocol
+from tests.support.outlining import HttpExpert
 from tests.support.routes import all_routes
 from tests.support.studies import make_study
 from tests.survey.qualtrics import surveys
@@ -92,6 +93,8 @@ class World:
             study.channels.create(name="Hall"),
             study.outside_teams.create(name="Lab"),
         )
+        expert = draft.experts.create(name="Expert")
+        agreeing.outline(draft, "polyp-one", first=[agreeing.BOX], second=[agreeing.SHIFTED])
         export = surveys.write(folder / "export.csv", surveys.table([surveys.ANA, surveys.BEN]))
         upload = drafts.create(study, {files.EXPORT: (export, export.name)})
         with patch(
@@ -108,6 +111,10 @@ class World:
             "question": [study.questions.first().id, draft.questions.first().id],
             "reading": [self.finished.reading.id],
             "team": [team.id],
+            "expert": [expert.id],
+            "neutral": [
+                HttpExpert(expert.get_absolute_url(), Client()).frames()[0]["save"].rpartition("/")[2]
+            ],
             "member": [member.id],
             "upload": [upload.id],
             "token": [
@@ -115,6 +122,7 @@ class World:
                 self.channel.token,
                 self.outside_team.token,
                 study.calibration_token,
+                expert.token,
             ],
             "table": ["readers"],
             "kind": ["jpg"],

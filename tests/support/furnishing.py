@@ -2,15 +2,19 @@
 
 from unittest.mock import patch
 
+import numpy as np
 from django.contrib.auth.models import User
 
+from scoring.ambiguity import Ambiguous, Choice, Preview
+from scoring.rules.lesions import find_lesions
 from survey.api.models import issue_token
 from survey.jobs.models import Job
 from survey.results.computing import refresh
-from survey.studies import blanking
+from survey.studies import blanking, outlines, upload_questions
 from survey.studies.importing import create_study
 from survey.studies.models import ANALYSE, Study
 from survey.teams.models import Role, Team
+from tests.support import agreeing
 from tests.support.protocol import ApiReader, add_readers
 from tests.support.studies import LEFT, make_study
 
@@ -21,6 +25,24 @@ def _refresh(study, word):
         "survey.results.report.style.save", lambda _, path, stamp: path.with_suffix(".svg").write_text(word)
     ):
         refresh(study)
+
+
+def _ask(study, name, frame):
+    upload = study.uploads.create(kind="model", files={}, options={"name": f"{name}-question"})
+    choice = Choice("Store it", "", {"as_given": True}, [Preview(frame, (640, 360))])
+    upload_questions.ask(upload, Ambiguous("", "Is it right?", [choice]))
+
+
+def _furnish_outlines(folder, team):
+    """A draft without masks, whose frames two simulated experts have outlined."""
+    bare = agreeing.make_bare_study(folder, "ab")
+    bare.team = team
+    bare.save()
+    bare.experts.create(name="Expert A")
+    bare.experts.create(name="Expert B", revoked=True)
+    for frame in "ab":
+        agreeing.outline(bare, frame, first=[agreeing.BOX], second=[agreeing.SHIFTED])
+    bare.uploads.create(kind="outlines", files={}, finished=True, error="No expert's folder")
 
 
 def furnish(folder, word):
@@ -39,10 +61,17 @@ def furnish(folder, word):
     study.channels.create(name=f"{word}-channel")
     study.model_runs.create(name=f"{word}-model", kind="points", points=[])
     study.outside_teams.create(name=f"{word}-outside_team")
+    study.experts.create(name=f"{word}-expert")
+    for name in ("expert", "careless-expert"):
+        outlines.add_expert_outline(
+            study.frames[1], f"{word}-{name}", find_lesions(np.zeros((360, 640), bool)), "drawn"
+        )
+    study.experts_aside.create(name=f"{word}-careless-expert")
     # The two studies' numbers differ, so that ours finds nothing under their slug.
     study.publications.create(number=study.id, content=f"{word}-baseline", masks=[], summary={})
     for kind in ("model", "readings"):
         study.uploads.create(kind=kind, files={}, options={"name": word}, finished=True, error=word)
+    _ask(study, word, f"{word}-frame-a")
     _refresh(study, word)
     Job.objects.all().delete()
     return study
@@ -69,6 +98,8 @@ def furnish_every_state(folder):
     draft = make_study(folder, slug="draft", opened=False, team=team, label="A label")
     draft.questions.create(key="notes", name="Notes", kind="text", place=1, prompt={"en": "Any notes?"})
     blanking.blank(draft, draft.stimuli.all(), [0, 0, 0.1, 0.1])
+    draft.uploads.create(kind="network", files={}, options={"name": "Running"})
+    _furnish_outlines(folder, team)
     create_study(Study(slug="empty", title="Empty", team=team))
     Job.objects.all().delete()
     Job.objects.create(kind=ANALYSE, subject=draft.id, failed=True, error="Out of memory")

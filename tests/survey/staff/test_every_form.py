@@ -27,7 +27,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from survey.ai.models import ModelRun
 from survey.readings.models import CalibrationRun, Invitation, Participant
 from survey.results.models import Cause
-from survey.studies.models import Condition, Question, Revision, Stimulus, Study
+from survey.studies.models import Annotation, Condition, Question, Revision, SetAsideExpert, Stimulus, Study
 from tests.support.furnishing import furnish_every_state, starts
 from tests.support.pages import Page, crawl
 from tests.support.routes import all_routes
@@ -57,7 +57,7 @@ def samples(folder):
         "mask": {"mask": mask},
         "question": {"kind": ["single"], "choices_en": ["A\r\nB\r\nMore than 1,000"], "choices_es": [""]},
         "new_question": {"kind": ["text"]},
-        "models": {"threshold": ["0.4"]},
+        "models": {"threshold": ["0.4"], "input_size": [""]},
         "add_contacts": {"pasted": ["ana@example.org"], "file": []},
         "import": {"files": export},
         "import_check": {
@@ -89,7 +89,11 @@ def analysed():
     """For each study, its revision and what its results are computed from."""
     design = ("title", "group_by", "reference_group", "margin", "independent_frames")
     parts = [
-        Stimulus.objects.values("study", "role", "case", "modality", "reference", "blanks"),
+        Stimulus.objects.values(
+            "study", "role", "case", "modality", "reference", "blanks", "out_for_disagreement"
+        ),
+        Annotation.objects.by_experts().values("id", "origin", study=F("stimulus__study")),
+        SetAsideExpert.objects.values("study", "name"),
         Question.objects.values("study", "key", "name", "place", "prompt", "choices"),
         Condition.objects.values("study", "seconds", "max_points"),
         Participant.objects.exclude(source="pilot").values("study", "answers", "exclusion", "reinstated"),
