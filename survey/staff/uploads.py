@@ -66,7 +66,7 @@ def preview(request: HttpRequest, study: Study, upload: int) -> HttpResponse:
         for number, choice in enumerate(question["choices"])
         for place, one in enumerate(choice["previews"])
     }
-    if not (shown := listed.get(request.GET.get("show", ""))):
+    if not (shown := listed.get(request.GET.get("show", "0-0"))):
         raise Http404
     if shown["picture"]:
         picture: Image.Image = Image.open(io.BytesIO(storage.read(shown["picture"])))
