@@ -32,7 +32,7 @@ def count_boxes(
         centres, bounds = _lesion_geometry(labels_of(at))
         near, far = corners[own, None, :2], corners[own, None, 2:]
         overlap = _iou(near, far, bounds[:, :2], bounds[:, 2:])
-        allowed = {HOLDS_CENTRE: ((near <= centres) & (centres <= far)).all(2)}
+        allowed = {HOLDS_CENTRE: np.all((near <= centres) & (centres <= far), axis=2)}
         allowed |= {rule: overlap >= least for rule, least in OVERLAPS.items()}
         for rule, pairs in allowed.items():
             best = np.where(pairs, overlap, -1).argmax(1)
