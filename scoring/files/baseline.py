@@ -173,9 +173,15 @@ class Baseline:
             seen.update(places[pixels])
             if fitting:
                 chosen[fitting[0]] = index
+            elif any(listed[place]["mask"] == drawn[0] for place in free):
+                problems.append(
+                    f"The mask of {frame} has the right pixels, but another number of lesions. If lesions touch "
+                    "in it, give or leave out --instances, as the study did."
+                )
             elif free:
                 problems.append(
-                    f"The mask of {frame} marks other pixels than the one that the readers were scored on."
+                    f"The mask of {frame} marks other pixels than the one that the readers were scored on. "
+                    "If the study chose among the mask's values, give the same --labels."
                 )
             elif pixels not in self.document["unused_frames"]:
                 problems.append(

@@ -18,7 +18,7 @@ from scoring.files.decoding import decode
 from scoring.files.decoding import is_deep as is_deep
 from scoring.files.decoding import is_lossy as is_lossy
 from scoring.files.samples import Depth, Samples, not_colours, white_for
-from scoring.rules.masks import Plane, as_plane
+from scoring.rules.masks import Plane
 
 QUALITY = 95
 PAINTED_LEVELS = 32  # A mask has fewer values in a channel than this, and a soft map or a picture more.
@@ -75,11 +75,6 @@ def channels(image: Image.Image) -> tuple[Plane, Plane, Plane, Plane | None]:
     mode = "RGBA" if image.has_transparency_data else "RGB"
     red, green, blue, *alpha = map(np.asarray, (image if image.mode == mode else image.convert(mode)).split())
     return red, green, blue, alpha[0] if alpha and alpha[0].min() < 255 else None
-
-
-def deep_values(image: Image.Image) -> Plane:
-    """A 16-bit, 32-bit or floating-point grey image as whole numbers; 0.0 to 1.0 becomes 0 to 255."""
-    return as_plane(np.nan_to_num(np.asarray(image)))
 
 
 def to_srgb(image: Image.Image) -> Image.Image:

@@ -68,10 +68,11 @@ def preview(request: HttpRequest, study: Study, upload: int) -> HttpResponse:
     }
     if not (shown := listed.get(request.GET.get("show", "0-0"))):
         raise Http404
+    overlay = storage.read(shown["overlay"])
     if shown["picture"]:
-        picture: Image.Image = Image.open(io.BytesIO(storage.read(shown["picture"])))
+        scene = Scene(Image.open(io.BytesIO(storage.read(shown["picture"]))))
     else:
-        picture = outlined(get_object_or_404(study.stimuli, name=shown["frame"]), previews.WIDTH).pixels()
-    return HttpResponse(
-        Scene(previews.over_picture(storage.read(shown["overlay"]), picture)).jpeg(), "image/jpeg"
-    )
+        frame = get_object_or_404(study.stimuli, name=shown["frame"])
+        scene = outlined(frame, Image.open(io.BytesIO(overlay)).width)
+    scene.picture = previews.over_picture(overlay, scene.picture)
+    return HttpResponse(scene.jpeg(), "image/jpeg")

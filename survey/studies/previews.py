@@ -32,7 +32,7 @@ def overlay_png(preview: Preview) -> bytes:
     for x, y, width, height in (
         [] if preview.boxes is None else (preview.boxes * scale).clip(-1e4, 1e4).tolist()
     ):
-        draw.rectangle((x, y, x + max(width, 0), y + max(height, 0)), outline="#56b4e9", width=2)
+        draw.rectangle((x, y, x + max(width, 0), y + max(height, 0)), outline="#56b4e9", width=4)
     for x, y in [] if preview.points is None else (preview.points * scale).clip(-1e4, 1e4).tolist():
         draw.circle((x, y), DOT_RADIUS, "#f0e442", "black", 2)
     out = io.BytesIO()

@@ -23,7 +23,7 @@ class Researcher:
         self.page.get_by_role("button", name=name).first.click()
 
     def sees(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible(timeout=90_000)
+        expect(self.page.get_by_text(text).first).to_be_visible(timeout=40_000)
 
     def upload_frames(self, archive):
         self.follow("New study")
@@ -45,7 +45,7 @@ class Researcher:
         self.follow("import answers from Qualtrics")
         self.page.get_by_label("The table").set_input_files(table)
         self.press("Import the table")
-        self.sees("is imported")
+        self.sees("readings added")
 
     def upload_network(self, file, normalise):
         self.follow("Results")
@@ -57,7 +57,13 @@ class Researcher:
         self.press("Add the model")
         self.sees("Check Net before it is stored")
 
+    def confirm_network(self):
+        self.page.get_by_label("As you said").check()
+        self.press("Go on")
+        self.sees("SHA-256")
+
     def download(self, name):
+        self.follow("Results")
         self.follow("Downloads")
         with self.page.expect_download(timeout=120_000) as download:
             self.follow(name)
@@ -107,8 +113,7 @@ def test_three_experts_links_give_a_study_that_judges_a_network(installation, ne
         researcher.import_readings(table)
 
         researcher.upload_network(networks.write_network(tmp_path), "unit")
-        researcher.page.locator(".asking button").first.click()
-        researcher.sees("SHA-256")
+        researcher.confirm_network()
         (model,) = read_csv(researcher.download("models.csv"))
         assert {name: int(model[name]) for name in networks.COUNTS} == networks.COUNTS
         assert model["set_verdict"] in ("inferior", "inconclusive") and float(model["sens_difference"]) == -25
