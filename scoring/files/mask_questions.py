@@ -111,7 +111,7 @@ class MaskQuestions:
         ]
         detail = "These frames have no lesion. The model's maps are in blue."
         choice = Choice("Score them as they are", detail, {"corrections": [NOT_STRETCHED]}, previews)
-        question = f"{fault} If so, discard this upload. {mask_notes.UNSTRETCH}"
+        question = f"{fault} If they were stretched, discard this upload. {mask_notes.UNSTRETCH}"
         raise Ambiguous(f"{fault} {mask_notes.FIX_STRETCHED}", question, [choice])
 
     def _previews(self, masks: Sequence[int], draw: Callable[[int], NDArray]) -> list[Preview]:

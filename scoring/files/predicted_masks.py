@@ -15,7 +15,6 @@ from scoring.files.images import open_image
 from scoring.files.mask_questions import MaskQuestions
 from scoring.files.masks import INVERTED, read_values
 from scoring.files.options import ReadOptions
-from scoring.files.predicted_files import SUFFIX as SUFFIX
 from scoring.files.predicted_files import pair_predictions
 from scoring.parallel import map_in_parallel
 from scoring.rules import mask_notes
@@ -23,11 +22,11 @@ from scoring.rules.centroids import Centroids, Detector, find_centroids
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections
 from scoring.rules.frames import Size
 from scoring.rules.ground_truth import GroundTruth
-from scoring.rules.markings import Marking, joined
+from scoring.rules.markings import Marking, joined, usual_marking
 from scoring.rules.mask_stats import MaskStats
 from scoring.rules.mask_values import MaskValues
 from scoring.rules.masks import Mask, looks_inverted
-from scoring.rules.scales import Scale, look_stretched
+from scoring.rules.scales import HARD, Scale, look_stretched, soft_scale
 from scoring.rules.tracing import ready_to_cut
 
 # Finding the regions of noise takes about 40 bytes a pixel, and a worker that the system kills for that can
@@ -153,16 +152,15 @@ def _read_all(
 def _read_first(
     threshold: float, sweep: bool, instances: bool | None, item: tuple[_MaskFile, list[MaskStats]]
 ) -> _First:
-    """What a mask holds, and its cut in a set with some that were seen before; or else its fault."""
+    """What a mask holds, and its likeliest cut after the soft maps that were `seen`; or else its fault."""
     file, seen = item
     try:
         mask, stats = file.open()
     except InputError as error:
         return str(error)
     with suppress(InputError):  # If the fault holds in the whole set, it is raised then.
-        values = MaskValues([stats, *seen], predicted=True)
-        thresholds = Detector(values.scale, threshold, sweep).thresholds
-        cut = _cut(mask, (values.scale, values.marking_unless_soft(0)), instances, threshold, thresholds)
+        how = (soft_scale([stats, *seen]), None) if stats.smooth or seen else (HARD, usual_marking(stats))
+        cut = _cut(mask, how, instances, threshold, Detector(how[0], threshold, sweep).thresholds)
         if sum(map(len, cut.centroids.xy.values())) <= MOST_CENTROIDS_KEPT:
             return stats, cut
     return stats, None

@@ -15,7 +15,7 @@ from scoring.parallel import map_in_parallel
 from scoring.rules import mask_notes
 from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA, Truth
-from scoring.rules.markings import Marking
+from scoring.rules.markings import Marking, usual_marking
 from scoring.rules.mask_stats import MaskStats
 from scoring.rules.mask_values import MaskValues
 from scoring.rules.masks import Mask, has_faint_patch, looks_inverted
@@ -60,7 +60,7 @@ def read_true_masks(
 ) -> TrueMasks:
     """Read each (frame, file), where the file is relative to `folder`, and call `step` after each.
 
-    A mask is traced as it would be by itself, which is nearly always right, and again if its set says otherwise.
+    A mask is traced as in an ordinary set, which is nearly always right, and again if its set says otherwise.
     """
     found, read = TrueMasks(), {}
     work = partial(_read_in, folder, options)
@@ -158,7 +158,7 @@ def _read_in(folder: Path, options: ReadOptions, item: tuple[PurePath, Marking |
 
 def _read(path: Path, name: str, options: ReadOptions, marking: Marking | None = None) -> _ReadFile:
     mask, stats = read_values(image := open_image(path, name), name, predicted=False)
-    marking = marking or MaskValues([stats]).marking(0)
+    marking = marking or usual_marking(stats)
     try:
         traced, marked = trace(mask, marking, options.instances, options.fill)
     except InputError as error:  # Another marking may give none.

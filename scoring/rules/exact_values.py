@@ -71,7 +71,7 @@ def _plainly_uneven(mask: Mask, peak: int) -> bool:
     """Whether a few rows show a slope or dense noise, which spares a look at every pixel."""
     sample = mask.values[::SAMPLE_STEP].ravel()
     values, lengths = _runs(sample)
-    levels = len(np.unique(values))
+    levels = len(set(values[:MOST_VALUES].tolist()))
     if levels > 2 and len(values) > max(sample.size / 4, MOST_VALUES):
         return True
     return bool(peak > MAX_LABEL and levels > FEW_LEVELS and 2 * (lengths <= SHORT_RUN).sum() > len(lengths))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.lesions import MIN_LESION_AREA
+from scoring.rules.mask_stats import MaskStats
 from scoring.rules.masks import Marked, Mask, Value, brightness
 from scoring.rules.regions import find_regions
 from scoring.rules.soft_edges import number_marks
@@ -43,6 +44,13 @@ class Marking:
         for number, code in enumerate(wanted, 1):
             numbers[codes == code] = number
         return numbers
+
+
+def usual_marking(mask: MaskStats) -> Marking:
+    """The marking of a mask in an ordinary set, whose background is 0 and whose other values all count."""
+    return (
+        Marking(tuple(value for value in mask.values if value != 0)) if mask.exact else Marking((), mask.half)
+    )
 
 
 def joined(numbers: NDArray) -> Marked:

@@ -36,6 +36,11 @@ class MaskStats:
     low: float = 0
     indices: Mapping[Value, int] = field(default_factory=dict)
 
+    @property
+    def half(self) -> int:
+        """Half of full scale, for a mask of whole numbers."""
+        return 128 if self.peak <= 255 else 32768
+
 
 def stats_of(mask: Mask, predicted: bool) -> MaskStats:
     """Look through a mask. What no mask or probability map holds is refused."""
@@ -60,7 +65,7 @@ def stats_of(mask: Mask, predicted: bool) -> MaskStats:
         raise logits_error(f"{mask.name} holds values from {low:g} to {high:g}")
     if fractions:
         return replace(stats, graded=True, smooth=True, fractions=True)
-    half = 128 if peak <= 255 else 32768
+    half = stats.half
     white = 2 * np.count_nonzero((edge := border(values)) >= half) > edge.size
     if predicted and not (mask.rgb or mask.blur or white):
         return replace(stats, smooth=True)  # Most soft maps end here.

@@ -89,7 +89,7 @@ class MaskValues:
         kept = tuple(mark for mark in marks if (self.is_lesion(mark) if only is None else mark == only))
         if mask.exact:
             return Marking(kept)
-        half = 128 if mask.peak <= 255 else 32768
+        half = mask.half
         plain = (
             len(kept) == len(marks) == 1 and background == 0 and cut_level(brightness(marks[0]), half) == half
         )
