@@ -19,7 +19,8 @@ from scoring.rules.masks import (
 SAMPLE_STEP = 32  # One row in so many is looked at first, which settles most soft maps.
 SHORT_RUN = 3  # Edges and noise are at most this many pixels across.
 STRAY_RUNS = 20  # Fewer are a speck, and not noise.
-MOST_VALUES = 1024
+SAMPLE_RUNS = 1024
+MOST_VALUES = 256
 
 
 def two_values(mask: Mask, peak: int) -> dict[Value, Extent] | None:
@@ -71,8 +72,8 @@ def _plainly_uneven(mask: Mask, peak: int) -> bool:
     """Whether a few rows show a slope or dense noise, which spares a look at every pixel."""
     sample = mask.values[::SAMPLE_STEP].ravel()
     values, lengths = _runs(sample)
-    levels = len(set(values[:MOST_VALUES].tolist()))
-    if levels > 2 and len(values) > max(sample.size / 4, MOST_VALUES):
+    levels = len(set(values[:SAMPLE_RUNS].tolist()))
+    if levels > 2 and len(values) > max(sample.size / 4, SAMPLE_RUNS):
         return True
     return bool(peak > MAX_LABEL and levels > FEW_LEVELS and 2 * (lengths <= SHORT_RUN).sum() > len(lengths))
 

@@ -26,7 +26,7 @@ GRID = 4  # One pixel in so many is looked at, each way. A flat area covers two 
 EDGE_WIDTH = 0.75  # In steps of the grid. Wider slopes are a soft map's.
 RIM = 2  # A value that is no thicker than twice this is the rim of another.
 
-Points = NDArray[np.int32]  # Channels first.
+Points = NDArray[np.signedinteger]  # Channels first.
 
 
 def painted_values(mask: Mask, peak: int) -> dict[Value, Extent] | None:
@@ -37,7 +37,8 @@ def painted_values(mask: Mask, peak: int) -> dict[Value, Extent] | None:
     plain = not mask.rgb and peak <= 255 and (mask.blur or peak >= 256 - NOISE)
     if plain and not holds_square((grid >= NOISE) & (grid < 256 - NOISE), 2):
         return _extents([0, 255], [grid < 128, grid >= 128])
-    points = np.stack([plane[::GRID, ::GRID] for plane in mask.rgb or [mask.values]]).astype(np.int32)
+    points = np.stack([plane[::GRID, ::GRID] for plane in mask.rgb or [mask.values]])
+    points = points.astype(np.int16 if peak <= 255 else np.int32)  # The narrower type is twice as fast.
     tolerance = max(int(np.ptp(points, axis=(1, 2)).max()), 2 * NOISE) / 4
     if (colours := _flat_colours(points, tolerance)) is None:
         return None
@@ -86,9 +87,9 @@ def _commonest(points: Points) -> Points:
     return colours[:, counts.argmax()]
 
 
-def _gap(planes: Sequence[NDArray] | Points, colour: Sequence[int] | Points) -> NDArray[np.int32]:
+def _gap(planes: Sequence[NDArray] | Points, colour: Sequence[int] | Points) -> Points:
     """Each pixel's largest difference from the colour in any channel. One plane stands for all three."""
-    gaps = (np.subtract(plane, level, dtype=np.int32) for plane, level in zip(planes, colour, strict=False))
+    gaps = (plane.astype(np.int32, copy=False) - level for plane, level in zip(planes, colour, strict=False))
     return reduce(np.maximum, map(abs, gaps))
 
 
@@ -107,9 +108,9 @@ def _rounded(colour: Points) -> Value:
 def number_marks(mask: Mask, background: Value, marks: Sequence[Value], half: int) -> NDArray[np.uint8]:
     """For each pixel, which of `marks` it belongs to, counted from 1. An edge is cut halfway to the background."""
     grey = not mask.rgb and all(isinstance(value, int) for value in (background, *marks))
-    planes = [plane.astype(np.int32, copy=False) for plane in mask.rgb or [mask.values] * (1 if grey else 3)]
+    planes = mask.rgb or [mask.values] * (1 if grey else 3)
     levels = np.array([cut_level(contrast(mark, background), half) for mark in marks])
-    strength = _gap(planes, as_colour(background))
+    strength = mask.values if background == 0 else _gap(planes, as_colour(background))
     numbers = (strength >= levels.min()).view(np.uint8)
     if len(marks) == 1 or not numbers.any():
         return numbers
