@@ -163,11 +163,11 @@ def _read(path: Path, name: str, options: ReadOptions, marking: Marking | None =
         traced, marked = trace(mask, marking, options.instances, options.fill)
     except InputError as error:  # Another marking may give none.
         return _ReadFile(stats, Geometry.of(image), marking, str(error), [])
-    doubts = []
+    doubts, cut_at_half = [], not (stats.exact or stats.plain or marking.marks or marking.background)
     if looks_inverted(marked):
         doubts.append(f"{name} {INVERTED}")
     elif not stats.peak and hides_a_drawing(image):
         doubts.append(f"{name} {TRANSPARENT}")
-    elif not (stats.exact or marking.marks or marking.background) and has_faint_patch(mask.values, marked):
+    elif cut_at_half and has_faint_patch(mask.values, marked):
         doubts.append(f"{name} {TOO_DIM}")
     return _ReadFile(stats, Geometry.of(image), marking, traced, doubts + speck_warnings(traced.truth, name))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.rules.exact_values import SAMPLE_STEP, exact_values, two_values
 from scoring.rules.masks import SLACK, Extent, Mask, Value, as_plane, border
-from scoring.rules.soft_edges import painted_values
+from scoring.rules.soft_edges import black_and_white, painted_values
 
 NEGATIVE_VOIDS = (-1, -100)  # The second is PyTorch's.
 RIPPLE = 64  # JPEG keeps a hard mask's values this near to black or white.
@@ -20,8 +20,8 @@ RIPPLE = 64  # JPEG keeps a hard mask's values this near to black or white.
 class MaskStats:
     """One mask's range, and the values of its flat areas.
 
-    An `exact` mask holds no other value. A `graded` one has slopes, and only the black or white of its
-    background is listed. A `smooth` one could be a model's confidence.
+    An `exact` mask holds no other value. A `plain` one is black and white but for edges and noise. A `graded` one
+    has slopes, and only the black or white of its background is listed. A `smooth` one could be a model's confidence.
     """
 
     name: str
@@ -29,6 +29,7 @@ class MaskStats:
     peak: float
     values: Mapping[Value, Extent]
     exact: bool = False
+    plain: bool = False
     graded: bool = False
     smooth: bool = False
     fractions: bool = False
@@ -65,15 +66,22 @@ def stats_of(mask: Mask, predicted: bool) -> MaskStats:
         raise logits_error(f"{mask.name} holds values from {low:g} to {high:g}")
     if fractions:
         return replace(stats, graded=True, smooth=True, fractions=True)
-    half = stats.half
-    white = 2 * np.count_nonzero((edge := border(values)) >= half) > edge.size
-    if predicted and not (mask.rgb or mask.blur or white):
+    return _with_soft_edges(stats, mask, predicted)
+
+
+def _with_soft_edges(stats: MaskStats, mask: Mask, predicted: bool) -> MaskStats:
+    if predicted and not (mask.rgb or mask.blur or _on_white(mask, stats.half)):
         return replace(stats, smooth=True)  # Most soft maps end here.
-    if (painted := painted_values(mask, peak)) is None:
-        ground: dict[Value, Extent] = {2 * half - 1 if white else 0: blank[0]}
-        return replace(stats, values=ground, graded=True, smooth=True)
-    slopes = predicted and not mask.rgb and set(painted) <= {0, 255} and _has_slopes(values, mask.blur)
-    return replace(stats, values=painted, smooth=not mask.blur or slopes)
+    plain = black_and_white(mask, int(stats.peak))
+    if (painted := plain or painted_values(mask, int(stats.peak))) is None:
+        ground: Value = 2 * stats.half - 1 if _on_white(mask, stats.half) else 0
+        return replace(stats, values={ground: stats.values[0]}, graded=True, smooth=True)
+    slopes = predicted and not mask.rgb and set(painted) <= {0, 255} and _has_slopes(mask.values, mask.blur)
+    return replace(stats, values=painted, plain=bool(plain), smooth=not mask.blur or slopes)
+
+
+def _on_white(mask: Mask, half: int) -> bool:
+    return 2 * int(np.count_nonzero((edge := border(mask.values)) >= half)) > edge.size
 
 
 def true_stats(mask: Mask) -> tuple[Mask, MaskStats]:

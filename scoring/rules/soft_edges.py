@@ -29,14 +29,21 @@ RIM = 2  # A value that is no thicker than twice this is the rim of another.
 Points = NDArray[np.signedinteger]  # Channels first.
 
 
+def black_and_white(mask: Mask, peak: int) -> dict[Value, Extent] | None:
+    """The values of a grey mask with no flat area between black and white, as most are."""
+    if mask.rgb or not (NOISE if mask.blur else 256 - NOISE) <= peak <= 255:
+        return None
+    grid = np.ascontiguousarray(mask.values[::GRID, ::GRID])
+    middling = (grid >= NOISE) & (grid < 256 - NOISE)
+    if middling.any() and holds_square(middling, 2):
+        return None
+    return _extents([0, 255], [grid < 128, grid >= 128])
+
+
 def painted_values(mask: Mask, peak: int) -> dict[Value, Extent] | None:
     """The value of each flat area, or None if the mask has slopes that no edge explains."""
-    grid = np.ascontiguousarray(mask.values[::GRID, ::GRID])
     if peak < NOISE:
         return {0: Extent(mask.values.size, 1, True)}
-    plain = not mask.rgb and peak <= 255 and (mask.blur or peak >= 256 - NOISE)
-    if plain and not holds_square((grid >= NOISE) & (grid < 256 - NOISE), 2):
-        return _extents([0, 255], [grid < 128, grid >= 128])
     points = np.stack([plane[::GRID, ::GRID] for plane in mask.rgb or [mask.values]])
     points = points.astype(np.int16 if peak <= 255 else np.int32)  # The narrower type is twice as fast.
     tolerance = max(int(np.ptp(points, axis=(1, 2)).max()), 2 * NOISE) / 4
@@ -90,7 +97,7 @@ def _commonest(points: Points) -> Points:
 def _gap(planes: Sequence[NDArray] | Points, colour: Sequence[int] | Points) -> Points:
     """Each pixel's largest difference from the colour in any channel. One plane stands for all three."""
     gaps = (plane.astype(np.int32, copy=False) - level for plane, level in zip(planes, colour, strict=False))
-    return reduce(np.maximum, map(abs, gaps))
+    return reduce(np.maximum, (abs(gap) for gap in gaps))
 
 
 def _rounded(colour: Points) -> Value:
