@@ -12,10 +12,10 @@ from PIL import Image
 from scoring.ambiguity import Ambiguous
 from scoring.errors import refuse
 from scoring.files.experts import read_each_expert
-from scoring.files.folders import open_folder
 from scoring.files.frame_files import FrameFile, with_depths
 from scoring.files.kinds import FOLDER, other_kinds_in
 from scoring.files.layouts import bare
+from scoring.files.layouts.embedded import open_source
 from scoring.files.layouts.extras import some_of
 from scoring.files.layouts.layout import Layout, read_layout
 from scoring.files.layouts.missing import doubts_about_bare, missing_truth
@@ -44,7 +44,7 @@ class FramePicture:
 def open_frames(path: Path, name: str | None = None) -> Iterator[dict[str, FramePicture]]:
     """The frames of a source that `read_source` has accepted, by their names."""
     name = name or path.resolve().name
-    with open_folder(path, name) as folder:
+    with open_source(path, name) as folder:
         frames, _ = with_depths(folder, read_layout(folder, name, DEFAULT_OPTIONS).frames)
         yield {frame: FramePicture(folder, file) for frame, file in frames.items()}
 
@@ -66,7 +66,7 @@ def read_source(
     a frame that would need an outline is a fault.
     """
     name = name or path.resolve().name
-    with open_folder(path, name) as folder:
+    with open_source(path, name) as folder:
         reader = _Reader(folder, name, read_layout(folder, name, options), options, progress)
         try:
             reader.read_truth()
