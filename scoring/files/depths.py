@@ -12,7 +12,8 @@ from scoring.files.samples import Depth, Samples
 from scoring.parallel import map_in_parallel
 from scoring.rules.frames import Size
 
-NEARLY_BLACK = 16  # A frame is that if its values fit this many times into the set's full scale.
+DARK, NEARLY_BLACK = 4, 16  # A frame is that if its values fit this many times into the set's full scale.
+HIGHLIGHT = 9  # So many samples do not lie exactly at a depth's white by chance.
 
 
 @dataclass
@@ -28,13 +29,13 @@ class Depths:
 
 @dataclass(frozen=True)
 class _Frame:
-    """What one frame shows of its depth. It is `clipped` if its highlights stop exactly at that depth's white."""
+    """What one frame shows of its depth. `clipped` counts its samples at that depth's white, if none is above it."""
 
     file: PurePath
     storage: tuple[str, str, int]
     size: Size
     depth: Depth
-    clipped: bool
+    clipped: int
 
 
 def find_depths(folder: Path, files: Iterable[PurePath]) -> Depths:
@@ -62,24 +63,27 @@ def _look_at(folder: Path, file: PurePath) -> _Frame | None:
     if decoded.white or not colour.any():
         return None
     depth, storage = decoded.own_depth(), (file.suffix.lower(), colour.dtype.name, colour.shape[2])
-    return _Frame(file, storage, decoded.size, depth, clipped=bool(colour.max() == depth.white))
+    clipped = int((colour == depth.white).sum()) if colour.max() == depth.white else 0
+    return _Frame(file, storage, decoded.size, depth, clipped)
 
 
 def _settle(frames: list[_Frame], found: Depths) -> None:
     """Give the frames the greatest depth among them, except those that plainly come from another device."""
     brightest = max(frames, key=lambda frame: frame.depth)
     white, sizes = brightest.depth.white, {one.size for one in frames if one.depth == brightest.depth}
-    black = [one for one in frames if one.depth.white * NEARLY_BLACK <= white]
+    dark = [one for one in frames if one.depth.white * DARK <= white]
+    black = [one for one in dark if one.depth.white * NEARLY_BLACK <= white]
     resized = [one for one in frames if one.depth.white < white and one.size not in sizes]
     apart = {one for group in (black, resized) if any(one.clipped for one in group) for one in group}
+    apart.update(one for one in dark if one.clipped >= HIGHLIGHT)
     if 2 * len(black) > len(frames):
         apart.update(black)
     together = [one for one in frames if one not in apart]
     depth = Depth(white, any(one.depth.signed for one in together))
     found.by_file |= {one.file: depth for one in together}
-    if dark := [one for one in black if one not in apart]:
+    if dark := [one for one in dark if one not in apart]:
         found.warnings.append(
-            f"{_some(dark)} will look nearly black: values stay under {max(one.depth.white for one in dark) + 1}, and "
+            f"{_some(dark)} will look dark: values stay under {max(one.depth.white for one in dark) + 1}, and "
             f"{brightest.file} is on a scale of {white}. If they differ in bit depth, save all with 8 bits."
         )
     if others := [one for one in frames if one in apart]:

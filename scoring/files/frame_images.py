@@ -9,7 +9,6 @@ from PIL import Image
 
 from scoring.files import fingerprints
 from scoring.files.decoding import Geometry, decode, is_deep
-from scoring.files.depths import find_depths as find_depths
 from scoring.files.images import to_srgb
 from scoring.files.samples import Depth, Samples
 

@@ -6,7 +6,8 @@ from pathlib import PurePath
 import numpy as np
 import pytest
 
-from scoring.files.frame_images import find_depths, open_frame
+from scoring.files.depths import find_depths
+from scoring.files.frame_images import open_frame
 from tests.support.deep_images import GREY, PICTURE, deep, png, ppm, tiff
 
 
@@ -31,9 +32,9 @@ def shows(frame, expected):
 @pytest.mark.parametrize("bits", [10, 12, 14, 16])
 def test_dark_frames_stay_dark(read, write, picture, bits):
     pictures = [picture // 5, picture // 5, picture]
-    frames, warnings = read(*(write(deep(one, bits)) for one in pictures))
+    frames, (warning,) = read(*(write(deep(one, bits)) for one in pictures))
     assert all(map(shows, frames, pictures))
-    assert not warnings
+    assert warning.startswith("0.img and 1 more will look dark")
 
 
 @pytest.mark.parametrize("hot", [np.s_[5, 7], np.s_[5:7, 7:9], np.s_[0]], ids=["pixel", "cluster", "line"])
@@ -67,9 +68,10 @@ def test_one_deeper_frame_does_not_blacken_the_rest(read):
     assert "4095 is white in 0.img and 1 more, and 65535 in 2.img" in warning
 
 
-def test_another_device_is_told_by_its_size_and_its_highlights(read):
-    other = PICTURE[:40].copy()
-    other[0, 0] = 255
+@pytest.mark.parametrize(("height", "side"), [(40, 1), (48, 2)])
+def test_another_device_is_told_by_its_size_or_its_highlights(read, height, side):
+    other = PICTURE[:height].copy()
+    other[:side, :side] = 255
     frames, (warning,) = read(png(deep(PICTURE, 12)), png(deep(other, 10)))
     assert all(map(shows, frames, [PICTURE, other]))
     assert "differ in bit depth" in warning
@@ -79,7 +81,7 @@ def test_a_frame_that_will_look_black_is_named_unless_it_is_black(read):
     pictures = [PICTURE, PICTURE, PICTURE // 20, PICTURE * 0]
     frames, (warning,) = read(*(png(deep(one, 16)) for one in pictures))
     assert all(map(shows, frames, pictures))
-    assert warning.startswith("2.img will look nearly black")
+    assert warning.startswith("2.img will look dark")
 
 
 def fingerprint(pixels):
