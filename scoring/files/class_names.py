@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 
+from scoring.rules.masks import Value, as_value
+
 MAX_BYTES = 10_000_000
-Value = int | tuple[int, int, int]  # A pixel value or palette index, or an RGB colour.
-Names = dict[Value, str]
+Names = dict[Value, str]  # By pixel value, palette index or colour.
 
 NAME, NUMBER = r"(?P<name>[^#\n][^\n]*?)", r"(?P<value>\d+)"
 RGB = r"(?P<r>\d+)[ ,]+(?P<g>\d+)[ ,]+(?P<b>\d+)"
@@ -20,10 +21,10 @@ def _by_line(pattern: str) -> Callable[[str], Names]:
         for line in text.splitlines():
             if match := re.fullmatch(pattern, line.strip()[:500]):
                 found = match.groupdict()
-                value: Value = (
-                    int(found["value"])
-                    if "value" in found
-                    else (int(found["r"]), int(found["g"]), int(found["b"]))
+                value = (
+                    as_value((int(found["r"]), int(found["g"]), int(found["b"])))
+                    if "r" in found
+                    else int(found["value"])
                 )
                 names[value] = found["name"].strip(' "')
         return names
@@ -57,11 +58,9 @@ PARSERS: dict[str, Callable[[str], Names]] = {
 def read_class_names(folder: Path, files: Sequence[PurePath]) -> Names:
     """The names for the masks `files`, relative to `folder`. Empty if no list can be read, or if two disagree."""
     lists = class_lists(folder, files)
-    return (
-        {}
-        if first_conflict(lists)
-        else {value: name for one in lists.values() for value, name in one.items()}
-    )
+    if first_conflict(lists):
+        return {}
+    return {value: name for one in lists.values() for value, name in one.items()}
 
 
 def class_lists(folder: Path, files: Sequence[PurePath]) -> dict[PurePath, Names]:

@@ -125,7 +125,8 @@ def _read_expert(
     if not masks.by_frame and not problems:
         problems.append(f'The expert "{expert}" has no masks, only {some_of(files)}. {LAYOUT}')
     truth = from_masks(folder, masks.by_frame, frames, options, step)
-    return SourceTruth(truth.by_frame, truth.given, problems + truth.problems, notes + truth.warnings)
+    notes += [f"{expert}: {warning}" for warning in truth.warnings]
+    return SourceTruth(truth.by_frame, truth.given, problems + truth.problems, notes)
 
 
 def _by_expert(

@@ -8,6 +8,7 @@ from scoring.rules.masks import MAX_LABEL, Value
 
 MOST_OF_EDGE = 0.85  # A close-up lesion can take more than half of its frame's edge.
 WHOLE_EDGE = 0.98
+FEWEST_TELLING = 4  # Fewer masks may all be close-ups.
 CREAM = (224, 224, 192)  # Index 255 of Pascal VOC's palette.
 # Each void, and the highest label that it is found among.
 VOIDS = {255: MAX_LABEL, 65535: 255}
@@ -46,6 +47,8 @@ def _among_small_labels(
     # Soft edges show that it was drawn as a lesion.
     if not labels or max(labels) > VOIDS[numbers[top]] or not all(masks[at].exact for at in with_top):
         return False
+    if all(len(masks[at].values) == 1 for at in with_top):  # Whole frames are ignored.
+        return True
     # Where they never meet, masks of 0 and 1 and masks of 0 and 255 are two tools' binary masks.
     return any(held[at] for at in with_top) or (
         bool(labels - {1, 255}) and sum(map(bool, held)) >= len(with_top)
@@ -69,12 +72,35 @@ def find_background(
     if named := _named(classes, BACKGROUND_NAMES) & set(edges):
         return max(named, key=edges.__getitem__)
     widest = max(edges, key=lambda value: (edges[value], areas[value]), default=0)
+    largest = max(areas, key=areas.__getitem__, default=0)
+    if is_within_black_border(largest, masks, void):
+        return largest
+    if widest in void:  # It may run around the whole picture.
+        widest = largest
     if 0 in edges:
         surrounds = edges[widest] >= MOST_OF_EDGE and areas[widest] > areas[0]
         return widest if surrounds and widest not in void else 0
     if all(len(mask.values) == 1 for mask in masks) and _is_a_mark(widest, masks[0].indices):
         return 0  # Nothing shows a background, as when a model marks everything.
     return widest
+
+
+def is_within_black_border(ground: Value, masks: Sequence[MaskStats], void: Collection[Value]) -> bool:
+    """Whether 0 is only padding or the endoscope's border, around a background of this value with marks on it."""
+    if ground == 0 or ground in void or len(masks) < FEWEST_TELLING:
+        return False
+    if not all(ground in mask.values and 0 in mask.values and mask.values[0].edge for mask in masks):
+        return False
+    extents = [pair for mask in masks for pair in mask.values.items()]
+    covered = sum(mask.values[ground].area for mask in masks) / sum(extent.area for _, extent in extents)
+    return covered > 0.5 and any(
+        extent.painted and value not in (0, ground, *void) for value, extent in extents
+    )
+
+
+def edge_share(value: Value, masks: Sequence[MaskStats]) -> float:
+    """The share of the frames' edges that a value holds."""
+    return sum(mask.values[value].edge for mask in masks if value in mask.values) / len(masks)
 
 
 def other_backgrounds(masks: Sequence[MaskStats], background: Value) -> set[Value]:

@@ -3,10 +3,28 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from scoring.errors import InputError
 
-_shared: ContextVar[list[tuple[Collection[str], str]] | None] = ContextVar("shared", default=None)
+
+class _Input(NamedTuple):
+    found: Collection[str]
+    holds: str
+    has_classes: bool
+
+
+_shared: ContextVar[list[_Input] | None] = ContextVar("shared", default=None)
+
+
+def are_shared() -> bool:
+    """Whether a label may be meant for another input than the one that is being read."""
+    return _shared.get() is not None
+
+
+def has_chosen_a_class(label: str) -> bool:
+    """Whether an earlier input that shares the labels has this one among several classes."""
+    return any(one.has_classes and label in one.found for one in _shared.get() or ())
 
 
 def check_labels(labels: Sequence[str], found: Collection[str], holds: str, has_classes: bool) -> None:
@@ -14,20 +32,20 @@ def check_labels(labels: Sequence[str], found: Collection[str], holds: str, has_
 
     Within `sharing_labels`, an input needs only one of them, and none unless it has classes to choose from.
     """
-    shared = _shared.get()
+    shared, own = _shared.get(), _Input(found, holds, has_classes)
     if shared is None or (has_classes and not found):
-        _refuse_others(labels, [(found, holds)])
+        _refuse_others(labels, [own])
     else:
-        shared.append((found, holds))
+        shared.append(own)
 
 
 @contextmanager
 def sharing_labels(labels: Sequence[str]) -> Iterator[None]:
     """Let the truth and the predictions that are read in the block share one list of labels."""
-    if _shared.get() is not None:
+    if are_shared():
         yield
         return
-    inputs: list[tuple[Collection[str], str]] = []
+    inputs: list[_Input] = []
     token = _shared.set(inputs)
     try:
         yield
@@ -36,8 +54,8 @@ def sharing_labels(labels: Sequence[str]) -> Iterator[None]:
     _refuse_others(labels, inputs)
 
 
-def _refuse_others(labels: Sequence[str], inputs: Sequence[tuple[Collection[str], str]]) -> None:
-    if others := [f'"{label}"' for label in labels if not any(label in found for found, _ in inputs)]:
+def _refuse_others(labels: Sequence[str], inputs: Sequence[_Input]) -> None:
+    if others := [f'"{label}"' for label in labels if not any(label in one.found for one in inputs)]:
         occur = "does not occur" if len(others) == 1 else "do not occur"
-        listed = " ".join(dict.fromkeys(holds for _, holds in inputs))
+        listed = " ".join(dict.fromkeys(one.holds for one in inputs))
         raise InputError(f"--labels names {', '.join(others)}, which {occur}. {listed}".strip())

@@ -49,7 +49,8 @@ def _notes(values: MaskValues) -> Iterable[tuple[str, str]]:
             note = f"only a few values occur: {listed(values, marks)}. They were cut as soft maps."
             yield note, f" If they are classes, name the lesions, as in {_option(values, marks)}."
         return
-    if not all(0 <= brightness(background) < min(brightness(mark), 64) for mark in marks or [255]):
+    dark = all(0 <= brightness(background) < min(brightness(mark), 64) for mark in marks or [255])
+    if not dark or 0 in values.void:
         hint = f" If it marks the lesions, give {_option(values, [background])}."
         yield f"{names.shown(background)} is the background, and no lesion.", hint
     if others := sorted(map(names.shown, values.other_backgrounds)):

@@ -3,7 +3,16 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from scoring.rules.backgrounds import find_background, find_void, other_backgrounds, surrounding
+from scoring.rules.backgrounds import (
+    FEWEST_TELLING,
+    edge_share,
+    find_background,
+    find_void,
+    is_within_black_border,
+    other_backgrounds,
+    surrounding,
+)
+from scoring.rules.label_checks import are_shared, has_chosen_a_class
 from scoring.rules.label_names import LabelNames, hue_name
 from scoring.rules.markings import Marking
 from scoring.rules.mask_stats import MaskStats
@@ -37,10 +46,12 @@ class MaskValues:
         self.names = LabelNames(
             {value for mask in self.masks for value in mask.values}, indices, classes or {}
         )
-        named = {label: value for label in labels if (value := self.names.find(label)) is not None}
+        named = {label: value for label in labels if (value := self._named_by(label)) is not None}
         self.found_labels, self.chosen = list(named), set(named.values())
         void = find_void(self.masks, indices, self.names.classes)
         self.background = find_background(self.masks, void, self.names.classes, self.chosen)
+        if is_within_black_border(self.background, self.masks, void):
+            void.add(0)
         self.void = void - self.chosen - {self.background}
         self.other_backgrounds = other_backgrounds(self.masks, self.background) - self.chosen - self.void
         self.backgrounds = [self._background_of(mask) for mask in self.masks]
@@ -76,9 +87,8 @@ class MaskValues:
             return value in self.chosen
         if self.predicted and self.labels and self.marks == [value]:
             # The labels are the truth's, and the model found only a class that they leave out.
-            return not (
-                isinstance(value, int) and 1 < value <= MAX_LABEL and all(map(str.isdigit, self.labels))
-            )
+            later_class = isinstance(value, int) and brightness(self.background) + 1 < value <= MAX_LABEL
+            return not (later_class and all(map(str.isdigit, self.labels)))
         return value not in self.void
 
     def marking(self, at: int, only: Value | None = None) -> Marking:
@@ -100,6 +110,15 @@ class MaskValues:
 
     def marking_unless_soft(self, at: int) -> Marking | None:
         return None if self.scale.soft else self.marking(at)
+
+    def _named_by(self, label: str) -> Value | None:
+        """The value that a label names. One input's class, such as YOLO's 0, may be the other's background."""
+        value = self.names.find(label)
+        if value is None or not are_shared() or edge_share(value, self.masks) <= 0.5:
+            return value
+        # A poor model may really mark nearly everything, and so may a few close-ups.
+        is_anothers = has_chosen_a_class(label) if self.predicted else len(self.masks) >= FEWEST_TELLING
+        return None if is_anothers or value == 0 else value
 
     def _marks(self, at: int) -> list[Value]:
         mask = self.masks[at]

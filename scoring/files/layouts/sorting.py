@@ -69,9 +69,7 @@ def sort_files(files: Sequence[PurePath], options: ReadOptions) -> SortedFiles:
     for file in files:
         folders = file.parts[:-1]
         folders = folders[len(wrapper) :] if folders[: len(wrapper)] == wrapper else folders
-        if (legible := str(file).encode(errors="replace").decode()) != str(file):
-            found.problems.append(f"{legible} has an unreadable character in its name. Rename it.")
-        elif file.name.lower().endswith(UNSUPPORTED):
+        if file.name.lower().endswith(UNSUPPORTED):
             found.unsupported.append(file)
         elif expert := expert_of(folders):
             found.experts.setdefault(expert, []).append(file)

@@ -133,10 +133,10 @@ def check_places(found: ShapeSet, geometries: Mapping[str, Geometry], options: R
         for (shape, own), is_off in zip(placed, off, strict=True)
         if is_off
     ]
-    if (past := _overrun(corners)).any():
-        example = placed[past.argmax()][0].place
+    if over.any():
+        example = placed[over.argmax()][0].place
         found.notes.append(
-            f"Cut off at the frame's edge: {past.sum()} of {len(past)} objects, such as {example}."
+            f"Cut off at the frame's edge: {over.sum()} of {len(over)} objects, such as {example}."
         )
 
 

@@ -32,6 +32,11 @@ def test_the_rule_counts_the_experts_who_did_the_frame(source, rule, on_a, on_b)
     assert {who: areas(own) for who, own in b.experts.items()} == {"one": [], "two": [100]}
 
 
+def test_a_note_on_mask_values_names_its_expert(source):
+    write(source, "", "experts/one/b_mask.png", value=2)
+    assert "one: In the masks, 2 labels are marked" in notes(read_source(source))
+
+
 def test_a_frame_that_nobody_did_needs_an_outline(source):
     read = list(read_source(write(source, "images/c.jpg")))
     assert (lesions(read)["c"], "Done by no expert" in notes(read)) == (None, True)

@@ -221,9 +221,9 @@ def test_instances_are_read_from_the_object_masks(tmp_path):
         (
             "label_colors.txt",
             "0 0 0 Void\r\n9 8 7 flat polyp\r\n",
-            {(0, 0, 0): "Void", (9, 8, 7): "flat polyp"},
+            {0: "Void", (9, 8, 7): "flat polyp"},
         ),
-        ("class_dict.csv", "class_names,r,g,b\npolyp,255,255,255\n", {(255, 255, 255): "polyp"}),
+        ("class_dict.csv", "class_names,r,g,b\npolyp,255,255,255\n", {255: "polyp"}),
         ("masks/_classes.csv", "Pixel Value, Class\n0, background\n1, polyp", {0: "background", 1: "polyp"}),
         ("class_names.txt", "_background_\npolyp\n", {0: "_background_", 1: "polyp"}),
         (

@@ -65,6 +65,31 @@ def test_void_is_no_lesion_even_in_a_mask_by_itself(tmp_path, paint, void):
     assert as_predictions(tmp_path, images).frame.tolist() == [1, 2]
 
 
+INSIDE = (abs(COLUMNS - 64) < 58) & (abs(ROWS - 48) < 44)
+
+
+@pytest.mark.parametrize(
+    ("paint", "inside"),
+    [
+        (painter(1, 2, 255), INSIDE),
+        (painter(1, 2, 0), INSIDE),
+        (painter(GREEN, RED, BLACK), ROWS + COLUMNS > 12),
+        (jpeg(painter(128, 255, 0)), INSIDE),
+    ],
+)
+def test_a_border_around_another_background_is_no_lesion(tmp_path, paint, inside):
+    images = [paint(labels + 2 * ~inside) for labels in (LEFT, NOTHING, LEFT | RIGHT, NOTHING)]
+    truths, said = as_truth(tmp_path, images)
+    assert lesions(truths) == [1, 0, 2, 0] and "is void" in said
+    assert as_predictions(tmp_path, images).frame.tolist() == [0, 2, 2]
+
+
+def test_a_whole_frame_may_be_void(tmp_path):
+    images = [NUMBERS(LEFT), BINARY(NOTHING + 1)]
+    assert lesions(as_truth(tmp_path, images)[0]) == [1, 0]
+    assert as_predictions(tmp_path, images).frame.tolist() == [0]
+
+
 def test_void_can_be_overruled_and_is_asked_about_where_it_outnumbers_the_labels(tmp_path):
     images = [painter(0, 1, 255)(labels) for labels in (LABELS, 2 * RIGHT, 2 * RIGHT)]
     assert lesions(as_truth(tmp_path, images, labels=("1", "255"))[0]) == [2, 1, 1]
@@ -118,6 +143,9 @@ def test_the_background_can_be_named_as_the_lesion(tmp_path):
 
 
 def test_class_names_beside_the_masks_name_the_values(tmp_path):
+    (tmp_path / "grey").mkdir()
+    (tmp_path / "grey/labelmap.txt").write_text("polyp:255,255,255::\nvoid:128,128,128::\n")
+    assert lesions(as_truth(tmp_path / "grey", [painter(0, 255, 128)(LABELS)], labels=("polyp",))[0]) == [1]
     (tmp_path / "class_names.txt").write_text("_background_\npolyp\ntool\n")
     assert "polyp (1), tool (2)" in as_truth(tmp_path, [NUMBERS(LABELS)])[1]
     assert lesions(as_truth(tmp_path, [NUMBERS(LABELS)], labels=("Polyp",))[0]) == [1]
@@ -132,6 +160,11 @@ def test_class_names_beside_the_masks_name_the_values(tmp_path):
         (BINARY, NUMBERS, "2", (2, 1)),
         (NUMBERS, painter(0, 0, 2), "1", (1, 0)),
         (COLOURS, NUMBERS, "red,1", (1, 1)),
+        (painter(255, 0, 1), BINARY, "0", (1, 2)),
+        (BINARY, painter(255, 0, 1), "0", (2, 1)),
+        (NUMBERS, painter(1, 2, 2), "1", (1, 2)),
+        (COLOURS, painter(GREEN, RED, RED), "green", (1, 2)),
+        (BINARY, painter(255, 0, 0), "255", (2, 1)),
         (COLOURS, NUMBERS, "red", "In the predictions, the values are: 1, 2"),
         (BINARY, BINARY, "7", "In the masks, the values are: 255. In the predictions"),
     ],

@@ -41,7 +41,6 @@ def test_layouts(files):
         (("images/a.jpg", "frames/A.png"), 'both the frame "a"'),
         (("a.jpg", "masks/a.png", "masks/a_mask.png"), 'both masks of "a"'),
         (("polyp1.jpg", "polyp_1_mask.png"), 'Did you mean "polyp1"?'),
-        (("a.jpg", "Mu\udcf1oz.jpg"), "Mu?oz.jpg has an unreadable character"),
     ],
 )
 def test_faults(files, message):
