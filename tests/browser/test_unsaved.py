@@ -83,6 +83,7 @@ def test_every_form_keeps_its_edits_or_warns_and_none_outlives_signing_out(
         addresses.setdefault((form.route, *form.shown), form.page)
     page, asked, kept = new_page(), [], 0
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    page.set_default_timeout(15_000)
     page.goto(f"{site}/admin/")
     sign_in(page, "root")
     for address in dict.fromkeys(addresses.values()):
@@ -92,12 +93,13 @@ def test_every_form_keeps_its_edits_or_warns_and_none_outlives_signing_out(
         edited = ordinary.evaluate_all(SHOWN)
         for form in page.locator(f"form[method=post]:is({SECRET}, {PRIVATE})").all():
             for box in form.locator("textarea, [type=text], [type=password], [type=search]").all():
+                box.evaluate("box => box.closest('fieldset[hidden]')?.removeAttribute('hidden')")
                 box.fill("hush")
         private = page.locator(f"form{PRIVATE}")
         if warns := private.count():
             page.mouse.click(1, 1)
             file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"a"}
-            private.first.locator("[type=file]").first.set_input_files(file)
+            private.locator("[type=file]").first.set_input_files(file)
         asked.clear()
         page.goto(site + address)
         assert ordinary.evaluate_all(SHOWN) == edited, address

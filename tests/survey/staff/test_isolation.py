@@ -89,7 +89,7 @@ class Walk:
             if name == "number":
                 return [self.ours.id]
             if converter == "int":
-                return self.ids.get(MODEL_OF.get(name, name.removesuffix("_id").replace("_", "")), [])[:2]
+                return self.ids.get(MODEL_OF.get(name, name.removesuffix("_id").replace("_", "")), [])[:3]
             if (name, converter) == ("name", "slug"):
                 return [
                     file.removesuffix(".svg")
