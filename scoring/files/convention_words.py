@@ -10,6 +10,7 @@ from scoring.rules.coordinates.conventions import (
     AT_MOST,
     BEFORE,
     BOTTOM_LEFT,
+    BOTTOM_RIGHT,
     CROPPED,
     FACTOR,
     FEWEST_PIXELS,
@@ -20,6 +21,7 @@ from scoring.rules.coordinates.conventions import (
     PERCENT,
     SIZE,
     STATED,
+    TOP_RIGHT,
     Convention,
 )
 from scoring.rules.coordinates.given import CENTRE, CORNER, CORNERS, Coordinates
@@ -33,6 +35,8 @@ class Words(NamedTuple):
 SWAPPED = Words("x and y swapped", "Swap them: x runs across the frame, and y down it.")
 ORIGINS = {
     BOTTOM_LEFT: Words("y measured from the bottom", "Subtract each y from the height."),
+    TOP_RIGHT: Words("x measured from the right", "Subtract each x from the width."),
+    BOTTOM_RIGHT: Words("the frame upside down", "Subtract each x from the width, and y from the height."),
     MIDDLE: Words("the origin at the centre", "Measure x and y from the top-left corner."),
     MIDDLE_UP: Words(
         "the origin at the centre and y upwards",
@@ -79,14 +83,12 @@ def describe(convention: Convention, given: Coordinates, of_masks: bool = False,
     ]
     parts = [part for part in changes if part]
     picture = _picture(convention, given, of_masks)
-    name = f"as {picture.name}" * bool(
-        picture.name
-    ) + f" with {' and '.join(part.name for part in parts)}" * bool(parts)
+    name = f"as {picture.name}" if picture.name else ""
+    if parts:
+        name += f" with {' and '.join(part.name for part in parts)}"
     fixes = [part.fix for part in parts]
     if of_masks:
-        fixes = [
-            PADDINGS[convention.padding].fix if convention.padding else "Give each as its frame is shown."
-        ]
+        fixes = [fixes[-1] if convention.padding else "Give each as its frame is shown."]
     elif convention.padding:
         fixes[-1] = "Undo the padding or crop and the scale, so that they are on the frame itself."
     elif picture.fix:
@@ -121,16 +123,16 @@ def _picture(convention: Convention, given: Coordinates, of_masks: bool) -> Word
     if kind == FACTOR:
         fix = f"Divide x by {across:g} and y by {down:g}."
         times = f"{across:g}" if across == down else f"{across:g} by {down:g}"
-        size = one_picture(convention, given)
-        return Words(
-            f"pixels of a picture {about}{times} times the frame's size" + f" ({size})" * bool(size), fix
+        name, size = (
+            f"pixels of a picture {about}{times} times the frame's size",
+            one_picture(convention, given),
         )
+        return Words(f"{name} ({size})" if size else name, fix)
     side = "height" if kind == HEIGHT else "width"
     fix = multiply if kind == SIZE else f"Multiply x and y by the frame's {side} / {across:g}."
     if kind == AT_MOST:
         return Words(
-            f"pixels of pictures shrunk to at most {about}{across:g} wide",
-            f"On wider frames: {fix}",
+            f"pixels of pictures shrunk to at most {about}{across:g} wide", f"On wider frames: {fix}"
         )
     if size := one_picture(convention, given):
         return Words(f"pixels of a picture of {about}{size}", fix)

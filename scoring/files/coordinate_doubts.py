@@ -15,6 +15,8 @@ from scoring.rules.coordinates.misreadings import Misreading
 from scoring.rules.coordinates.patterns import of_another_shape
 
 KEPT = "They were taken as given."
+ESTIMATED = "The size is worked out from the lesions: if you know another, correct the file instead."
+MAY_BE_CROPPED = "A crop or a shift can look the same, and must be undone in the file."
 SHOWN_A_FRAME = 60
 
 
@@ -30,7 +32,7 @@ class Subject:
     readers: Sequence[str] = ()
     of_masks: bool = False
     resize: str = ""
-    unclick: str = "Leave those cells empty."
+    unclick: str = "Remove them: a frame without a detection needs no entry."
 
 
 def listed(names: Sequence[str]) -> str:
@@ -50,9 +52,11 @@ def misreading_doubt(found: Misreading, whole: Coordinates, subject: Subject) ->
     whose, who = "", ""
     if len(given) < len(whole):
         readers = [subject.readers[reader] for reader in np.unique(given.reader).tolist()]
-        whose, who = listed(readers), of_readers(len(readers)) + f" on a {found.device}" * bool(found.device)
+        whose, who = listed(readers), of_readers(len(readers))
+        who += f" on a {found.device}" if found.device else ""
     finding = [f"The {'masks' if subject.of_masks else noun}{who} seem to be given {words.name}."]
-    if subject.of_masks and (reshaped := of_another_shape(given.stated, given.sizes)).any():
+    reshaped = of_another_shape(given.stated, given.sizes)
+    if subject.of_masks and convention.padding and reshaped.any():
         own, frame = ("{:g}×{:g}".format(*sizes[reshaped][0]) for sizes in (given.stated, given.sizes))
         finding.append(f"Their shape differs from their frames': {own} for {frame}.")
     if not before.all():
@@ -67,12 +71,14 @@ def misreading_doubt(found: Misreading, whole: Coordinates, subject: Subject) ->
             f"On frames with a lesion, {hits[0]:,} of {judged:,} {noun} lie on one as given, "
             f"and {hits[1]:,} of {judged:,} when read that way."
         )
-    lost = f" Left out for falling off their frame: {(~after).sum():,}." * (not after.all())
-    estimate = " The size is worked out from the lesions: if you know another, correct the file instead."
+    if convention.estimated and convention.value[0] != convention.value[1]:
+        finding.append(MAY_BE_CROPPED)
+    lost = "" if after.all() else f" Left out for falling off their frame: {(~after).sum():,}."
+    is_fitted = convention.estimated or (convention.picture != STATED and max(convention.value) > 100)
     frames = _telling_frames(given, found.hits.astype(int) - found.hits_as_given)
     remedy = Remedy(
         f"Read them {words.name}",
-        f"{details[1]}{lost}{estimate * (convention.picture != STATED and max(convention.value) > 100)}".strip(),
+        f"{details[1]}{lost} {ESTIMATED if is_fitted else ''}".strip(),
         f"They were read that way, as the researcher chose.{lost}",
         _previews(given, convention, frames, subject),
     )

@@ -20,6 +20,7 @@ from scoring.rules.ground_truth import GroundTruth
 TELLING, MANY = 10, 100  # With fewer places and fewer rows than these, a pattern in them may be chance.
 TOP_LEFT = 0.6
 QUESTIONS = 3  # If more readers than this each have a convention of their own, they share one question.
+IF_PADDED = "If the frames were padded to that shape, the scores are wrong: undo the padding first."
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,12 @@ def _crowded(given: Coordinates, subject: Subject) -> list[str]:
 
 def _where_they_fit(given: Coordinates, subject: Subject) -> str:
     """Where many rows are off their frames, the cause is the file's convention and not a slip."""
-    if (~AS_GIVEN.place(given).fits).sum() < max(2, len(given) / 20):
+    placed = AS_GIVEN.place(given)
+    if (~placed.fits).sum() < max(2, len(given) / 20):
         return ""
     if names := [describe(convention, given).name for convention in conventions_that_fit(given)]:
         return f"All the {subject.noun} would fit their frames if read {', or '.join(names)}."
-    if given.numbers.min() < 0:
+    if given.numbers.min() < 0 or placed.extents.min() < 0:
         return ""
     width, height = np.ceil(given.numbers[:, :2].max(0))
     return f"The {subject.noun} reach x = {width:g} and y = {height:g}, so they may be on a larger picture."
@@ -105,7 +107,7 @@ def check_masks(
     def on_masks(frame: Indices, xy: Floats) -> Coordinates:
         return Coordinates.of(frame, xy * own[frame] / sizes[frame], sizes[frame], own[frame])
 
-    given, doubts = on_masks(found.frame, found.xy), Doubts(name, options, overridable=truth is not None)
+    given, doubts = on_masks(found.frame, found.xy), Doubts(name, options, for_team=truth is None)
     chosen = check_coordinates(given, Subject("regions", list(frames), of_masks=True), truth, doubts)
     doubts.stop()
     found = replace(found, notes=found.notes + (doubts.notes or _other_shapes(given, own, sizes)))
@@ -126,5 +128,5 @@ def _other_shapes(given: Coordinates, own: Floats, sizes: Floats) -> list[str]:
         return []
     note = f"Of another shape than their frame: {count} of the masks. Each was taken to show the whole frame."
     if any(Convention(padding=padding).place(given).fits.all() for padding in (AROUND, AFTER)):
-        note += " If the frames were padded to that shape, the scores are wrong: undo the padding first."
+        note += f" {IF_PADDED}"
     return [note]

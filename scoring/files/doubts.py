@@ -8,6 +8,7 @@ from scoring.ambiguity import Ambiguous, Choice, Preview
 from scoring.files.options import ReadOptions
 
 GO_ON = "If the file is right as it is, add --as-given."
+GO_ON_FOR_TEAMS = 'If the file is right as it is, send it again with "Score it as given" ticked.'
 
 
 class Remedy(NamedTuple):
@@ -35,11 +36,11 @@ class Doubt:
 
 @dataclass
 class Doubts:
-    """The doubts about the file `name`. Unless they are `overridable`, the message offers no option."""
+    """The doubts about the file `name`. An outside team has a form in place of a command's options."""
 
     name: str
     options: ReadOptions
-    overridable: bool = True
+    for_team: bool = False
     notes: list[str] = field(default_factory=list)
     unsettled: list[Doubt] = field(default_factory=list)
 
@@ -58,8 +59,8 @@ class Doubts:
         if not self.unsettled:
             return
         lines = [f"- {doubt.finding} {doubt.whose}".strip() + f" {doubt.fix}" for doubt in self.unsettled]
-        if self.overridable and all(doubt.keep for doubt in self.unsettled):
-            lines.append(GO_ON)
+        if all(doubt.keep for doubt in self.unsettled):
+            lines.append(GO_ON_FOR_TEAMS if self.for_team else GO_ON)
         first = self.unsettled[0]
         choices = [
             Choice(one.label, one.detail, {"corrections": [_key(first, one)]}, list(one.previews))

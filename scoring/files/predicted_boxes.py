@@ -8,11 +8,11 @@ import numpy as np
 
 from scoring.errors import InputError, refuse
 from scoring.files.coordinate_doubts import Subject
-from scoring.files.coordinates import TELLING, check_coordinates
+from scoring.files.coordinates import IF_PADDED, TELLING, check_coordinates
 from scoring.files.doubts import Doubts
 from scoring.files.options import ReadOptions
 from scoring.rules.coordinates.given import CORNER, POINT, Coordinates, Floats, as_written
-from scoring.rules.coordinates.patterns import overrunning, reach_far_corners
+from scoring.rules.coordinates.patterns import of_another_shape, overrunning, reach_far_corners
 from scoring.rules.detections import Detections, cut_scores, unused_threshold
 from scoring.rules.frames import Size
 from scoring.rules.ground_truth import GroundTruth
@@ -75,7 +75,7 @@ def to_detections(
     form = read.form if read.kind == "boxes" else POINT
     given = Coordinates.of(frame, as_written(boxes, form), sizes, spaces, form)
     given = replace(given, scored=~(scores < threshold))
-    doubts = Doubts(read.name, options, overridable=truth is not None)
+    doubts = Doubts(read.name, options, for_team=truth is None)
     chosen = check_coordinates(given, Subject(read.kind, list(frames)), truth, doubts)
     doubts.stop()
 
@@ -142,14 +142,15 @@ def _notes(entries: list[PredictedBox], given: Coordinates, kind: str) -> list[s
     if given.form == CORNER and len(given) >= TELLING and reach_far_corners(given):
         notes.append("Check the boxes: the widths and heights look like the far corner's x and y.")
     if over.any():
+        hint = " Check that x and y are the top-left corner." if given.form == CORNER else ""
         notes.append(
             f"Running past the frame's edge: {over.sum()} of {len(given)} boxes, such as "
-            f"{entries[over.argmax()].place}."
-            + " Check that x and y are the top-left corner."
-            * (given.form == CORNER)
+            f"{entries[over.argmax()].place}.{hint}"
         )
     if repeats := len(given) - len(np.unique(np.column_stack([given.frame, given.numbers]), axis=0)):
         notes.append(f"Repeated exactly: {repeats} of the {kind}. Each one that misses counts again.")
-    if scaled := int(((given.stated != given.sizes) & (given.stated != 1)).any(1).sum()):
-        notes.append(f"Scaled from the stated image size to the frame's: {scaled} of the {kind}.")
+    if len(scaled := given.take(((given.stated != given.sizes) & (given.stated != 1)).any(1))):
+        notes.append(f"Scaled from the stated image size to the frame's: {len(scaled)} of the {kind}.")
+        if of_another_shape(scaled.stated, scaled.sizes).any():
+            notes.append(f"The stated image has another shape than its frame. {IF_PADDED}")
     return notes

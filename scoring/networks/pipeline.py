@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from scoring.ambiguity import Ambiguous, Choice
 from scoring.errors import InputError
 from scoring.networks.network import Network
 from scoring.networks.outputs import OutputMap
 from scoring.networks.probabilities import OutputRange, lesion_probability
-from scoring.networks.settings import OUTPUTS
+from scoring.networks.settings import LOGITS, OUTPUTS
 from scoring.rules.centroids import Centroids, find_centroids
 from scoring.rules.frames import Size
 from scoring.rules.masks import Mask
@@ -61,12 +62,21 @@ class Pipeline:
     def contradiction(self, seen: OutputRange) -> InputError:
         """The refusal of values that are not of the declared kind."""
         declared = f", so they are not {OUTPUTS[self.output]}" if self.output else ""
+        fault = f"The values that {self.network.name} gives run {seen}{declared}."
         fix = (
             f"They look like {OUTPUTS[seen.kind]}: declare that (--output {seen.kind})."
             if seen.kind
             else "Export it so that it gives logits, or probabilities from 0 to 1."
         )
-        return InputError(f"The values that {self.network.name} gives run {seen}{declared}. {fix}")
+        if self.output != LOGITS:
+            return InputError(f"{fault} {fix}")
+        # Any number can be a logit, so the user has the last word.
+        detail = "A logit of 0 is a probability of 0.5, so the threshold must be above that."
+        return Ambiguous(
+            f"{fault} {fix} If they are logits all the same, add --as-given.",
+            f"{fault} Discard the upload, and declare or export it anew, unless you are sure.",
+            [Choice("They are logits all the same", detail, {"as_given": True})],
+        )
 
     def probability(self, planes: NDArray[np.float32]) -> NDArray[np.float32]:
         return lesion_probability(planes, self.output, self.classes)

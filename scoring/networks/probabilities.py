@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from scoring.networks.settings import CLASSES, LOGITS, PROBABILITIES
 from scoring.rules.masks import MAX_LABEL
 
-SLACK = 0.01  # Half precision and resizing leave probabilities a little outside 0..1.
-# Scores that start between these and pass 1 are on a scale of their own, such as 0 to 255.
-FLOOR = (-0.2, 1)
+SLACK = 0.01  # Half precision leaves probabilities this far outside 0..1.
+OVERSHOOT = 0.25  # And so does bicubic resizing, at a sharp edge.
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class OutputRange:
         if len(planes) == 1 and low >= 0 and low.is_integer() and high.is_integer():
             values = np.unique(planes)
             numbers = frozenset(map(int, values)) if (values == np.rint(values)).all() else None
-        exclusive = len(planes) > 1 and low >= -SLACK and np.allclose(planes.sum(0), 1, atol=2 * SLACK)
+        exclusive = len(planes) > 1 and low >= -OVERSHOOT and np.allclose(planes.sum(0), 1, atol=2 * SLACK)
         return cls(low, high, len(planes), numbers, exclusive)
 
     def __add__(self, other: "OutputRange") -> "OutputRange":
@@ -55,12 +54,13 @@ class OutputRange:
 
     def fits(self, output: str) -> bool:
         """Whether these values can be of that kind. Logits that are never negative would mark every pixel."""
-        within_unit = self.low >= -SLACK and self.high <= 1 + SLACK
         if output == PROBABILITIES:
-            return within_unit
+            return self.low >= -OVERSHOOT and self.high <= 1 + OVERSHOOT
         if output == CLASSES:
             return self.numbers is not None
-        own_scale = self.channels == 1 and FLOOR[0] <= self.low <= FLOOR[1] and self.high > 1
+        within_unit = self.low >= -SLACK and self.high <= 1 + SLACK
+        # Scores that start near 0 and pass 1 are on a scale of their own, such as 0 to 255.
+        own_scale = self.channels == 1 and -OVERSHOOT <= self.low <= 1 < self.high
         return not (within_unit or own_scale)
 
     @property

@@ -51,7 +51,9 @@ def run_network(
     """
     detector = Detector(scales.PROBABILITIES, threshold, sweep)
     network.prepare(settings.input_size)
-    pipeline = settle(network, settings, options, Samples(network, frames, truth, threshold))
+    pipeline = settle(
+        network, settings, options, Samples(network, frames, truth, threshold, options.as_given)
+    )
     step, seen, marked = network.layout.batch, OutputRange(), 0.0
     batches = (frames[first : first + step] for first in range(0, len(frames), step))
     with map_in_parallel(partial(_run_batch, pipeline, threshold, detector.thresholds), batches) as done:
@@ -98,11 +100,8 @@ def _notes(pipeline: Pipeline, settings: NetworkSettings, seen: OutputRange, mar
         notes.append(
             f'Of its {len(pipeline.network.maps)} maps, the largest was scored: "{pipeline.map.name}".'
         )
-    if (
-        pipeline.output == CLASSES
-        and not pipeline.classes
-        and len(found := sorted((seen.numbers or set()) - {0})) > 1
-    ):
+    found = sorted((seen.numbers or set()) - {0})
+    if pipeline.output == CLASSES and not pipeline.classes and len(found) > 1:
         notes.append(f"The classes {listed(found)} all counted as lesions.")
     return notes
 

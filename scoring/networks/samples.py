@@ -12,6 +12,7 @@ from scoring.evaluation import model_counts, model_metrics
 from scoring.networks.network import Network
 from scoring.networks.pipeline import Frame, Pipeline, frame_centroids
 from scoring.networks.probabilities import OutputRange
+from scoring.networks.settings import LOGITS
 from scoring.parallel import map_in_parallel
 from scoring.rules import scales
 from scoring.rules.centroids import Detector
@@ -32,10 +33,13 @@ class SampleOutput:
 
 
 class Samples:
-    """Frames spread evenly over the set. They are decoded once, and only if an output is asked for."""
+    """Frames spread evenly over the set. They are decoded once, and only if an output is asked for.
+
+    With `as_given`, declared logits that look like no kind of output are read as logits.
+    """
 
     def __init__(
-        self, network: Network, frames: Sequence[Frame], truth: GroundTruth, threshold: float
+        self, network: Network, frames: Sequence[Frame], truth: GroundTruth, threshold: float, as_given: bool
     ) -> None:
         lesions = truth.frames.lesions
         places = [
@@ -46,7 +50,7 @@ class Samples:
         self._truth = GroundTruth(
             FrameSet.build(lesions[places].tolist()), cache(lambda at: truth.labels_of(places[at]))
         )
-        self._network, self._threshold = network, threshold
+        self._network, self._threshold, self._as_given = network, threshold, as_given
 
     @cached_property
     def _stretched(self) -> list[NDArray[np.uint8]]:
@@ -58,6 +62,8 @@ class Samples:
         outputs = pipeline.run(self._stretched)
         seen = sum(map(pipeline.range_of, self.frames, outputs), OutputRange())
         output = pipeline.output if pipeline.output and seen.fits(pipeline.output) else seen.kind
+        if not output and self._as_given and pipeline.output == LOGITS:
+            output = LOGITS
         if not output:
             return SampleOutput("", seen, [], "")
         maps = list(map(replace(pipeline, output=output).probability, outputs))

@@ -16,7 +16,7 @@ from survey.ai.runs import new_run, read_run, store_run
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import jobs_for
 from survey.site.progress import Progress
-from survey.studies import audit, storage, uploads
+from survey.studies import audit, storage, upload_questions, uploads
 from survey.studies.models import Study, Upload
 
 MODEL_UPLOAD, NETWORK_UPLOAD = "model", "network"
@@ -54,7 +54,9 @@ def import_job(upload_id: int) -> None:
 
 
 def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
-    run = new_run(upload.study, upload.options["name"])
+    name = upload.options["name"]
+    upload_questions.discard_replaced(upload, model_uploads(upload.study).filter(options__name=name))
+    run = new_run(upload.study, name)
     threshold, options = upload.options["threshold"], ReadOptions.of(upload.options)
     if network := network_among(upload.files):
         path, settings = path / network if path.is_dir() else path, NetworkSettings.of(upload.options)

@@ -76,10 +76,10 @@ def _write(archive: ZipFile, progress: Progress) -> None:
                     count += 1
             manifest["tables"][label] = {"columns": columns, "rows": count}
         listed = stored_files.listed_files(map(apps.get_model, manifest["tables"]))
-        waiting = list(Upload.objects.filter(finished=False).values_list("id", flat=True))
-    # An upload's files are deleted once the worker has read them.
+        waiting = _waiting_uploads()
+    # An upload's files are deleted once the worker has read them, and its previews once it is answered.
     manifest["files"] = sorted(files | set(filter(default_storage.exists, listed - files)))
-    if Upload.objects.filter(id__in=waiting, finished=True).exists():
+    if not waiting.items() <= _waiting_uploads().items():
         raise FileNotFoundError("an upload was read while the backup ran. Try again.")
     copied = [name for name in manifest["files"] if name not in redrawn]
     for done, name in enumerate(copied, 1):
@@ -91,6 +91,11 @@ def _write(archive: ZipFile, progress: Progress) -> None:
         progress(done, len(copied))
     archive.writestr(layout.SECRET, settings.SECRET_KEY)
     archive.writestr(layout.MANIFEST, json.dumps(manifest, indent=1))
+
+
+def _waiting_uploads() -> dict[int, Any]:
+    """The uploads that still need their files, each with its question, if it asks one."""
+    return dict(Upload.objects.exclude(finished=True, question__isnull=True).values_list("id", "question"))
 
 
 def _blank_for_good(archive: ZipFile) -> tuple[dict[int, dict[str, Any]], set[str]]:

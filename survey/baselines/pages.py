@@ -31,6 +31,9 @@ class SubmissionForm(forms.Form):
     threshold = forms.FloatField(
         required=False, initial=DEFAULT_THRESHOLD, help_text="For soft maps and scored boxes."
     )
+    as_given = forms.BooleanField(
+        required=False, label="Score it as given", help_text="Only if a right file was stopped as misread."
+    )
 
     def clean_threshold(self) -> float:
         threshold = self.cleaned_data["threshold"]

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from scoring.errors import InputError
 from scoring.files.folders import unpacked_size
+from scoring.files.options import ReadOptions
 from scoring.networks.files import network_among
 from scoring.rules.detections import check_threshold
 from survey.ai import allowance
@@ -46,7 +47,9 @@ def _current_baseline(study: Study) -> Publication:
     return latest
 
 
-def submit(team: OutsideTeam, name: str, threshold: float, files: Mapping[str, IO[bytes]]) -> ModelRun:
+def submit(
+    team: OutsideTeam, name: str, threshold: float, files: Mapping[str, IO[bytes]], as_given: bool = False
+) -> ModelRun:
     """Queue the files for a worker, if the team's allowance permits."""
     study = team.study
     check_threshold(threshold)
@@ -62,7 +65,7 @@ def submit(team: OutsideTeam, name: str, threshold: float, files: Mapping[str, I
         ModelRun.submissions.create(study=study, outside_team=team, upload=upload, name=name)
         audit.record(study, team.name, f"Submitted {name}")
 
-    return uploads.receive(study, SUBMISSION, files, admit, threshold=threshold).model_run
+    return uploads.receive(study, SUBMISSION, files, admit, threshold=threshold, as_given=as_given).model_run
 
 
 def submission_job(upload_id: int) -> None:
@@ -71,7 +74,8 @@ def submission_job(upload_id: int) -> None:
 
 def _score_upload(upload: Upload, path: Path, progress: Progress) -> None:
     publication = _current_baseline(upload.study)
-    run = at_low_priority(read_run, upload.model_run, path, upload.options["threshold"], progress)
+    threshold, options = upload.options["threshold"], ReadOptions.of(upload.options)
+    run = at_low_priority(read_run, upload.model_run, path, threshold, progress, options)
     run.totals = {"submitted_to": publication.number}
     run.totals |= at_low_priority(BaselineScorer(publication).totals, run)
     with transaction.atomic():

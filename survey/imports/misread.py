@@ -65,9 +65,8 @@ def _clicks(readings: Sequence[ImportedReading], frames: list[Stimulus]) -> tupl
     answers = [answer for own in clicked for answer in own for _ in answer.clicks]
     reader = np.repeat(np.arange(len(clicked)), [sum(len(one.clicks) for one in own) for own in clicked])
     frame = np.array([index[answer.frame.id] for answer in answers], np.intp)
-    xy = np.array([click for own in clicked for answer in own for click in answer.clicks], float).reshape(
-        -1, 2
-    )
+    clicks = [click for own in clicked for answer in own for click in answer.clicks]
+    xy = np.array(clicks, float).reshape(-1, 2)
     sizes = np.array([(one.width, one.height) for one in frames], float)[frame]
     if not answers or not all(answer.picture for answer in answers):
         return answers, replace(Coordinates.of(frame, xy, sizes), reader=reader)

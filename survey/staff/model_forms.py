@@ -54,6 +54,12 @@ class NetworkForm(forms.Form):
         label="Classes that are lesions",
         help_text="Such as 1,2, counted from 0. Only if it has several.",
     )
+    output_name = forms.CharField(
+        required=False,
+        max_length=200,
+        label="Name of its final map",
+        help_text="Only if it gives several, and the largest is not the one to score.",
+    )
 
     def clean_classes(self) -> list[str]:
         return split_list(self.cleaned_data["classes"])

@@ -12,7 +12,7 @@ from scoring.files.sources import SourceFrame, read_source
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import jobs_for
 from survey.site.progress import Progress
-from survey.studies import designs, masks, outlines, uploads
+from survey.studies import designs, masks, outlines, upload_questions, uploads
 from survey.studies.models import Annotation, Stimulus, Study, Upload
 from survey.studies.storage import Store, discard, storing
 from survey.studies.texts import DEFAULT_TITLE, experience_question
@@ -61,12 +61,13 @@ def import_job(upload_id: int) -> None:
 
 
 def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
+    upload_questions.discard_replaced(upload, upload.study.uploads.filter(kind=FRAMES_UPLOAD))
+    _require_no_frames(upload.study)  # Or its question would wait where no page shows it.
     with storing("frames") as store:
         source = read_source(path, progress=progress, options=ReadOptions.of(upload.options))
         frames = at_low_priority(lambda: [_frame(upload.study, one, store) for one in source])
         with transaction.atomic():
-            if upload.study.lock().stimuli.exists():
-                raise InputError("The study has its frames already.")
+            _require_no_frames(upload.study.lock())
             _add_frames(upload.study, frames)
             uploads.finish(upload)
             # One that the worker gave up on still holds the frames, and no blank would reach them there.
@@ -74,6 +75,11 @@ def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
                 jobs_for(FRAMES_UPLOAD, other.id).delete()
                 discard(other.files.values())
                 other.delete()
+
+
+def _require_no_frames(study: Study) -> None:
+    if study.stimuli.exists():
+        raise InputError("The study has its frames already.")
 
 
 def _add_frames(study: Study, frames: list[masks.NewFrame]) -> None:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from scoring.ambiguity import Ambiguous, Choice
@@ -73,6 +74,15 @@ def discard(upload: Upload, key: str, actor: object) -> None:
     storage.discard(upload.all_files)
     audit.record(upload.study, actor, f"Discarded {_name(upload)}")
     upload.delete()
+
+
+@transaction.atomic
+def discard_replaced(upload: Upload, alike: QuerySet[Upload]) -> None:
+    """Delete the earlier ones among `alike` that wait for an answer, since pages now show `upload` in their place."""
+    upload.study.lock()
+    for earlier in alike.filter(id__lt=upload.id, question__isnull=False):
+        storage.discard(earlier.all_files)
+        earlier.delete()
 
 
 def expire() -> None:

@@ -178,6 +178,18 @@ def test_an_outside_team_gets_neutral_frames_a_few_tries_and_totals(study, clien
     assert client.get(f"{link}frames.zip").status_code == 404
 
 
+def test_an_outside_team_can_have_a_file_that_looks_misread_scored(study, client):
+    publish(study, "test")
+    link = study.outside_teams.create(name="Lab", allowance=2).get_absolute_url()
+    rows = "frame,x,y\n" + "".join(f"{name},0,0\n" for name in neutral_frames(study))
+    for extra in ({}, {"as_given": "true"}):
+        client.post(link, {"name": "Net", "files": SimpleUploadedFile("net.csv", rows.encode()), **extra})
+        submissions.submission_job(Upload.objects.last().id)
+    stopped, scored = client.get(link, headers={"accept": "application/json"}).json()["submissions"]
+    assert '"Score it as given"' in stopped["error"] and "Score it as given" in client.get(link).text
+    assert (scored["totals"]["tp"], scored["totals"]["fp"]) == (0, 24)
+
+
 def test_an_outside_team_cannot_fill_the_disk(study, client, monkeypatch):
     publish(study, "test")
     link = study.outside_teams.create(name="Lab").get_absolute_url()

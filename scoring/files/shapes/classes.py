@@ -60,7 +60,7 @@ def choose_classes(
                 for at, label in enumerate(label for label in classes if label in kept)
             ]
             raise Ambiguous(message, "Which of these classes are lesions?", choices, multiple=True)
-        notes.append(f"{message} To count only some, give --labels.")
+        notes.append(f"{message} To count only some, give --labels or remove the others.")
     if left_out := classes.keys() - kept:
         counted = f" Counted as {role}: {describe(kept)}." if classes.keys() & kept else ""
         notes.append(f"Left out for their class: {describe(left_out)}.{counted}")

@@ -92,9 +92,8 @@ def _hits(found: ShapeSet, frames: Mapping[str, Size], truth: GroundTruth) -> in
     for at, (frame, size) in enumerate(frames.items()):
         bounds = [shape.bounds_on(size) for shape in found.by_frame.get(frame, [])]
         centres = [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in bounds]
-        if (centres := [centre for centre in centres if on_frame(centre, *size)]) and truth.frames.lesions[
-            at
-        ]:
+        centres = [centre for centre in centres if on_frame(centre, *size)]
+        if centres and truth.frames.lesions[at]:
             x, y = np.array(centres, np.intp).T
             hits += int(np.count_nonzero(truth.labels_of(at)[y, x]))
     return hits

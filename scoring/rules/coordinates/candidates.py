@@ -14,6 +14,7 @@ from scoring.rules.coordinates.conventions import (
     AT_MOST,
     BEFORE,
     BOTTOM_LEFT,
+    BOTTOM_RIGHT,
     CROPPED,
     FACTOR,
     FEWEST_PIXELS,
@@ -23,6 +24,7 @@ from scoring.rules.coordinates.conventions import (
     MIDDLE_UP,
     PERCENT,
     SIZE,
+    TOP_RIGHT,
     WIDTH,
     Convention,
 )
@@ -79,6 +81,9 @@ def _layouts(given: Coordinates, of_masks: bool) -> Iterator[tuple[Convention, f
     yield AS_GIVEN, 1
     yield Convention(swapped=True), 0.1
     yield Convention(origin=BOTTOM_LEFT), 0.1
+    # Mirrored, or turned by a half or a quarter: medical formats and EXIF tags each have their own way up.
+    yield from ((Convention(origin=origin), 0.02) for origin in (TOP_RIGHT, BOTTOM_RIGHT))
+    yield from ((Convention(swapped=True, origin=origin), 0.02) for origin in (TOP_RIGHT, BOTTOM_LEFT))
     if not of_masks:
         yield from ((Convention(origin=origin), 0.05) for origin in (MIDDLE, MIDDLE_UP))
     if given.form != POINT:

@@ -6,7 +6,8 @@ import numpy as np
 
 from scoring.rules.coordinates.given import Coordinates, Flags, Floats, centres_and_extents
 
-TOP_LEFT, BOTTOM_LEFT, MIDDLE, MIDDLE_UP = "top left", "bottom left", "middle", "middle, y upwards"
+TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT = "top left", "top right", "bottom left", "bottom right"
+MIDDLE, MIDDLE_UP = "middle", "middle, y upwards"
 # The picture that the numbers are on: the one stated; one of a size; the frame times a factor for each axis;
 # the frame brought to a width or a height; or the frame shrunk to a width only if it is wider.
 STATED, SIZE, FACTOR, WIDTH, HEIGHT, AT_MOST = "stated", "size", "factor", "width", "height", "at most"
@@ -59,7 +60,9 @@ class Convention:
         share, extent = (centre + given.whole_pixels / 2) / pictures, extent / pictures
         if self.origin in (MIDDLE, MIDDLE_UP):
             share += 0.5
-        if self.origin in (BOTTOM_LEFT, MIDDLE_UP):
+        if self.origin in (TOP_RIGHT, BOTTOM_RIGHT):
+            share[:, 0] = 1 - share[:, 0]
+        if self.origin in (BOTTOM_LEFT, BOTTOM_RIGHT, MIDDLE_UP):
             share[:, 1] = 1 - share[:, 1]
         if not self.padding:
             return share, extent

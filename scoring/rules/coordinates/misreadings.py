@@ -19,6 +19,7 @@ from scoring.rules.points import Points
 # Readers are searched one by one, from the worst fit, until this many in a row and 1% of all gave nothing.
 PATIENCE = 15
 WORST_READERS = 5  # Before a convention is taken to be everyone's, so many are searched for another.
+NEARLY = 0.1  # Of the frame.
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,10 @@ def far_better(before: int, after: int, judged: int) -> bool:
     """
     gain = after - before
     return gain >= max(2, judged / 12, min(before / 2, (judged - before) / 3))
+
+
+def _nearly_alike(given: Coordinates, one: Convention, other: Convention) -> bool:
+    return bool((abs(one.place(given).xy - other.place(given).xy) <= NEARLY * given.sizes).all())
 
 
 class _Search:
@@ -143,6 +148,8 @@ class _Search:
         better = better_convention(given, self.targets, self.of_masks, searches)
         if not (convention := better.convention if better else evident):
             return None
+        if evident and convention.estimated and _nearly_alike(given, convention, evident):
+            convention = evident  # An estimate would also take out the reader's own bias.
         judged = self.targets.cover(given)
         found = Misreading(
             rows, convention, judged, self._hits(given, AS_GIVEN), self._hits(given, convention)

@@ -1,5 +1,7 @@
 """A model's coordinates that follow another convention."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -24,6 +26,10 @@ MISREAD = [
     (POINTS, lambda x, y: (x / 48, y / 27), r"the frame measures about (9\.9|10)"),
     (POINTS, lambda x, y: (y / 270, x / 480), "fractions .* with x and y swapped"),
     (POINTS, lambda x, y: (x, 270 - y), "from the bottom"),
+    (POINTS, lambda x, y: (480 - x, y), "x measured from the right"),
+    (POINTS, lambda x, y: (480 - x, 270 - y), "upside down"),
+    (POINTS, lambda x, y: (270 - y, x), "swapped and y measured from the bottom"),
+    (POINTS, lambda x, y: (y, 480 - x), "swapped and x measured from the right"),
     (POINTS, lambda x, y: (x - 240, y - 135), "origin at the centre"),
     (
         POINTS,
@@ -98,6 +104,29 @@ def test_yolo_labels(tmp_path, write, name):
         )
     with pytest.raises(Ambiguous, match=f"{name}.* 12 of 12 when read"):
         read_predictions(tmp_path, FRAMES, truth=TRUTH)
+
+
+def test_fractions_are_not_fitted_to_the_lesions(read):
+    rows = written(lambda x, y: (x / 480 * 0.95, y / 270 * 0.95))
+    found = read(POINTS, rows, **asked(read, POINTS, rows).choices[1].options)
+    assert found.xy == pytest.approx(RIGHT * 0.95)
+
+
+def test_a_crop_is_not_passed_off_as_a_size(read):
+    assert (
+        "A crop or a shift can look the same"
+        in asked(read, POINTS, written(lambda x, y: (x - 40, y))).message
+    )
+
+
+def test_a_stated_image_of_another_shape_is_noted_without_lesions(tmp_path):
+    def notes(height):
+        images = [{"id": 1, "file_name": "a.png", "width": 640, "height": height}]
+        boxes = [{"image_id": 1, "bbox": [300, 200, 40, 40], "score": 0.9}]
+        (tmp_path / "model.json").write_text(json.dumps({"images": images, "annotations": boxes}))
+        return " ".join(read_predictions(tmp_path / "model.json", FRAMES).notes)
+
+    assert "undo the padding" in notes(640) and "padding" not in notes(360)
 
 
 def test_as_given_goes_on_with_a_note(read):

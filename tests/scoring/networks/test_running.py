@@ -108,6 +108,23 @@ def test_an_output_that_contradicts_its_declaration_is_stopped(spots, tmp_path, 
         spots.run(write_network(tmp_path, body), output=output)
 
 
+def test_logits_that_are_never_negative_can_be_confirmed_when_asked(spots, tmp_path):
+    path, said = write_network(tmp_path, f"{LOGITS} y = Relu(logits)"), {"ask": True, "threshold": 0.6}
+    with pytest.raises(Ambiguous, match="logits all the same, add --as-given") as question:
+        spots.run(path, **said)
+    said |= question.value.choices[0].options
+    with pytest.raises(Ambiguous) as question:
+        spots.run(path, **said)
+    assert spots.counts(spots.run(path, **said | question.value.choices[0].options)[0]) == COUNTS
+
+
+def test_probabilities_may_overshoot_after_bicubic_resizing(spots, tmp_path):
+    resize = f'{ints("size", 1, 1, 96, 96)} y = Resize <mode = "cubic"> (soft, "", "", size)'
+    path = write_network(tmp_path, f"{LOGITS} soft = Sigmoid(logits) {resize}")
+    found, _ = spots.run(path, output="probabilities")
+    assert spots.counts(found) == COUNTS and "ran from -0." in found.notes[0]
+
+
 def test_nothing_is_guessed(spots, tmp_path):
     with pytest.raises(InputError, match=r"(?s)--normalise imagenet.*--output logits.*like probabilities"):
         spots.run(write_network(tmp_path, SIGMOID), normalise="", output="")

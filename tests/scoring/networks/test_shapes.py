@@ -149,7 +149,8 @@ def test_a_network_of_another_kind_is_told_what_to_send(outputs, kind):
         ([0, 255], "classes"),
         (range(256), ""),
         ([0.01, 254.5], ""),
-        ([-0.06, 1.07], ""),
+        ([-0.06, 1.07], "probabilities"),
+        ([-0.06, 1.7], ""),
     ],
 )
 def test_what_values_look_like(values, kind):

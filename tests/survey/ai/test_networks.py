@@ -86,6 +86,16 @@ def test_the_admin_shows_the_output_before_it_stores_anything(study, people):
     assert "blanked areas have changed since" in people.analyst.get(MODELS).text
 
 
+def test_the_admin_can_name_a_map_that_is_not_the_largest(study, people):
+    body = f"{LOGITS} y = Neg(logits) small = AveragePool <kernel_shape = [2, 2], strides = [2, 2]> (logits)"
+    net = file(body=body, gives="float[] y, float[] small")
+    people.editor.post(
+        MODELS, {"name": "Net", "threshold": 0.5, "files": net, "output_name": "small", **SAID}
+    )
+    import_job(study.uploads.get().id)
+    assert "As you said. Lesions found: 3 of 4. False points: 1." in people.editor.get(MODELS).text
+
+
 def test_the_api_takes_a_network_and_its_options(study, admin_user):
     api = Client(headers={"Authorization": f"Token {issue_token(admin_user, 'Script')}"})
     address, three = (

@@ -2,7 +2,9 @@
 
 import io
 import pickle
+from contextlib import contextmanager
 from datetime import timedelta
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -14,10 +16,13 @@ from PIL import Image
 from scoring.ambiguity import Ambiguous, Choice, Preview
 from scoring.files.predictions import read_predictions
 from survey.ai.uploads import import_job, upload_model
+from survey.backups.layout import rows_entry
+from survey.backups.writing import back_up
 from survey.site.cleanup import sweep_files
-from survey.studies import blanking, upload_questions
+from survey.studies import blanking, stored_files, upload_questions, uploads
+from survey.studies.importing import FRAMES_UPLOAD
 from survey.studies.lifecycle import close_study
-from survey.studies.models import Upload
+from survey.studies.models import Study, Upload
 from tests.support.jobs import drain
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -85,6 +90,46 @@ def test_discarding_deletes_the_files(people, asking):
     reply(people.editor, asking, discard="yes")
     assert not Upload.objects.exists() and not any(stored(asking))
     assert "since this page was shown" in reply(people.owner, asking, choice="0").text
+
+
+def test_a_new_upload_under_its_name_replaces_one_that_waits(study, people, asking):
+    for name in ("Other", "Net"):
+        people.editor.post(
+            MODELS, {"name": name, "threshold": 0.5, "files": SimpleUploadedFile("p.csv", TABLE)}
+        )
+    drain()
+    assert sorted(one.options["name"] for one in study.uploads.all()) == ["Net", "Other"]
+    assert not any(stored(asking))
+
+
+def test_no_upload_of_frames_waits_where_no_page_shows_it(study, monkeypatch):
+    def ask(*_, **__):
+        raise Ambiguous("Message.", "Question?", [Choice("Yes", "", {})])
+
+    monkeypatch.setattr("survey.studies.importing.read_source", ask)
+    empty = Study.objects.create(slug="empty", title="Empty")
+    first, second, late = (
+        uploads.receive(one, FRAMES_UPLOAD, {"frames.zip": io.BytesIO(b"zip")}, ask=True)
+        for one in (empty, empty, study)
+    )
+    drain()
+    assert list(Upload.objects.filter(question__isnull=False)) == [second]
+    assert [stored(one) for one in (first, second, late)] == [[False], [True], [False]]
+
+
+def test_a_backup_starts_again_if_a_question_is_answered_meanwhile(people, asking, monkeypatch, tmp_path):
+    snapshot = stored_files.snapshot
+
+    @contextmanager
+    def answered_after():
+        with snapshot():
+            yield
+        reply(people.editor, asking, choice="0")
+
+    monkeypatch.setattr(stored_files, "snapshot", answered_after)
+    back_up(tmp_path / "backup.zip", lambda *_: None)
+    with ZipFile(tmp_path / "backup.zip") as archive:
+        assert asking.question["key"] not in archive.read(rows_entry("studies.upload")).decode()
 
 
 def test_an_unanswered_question_expires(people, asking):
