@@ -1,6 +1,6 @@
 """Which classes of objects count: all but background, unless the user chooses."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
@@ -8,9 +8,9 @@ from scoring.ambiguity import PREVIEWS, Ambiguous, Choice, Preview
 from scoring.files.names import fold
 from scoring.files.options import ReadOptions
 from scoring.files.shapes.shape import ByFrame, Category, Shape, all_shapes
+from scoring.rules.backgrounds import BACKGROUND_NAMES, VOID_NAMES
 from scoring.rules.label_checks import check_labels
 
-BACKGROUND = frozenset({"background", "_background_", "__background__", "__ignore__", "ignore", "void"})
 LISTED, MOST_PREVIEWED, MOST_CHOICES = 8, 12, 100
 
 Previewer = Callable[[str, Sequence[Shape]], Preview | None]
@@ -26,25 +26,26 @@ def choose_classes(
     by_frame: ByFrame, declared: Iterable[Category], options: ReadOptions, preview: Previewer, truth: bool
 ) -> tuple[dict[str, list[Shape]], list[str]]:
     """The objects of the classes that count, and notes that say which those are."""
-    counts: dict[Category, int] = defaultdict(int)
-    for shape in all_shapes(by_frame):
-        counts[shape.category] += 1
+    counts = Counter(shape.category for shape in all_shapes(by_frame))
     classes: dict[str, list[Category]] = defaultdict(list)
     for category in counts:
         classes[category.label].append(category)
 
+    def size(label: str) -> int:
+        return sum(counts[category] for category in classes[label])
+
     def describe(labels: Iterable[str]) -> str:
         own = [label for label in classes if label in labels]
-        listed = [f"{sum(map(counts.__getitem__, classes[at]))} of {classes[at][0]}" for at in own[:LISTED]]
+        listed = [f"{size(at)} of class {classes[at][0]}" for at in own[:LISTED]]
         return ", ".join(listed) + (f" and {len(own) - LISTED} more classes" if len(own) > LISTED else "")
 
     role, notes = "lesions" if truth else "detections", []
-    kept = classes.keys() - BACKGROUND
+    kept = classes.keys() - BACKGROUND_NAMES - VOID_NAMES
     if options.labels:
         # A model may have found nothing of a class that it knows. A truth without it is a slip.
         known = [*counts, *([] if truth else declared)]
         named = {label: own for label in options.labels if (own := _named(fold(label), known))}
-        holds = f"By class, the {role} are {describe(classes)}." if classes else ""
+        holds = f"The {role} are {describe(classes)}." if classes else ""
         check_labels(options.labels, named, holds, has_classes=len(kept) > 1)
         kept = set().union(*named.values()) or kept
     elif len(kept) > 1:
@@ -53,7 +54,7 @@ def choose_classes(
             choices = [
                 Choice(
                     f"Class {classes[label][0]}",
-                    f"Objects: {sum(map(counts.__getitem__, classes[label]))}.",
+                    f"Objects: {size(label)}.",
                     {"labels": [label]},
                     previews_of(_only(by_frame, {label}), preview) if at < MOST_PREVIEWED else [],
                 )

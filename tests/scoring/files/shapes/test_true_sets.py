@@ -40,11 +40,11 @@ def test_all_classes_count_unless_some_are_chosen(tmp_path, case):
     files = TWO_CLASSES[case]
     frames = source(tmp_path, files)
     assert len(lesions(frames["a"])) == 2
-    assert "all count: 1 of 1 (polyp), 1 of 2 (Tool)" in warnings(frames)
+    assert "all count: 1 of class 1 (polyp), 1 of class 2 (Tool)" in warnings(frames)
     for label in ("1", "POLYP"):
         frames = source(tmp_path, files, labels=(label,))
         assert lesions(frames["a"]) == ONE
-        assert "Left out for their class: 1 of 2 (Tool)" in warnings(frames)
+        assert "Left out for their class: 1 of class 2 (Tool)" in warnings(frames)
     with pytest.raises(InputError, match=r'"adenoma", which does not occur.*1 \(polyp\)'):
         source(tmp_path, files, labels=("adenoma",))
     assert answers(tmp_path, files)[1] == [ONE, [(400, 110, 60)]]
