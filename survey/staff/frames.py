@@ -17,7 +17,7 @@ from survey.results.gallery.overlay import for_review
 from survey.staff.access import editor_view, locked, study_page, study_view
 from survey.staff.cases import describe
 from survey.staff.forms import EditForm
-from survey.studies import blanking, frame_details, lifecycle, masks
+from survey.studies import blanking, frame_details, lifecycle, mask_versions
 from survey.studies.models import WARNED, Stimulus, Study
 
 PAGE = 72
@@ -102,8 +102,8 @@ def one_frame(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
         "after": study.stimuli.filter(id__gt=frame).first(),
         "blank": BlankForm(label_suffix=""),
         "proposed": found.annotations.filter(proposed=True).first(),
-        "can_undo": masks.can_undo(found),
-        "versions": masks.versions_of(found),
+        "can_undo": mask_versions.can_undo(found),
+        "versions": mask_versions.versions_of(found),
     }
     return study_page(request, study, "frame", "frames", **context, **_shared(study))
 
@@ -157,14 +157,14 @@ def correct_mask(request: HttpRequest, study: Study, frame: int) -> HttpResponse
         with NamedTemporaryFile() as file:
             file.writelines(mask.chunks())
             file.flush()
-            masks.propose(found, Path(file.name), str(mask.name), request.user)
+            mask_versions.propose(found, Path(file.name), str(mask.name), request.user)
     elif "discard" in request.POST:
-        masks.discard(found, version.given("proposal"))
+        mask_versions.discard(found, version.given("proposal"))
     elif "proposal" in request.POST:
-        masks.accept(found, version.given("proposal"), request.user)
+        mask_versions.accept(found, version.given("proposal"), request.user)
         messages.success(request, f"The mask is {'replaced' if found.reference else 'added'}{scored}.")
     elif "undo" in request.POST:
-        masks.undo(found, version.given("undo"), request.user)
+        mask_versions.undo(found, version.given("undo"), request.user)
         did = "The earlier mask is back" if found.truth.previous_id else "The frame has no mask now"
         messages.success(request, f"{did}{scored}.")
     else:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from scoring.errors import InputError
 from scoring.rules.consensus import RULES
 from survey.site.text import plural
-from survey.studies import audit, frame_details, masks, outlines, storage
+from survey.studies import audit, frame_details, mask_versions, outlines, storage
 from survey.studies.frame_states import FrameState, Status, states_of
 from survey.studies.models import Annotation, Stimulus, Study
 
@@ -46,7 +46,7 @@ def _version(state: FrameState, choice: str, actor: object, store: storage.Store
     is_rule = choice in RULES
     used = list(Annotation.objects.filter(id__in=list(state.outlines) if is_rule else [choice]))
     truth = outlines.consensus(used, choice) if is_rule else outlines.truth_of(used[0])
-    version = masks.new_version(state.frame, truth, Annotation.Origin.CONSENSUS, actor, store)
+    version = mask_versions.new_version(state.frame, truth, Annotation.Origin.CONSENSUS, actor, store)
     version.rule, version.taken_from = (choice, "") if is_rule else (ONE_EXPERT, used[0].author)
     version.rests_on = list(state.outlines)
     if len(forms := {outline.form for outline in used}) == 1:
@@ -71,8 +71,8 @@ def keep(study: Study, tokens: Collection[str], actor: object) -> int:
 def undo(study: Study, tokens: Collection[str], actor: object) -> int:
     """Give each frame what it had before its present truth."""
     states = _unchanged(study.lock(), tokens)
-    if not masks.can_undo(*(state.frame for state in states)):
-        raise InputError(masks.NEEDED)
+    if not mask_versions.can_undo(*(state.frame for state in states)):
+        raise InputError(mask_versions.NEEDED)
     previous = [state.frame.truth.previous_id for state in states]
     earlier = study.annotations.in_bulk(list(filter(None, previous)))
     _set_references(states, [earlier.get(version) for version in previous])

@@ -1,6 +1,6 @@
-from survey.studies import masks
+from survey.studies import mask_versions
 
 
 def correct_mask(study, name, path):
     frame = study.frames.get(name=name)
-    masks.accept(frame, masks.propose(frame, path, "mask.png", "test").id, "test")
+    mask_versions.accept(frame, mask_versions.propose(frame, path, "mask.png", "test").id, "test")

@@ -12,7 +12,7 @@ from survey.experts.models import Drawing
 from survey.site.endpoints import Data, endpoint
 from survey.staff.access import editor_view
 from survey.staff.drawing.base import as_shown, read_shown, shown_query, staff_editor, staff_frame
-from survey.studies import masks
+from survey.studies import mask_versions
 from survey.studies.frame_details import roles_fixed
 from survey.studies.models import Annotation, Stimulus, Study
 from survey.studies.outlines import current_outlines
@@ -61,8 +61,8 @@ def save(request: HttpRequest, study: Study, frame: int) -> Data:
         based_on = drawing.annotation_id if frame.reference_id else None
         with as_shown(frame.study, shown):
             if truth:
-                return masks.set_drawn(frame, truth, request.user, based_on, shown["seen"])
-            masks.unset_drawn(frame, request.user, based_on)
+                return mask_versions.set_drawn(frame, truth, request.user, based_on, shown["seen"])
+            mask_versions.unset_drawn(frame, request.user, based_on)
         return None
 
     return save_drawing(request, found, answer, user=request.user, start="")

@@ -15,7 +15,7 @@ from survey.experts.models import Drawing
 from survey.site.endpoints import Data, endpoint
 from survey.staff.access import editor_view
 from survey.staff.drawing.base import ShownForm, as_shown, read_shown, shown_query, staff_editor, staff_frame
-from survey.studies import masks, outlines
+from survey.studies import mask_versions, masks, outlines
 from survey.studies.frame_details import roles_fixed
 from survey.studies.models import Annotation, Stimulus, Study
 
@@ -77,7 +77,7 @@ def save(request: HttpRequest, study: Study, frame: int) -> Data:
             return None
         based_on = shown["based_on"] and shown["based_on"].id
         with as_shown(drawing.stimulus.study, shown):
-            drawn = masks.set_drawn(drawing.stimulus, truth, request.user, based_on, shown["seen"])
+            drawn = mask_versions.set_drawn(drawing.stimulus, truth, request.user, based_on, shown["seen"])
         scored = ", and every reader and model is being scored again" if shown["warned"] else ""
         messages.success(request, f"The mask of {found} is saved{scored}.")
         return drawn

@@ -13,7 +13,7 @@ from survey.results.gallery.expert_lines import Shape, close_up_box
 from survey.staff.access import study_page, study_view
 from survey.staff.truth.offers import expected_experts
 from survey.staff.truth.pictures import lines_of
-from survey.studies import decisions, masks, outlines
+from survey.studies import decisions, mask_versions, masks, outlines
 from survey.studies.frame_details import roles_fixed
 from survey.studies.frame_states import ComparedFrame, Status, by_disagreement
 from survey.studies.models import Annotation, Stimulus, Study
@@ -55,10 +55,10 @@ def one_frame(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
         left=len(open_states),
         are_all_sound=len(open_states) > 1 and not any(one.doubts for one in open_states),
         last=last,
-        can_undo_last=last and masks.can_undo(last.frame),
-        can_undo=masks.can_undo(state.frame),
+        can_undo_last=last and mask_versions.can_undo(last.frame),
+        can_undo=mask_versions.can_undo(state.frame),
         roles_fixed=roles_fixed(study),
-        versions=masks.versions_of(state.frame),
+        versions=mask_versions.versions_of(state.frame),
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from scoring.rules.consensus import MAJORITY
 from survey.experts.progress import progress_of
 from survey.site.text import plural
-from survey.studies import masks
+from survey.studies import mask_versions
 from survey.studies.frame_states import ComparedFrame, FrameState, Status
 from survey.studies.models import Annotation, Study
 
@@ -93,7 +93,7 @@ def _undo(states: list[ComparedFrame]) -> Iterator[Offer]:
     for state in agreed:
         by_time[state.frame.truth.created_at].append(state)
     together = [own for _, own in sorted(by_time.items()) if len(own) > 1]
-    if together and masks.can_undo(*(state.frame for state in together[-1])):
+    if together and mask_versions.can_undo(*(state.frame for state in together[-1])):
         text = f"{together[-1][0].frame.truth.author} took the majority for {_frames(together[-1])} at once."
         yield Offer(together[-1], text, "undo", "Undo that")
 

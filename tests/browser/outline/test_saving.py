@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from scoring.rules.lesions import find_lesions
 from survey.experts.links import revoke_link
-from survey.studies import blanking, masks
+from survey.studies import blanking, mask_versions, masks
 from survey.studies.lifecycle import open_study
 from survey.studies.models import Annotation
 from tests.support.browsers import sign_in
@@ -146,7 +146,7 @@ def test_the_researcher_corrects_a_mask_after_opening(researcher, tmp_path, axe)
     frame = study.frames.get()
     labels = masks.read_labels(frame) * 0
     labels[100:200, 100:150], labels[100:200, 150:200] = 1, 2
-    masks.set_drawn(frame, find_lesions(labels), "test", frame.reference_id)
+    mask_versions.set_drawn(frame, find_lesions(labels), "test", frame.reference_id)
     open_study(study)
     person = researcher(f"small/frames/{frame.id}/draw/").wait_for()
     person.sees("every reader and model is scored again")
@@ -159,7 +159,7 @@ def test_the_researcher_corrects_a_mask_after_opening(researcher, tmp_path, axe)
     # A colleague saves first. The stroke is then shown on their mask, and saved only by another press.
     frame.refresh_from_db()
     labels[300:320, 300:320] = 3
-    masks.set_drawn(frame, find_lesions(labels), "test", frame.reference_id)
+    mask_versions.set_drawn(frame, find_lesions(labels), "test", frame.reference_id)
     person.page.on("dialog", lambda dialog: dialog.accept())
     person.press("Save mask")
     person.sees("has been changed since")

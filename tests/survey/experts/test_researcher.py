@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from scoring.rules.outlines import apply_strokes
-from survey.studies import masks, outlines
+from survey.studies import mask_versions, masks, outlines
 from survey.studies.lifecycle import open_study
 from survey.studies.models import Revision
 from tests.support.outlining import HttpExpert, drawing_body, make_bare_study, rectangle, stroke
@@ -62,7 +62,7 @@ def test_bare_frames_are_outlined_in_turn(bare, people):
 
 def test_a_bare_frame_that_someone_else_has_outlined_is_not_overwritten(bare, people):
     _, (mine, _), driver = open_editor(people.editor, "/admin/studies/bare/draw/")
-    masks.set_drawn(bare.frames[0], truth_of(rectangle(0, 0, 10, 10)), "owner", None)
+    mask_versions.set_drawn(bare.frames[0], truth_of(rectangle(0, 0, 10, 10)), "owner", None)
     assert driver.post(mine["save"], drawing_body([ADD])).json()["refused"] == "outdated"
     assert areas(bare.frames[0]) == [100]
     assert len(open_editor(people.editor, "/admin/studies/bare/draw/")[1]) == 1
@@ -94,7 +94,7 @@ def test_a_correction_is_one_undoable_version(study, people):
     after = masks.read_labels(frame)
     after[60:80, 100:120] = 0
     assert (after == before).all()
-    masks.undo(frame, frame.reference_id, "editor")
+    mask_versions.undo(frame, frame.reference_id, "editor")
     driver.post(shown["save"], body)
     assert areas(frame) == [288]
     assert open_editor(people.editor, address)[1][0]["drawing"]["strokes"] == []
@@ -103,7 +103,7 @@ def test_a_correction_is_one_undoable_version(study, people):
 def test_a_correction_of_an_older_mask_is_refused(study, people):
     frame = study.frames.get(name="clear-a")
     _, (shown,), driver = open_editor(people.editor, f"/admin/studies/small/frames/{frame.id}/draw/")
-    masks.set_drawn(frame, truth_of(rectangle(0, 0, 10, 10)), "owner", frame.reference_id)
+    mask_versions.set_drawn(frame, truth_of(rectangle(0, 0, 10, 10)), "owner", frame.reference_id)
     assert driver.post(shown["save"], drawing_body([ADD])).json()["refused"] == "outdated"
     assert areas(frame) == [100]
 

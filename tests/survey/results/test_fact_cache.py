@@ -10,7 +10,7 @@ from survey.readings.withdrawal import withdraw
 from survey.results import stored_trials
 from survey.results.fact_cache import FactCache
 from survey.results.facts import gather
-from survey.studies import masks
+from survey.studies import mask_versions, masks
 from tests.support.bodies import trial_body
 from tests.support.protocol import ApiReader, add_readers
 
@@ -38,8 +38,10 @@ def test_a_cache_changes_nothing(study, tmp_path):
     exclusions.exclude(first.reading.participant, "A colleague", "test")
     check()
     frame = study.frames.get(name="polyp-two")
-    masks.accept(
-        frame, masks.propose(frame, tmp_path / "small/masks/polyp-one.png", "m.png", "test").id, "test"
+    mask_versions.accept(
+        frame,
+        mask_versions.propose(frame, tmp_path / "small/masks/polyp-one.png", "m.png", "test").id,
+        "test",
     )
     check()
     np.testing.assert_equal(

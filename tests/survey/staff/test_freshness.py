@@ -20,7 +20,7 @@ from survey.readings.withdrawal import withdraw
 from survey.results import computing, freshness
 from survey.results.freshness import Freshness
 from survey.results.models import Layer
-from survey.studies import masks
+from survey.studies import mask_versions
 from survey.studies.blanking import blank
 from tests.support.bodies import trial_body
 from tests.support.jobs import as_another_process, result, sweep
@@ -212,11 +212,14 @@ def test_a_withdrawal_during_publishing_is_not_in_the_baseline(study, monkeypatc
 
 def test_a_mask_corrected_during_publishing_is_in_the_baseline(study, monkeypatch, tmp_path):
     finished(study)
-    proposal = masks.propose(
+    proposal = mask_versions.propose(
         study.frames.get(name="clear-a"), tmp_path / "small/masks/polyp-one.png", "m.png", "test"
     )
     once_after(
-        monkeypatch, baselines, "analyse", lambda: masks.accept(proposal.stimulus, proposal.id, "test")
+        monkeypatch,
+        baselines,
+        "analyse",
+        lambda: mask_versions.accept(proposal.stimulus, proposal.id, "test"),
     )
     published, _ = baselines.publish(study, "test")
     assert sum(frame["lesions"] for frame in json.loads(published.content)["frames"]) == 4

@@ -24,7 +24,7 @@ from survey.studies import (
     blanking,
     deleting,
     importing,
-    masks,
+    mask_versions,
     storage,
     storage_owners,
     stored_files,
@@ -59,8 +59,8 @@ def test_only_files_that_no_row_owns_are_swept(study, tmp_path):
     two = tmp_path / "small/masks/polyp-two.png"
     for _ in range(2):
         correct_mask(study, "polyp-one", two)
-    passing = masks.propose(study.frames.first(), two, "m.png", "test").labels.name
-    masks.propose(study.frames.first(), two, "m.png", "test")
+    passing = mask_versions.propose(study.frames.first(), two, "m.png", "test").labels.name
+    mask_versions.propose(study.frames.first(), two, "m.png", "test")
     blanking.blank(study, study.frames, [0, 0, 0.1, 0.1])
     drain()
     uploads.receive(study, "model", {"a.csv": io.BytesIO(b"frame,x,y\n")})

@@ -10,7 +10,7 @@ from survey.jobs.models import Job
 from survey.jobs.worker import drain
 from survey.readings import pilots
 from survey.results.freshness import Freshness
-from survey.studies import decisions, lifecycle, masks, outlines
+from survey.studies import decisions, lifecycle, mask_versions, masks, outlines
 from survey.studies.copying import copy_study
 from survey.studies.deleting import delete_study
 from survey.studies.frame_details import set_details
@@ -26,7 +26,7 @@ NEXT_STEP = "no truth yet.*Outlines"
 
 def draw(study, **boxes_by_frame):
     for name, boxes in boxes_by_frame.items():
-        masks.set_drawn(study.stimuli.get(name=name), truth_with(*boxes), "test", None)
+        mask_versions.set_drawn(study.stimuli.get(name=name), truth_with(*boxes), "test", None)
 
 
 def test_every_page_opens_and_the_overview_leads_to_the_outlines(study, admin_client, admin_user):

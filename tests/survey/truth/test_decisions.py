@@ -7,7 +7,7 @@ from survey.experts.models import Expert
 from survey.results.analysis import analyse
 from survey.results.facts import gather
 from survey.results.freshness import revision_of
-from survey.studies import agreement, decisions, lifecycle, masks, outlines
+from survey.studies import agreement, decisions, lifecycle, mask_versions, outlines
 from survey.studies.frame_states import Status
 from tests.support.agreeing import BOX, ELSEWHERE, SHIFTED, outline, state_of, truth_with
 from tests.support.pages import Page
@@ -127,14 +127,14 @@ def test_a_stale_page_changes_no_frame_that_it_did_not_show_as_it_is(study, admi
     offer, token = offered(admin_client)["Take the majority for 3 frames"], state_of(study, "a").token
     outline(study, "a", second=[SHIFTED])
     outline(study, "d", first=[BOX], second=[BOX])
-    masks.set_drawn(study.stimuli.get(name="b"), truth_with(ELSEWHERE, BOX), "other tab", None)
+    mask_versions.set_drawn(study.stimuli.get(name="b"), truth_with(ELSEWHERE, BOX), "other tab", None)
     for sent in ({"choice": "majority"}, {"action": "disagreement"}):
         assert "nothing was done" in decide(admin_client, study, "a", state=token, **sent).text
     assert "Left 2 frames alone" in accept(admin_client, offer).text
     assert [frame.name for frame in study.without_truth] == ["a", "d"]
     assert len(areas(study, "b")) == 2
     with pytest.raises(InputError, match="changed since you began"):
-        masks.set_drawn(study.stimuli.get(name="c"), truth_with(), "other tab", None)
+        mask_versions.set_drawn(study.stimuli.get(name="c"), truth_with(), "other tab", None)
 
 
 def test_an_outline_that_arrives_while_the_masks_are_made_is_noticed(study, monkeypatch):

@@ -15,7 +15,7 @@ from scoring.rules.lesions import Region, Truth, find_lesions
 from survey.baselines import archives
 from survey.jobs.worker import drain
 from survey.results.gallery.overlay import outlined
-from survey.studies import decisions, masks, outlines
+from survey.studies import decisions, mask_versions, masks, outlines
 from survey.studies.importing import import_study
 from tests.support.agreeing import (
     BOX,
@@ -123,7 +123,7 @@ def test_a_lesion_in_two_pieces_is_still_one_when_it_is_imported_again(study, tm
     labels = labels_with(BOX, ELSEWHERE).clip(0, 1)
     frame = study.frames.first()
     truth = Truth(find_lesions(labels).runs.renumbered(np.array([1, 1])), (Region(3200, 80.0, 40.0),), ())
-    masks.set_drawn(frame, truth, "test", None)
+    mask_versions.set_drawn(frame, truth, "test", None)
     frame.refresh_from_db()
     with ZipFile(file := tmp_path / "download.zip", "w") as archive:
         for entry in write([(frame, frame.truth)]):
@@ -132,7 +132,7 @@ def test_a_lesion_in_two_pieces_is_still_one_when_it_is_imported_again(study, tm
 
 
 def test_lesions_that_touch_are_outlined_one_by_one(study):
-    masks.set_drawn(study.frames.first(), truth_with(*TOUCHING), "test", None)
+    mask_versions.set_drawn(study.frames.first(), truth_with(*TOUCHING), "test", None)
     lines = outlined(study.frames.first(), 160).lines
     assert [(round(line.xy[:, 0].min()), round(line.xy[:, 0].max())) for line in lines] == [
         (20, 60),

@@ -1,0 +1,40 @@
+"""The models, one module for each subject."""
+
+from survey.studies.models.audit import AuditEntry
+from survey.studies.models.design import Arm, Condition, Question, Round
+from survey.studies.models.files import StorageId, Upload
+from survey.studies.models.frames import WARNED, Annotation, SetAsideExpert, Stimulus
+from survey.studies.models.study import (
+    ANALYSE,
+    LANGUAGES,
+    PendingScrub,
+    Revision,
+    Study,
+    all_languages,
+    erasure,
+    new_token,
+    results_changed,
+)
+
+__all__ = [
+    "ANALYSE",
+    "LANGUAGES",
+    "WARNED",
+    "Annotation",
+    "Arm",
+    "AuditEntry",
+    "Condition",
+    "PendingScrub",
+    "Question",
+    "Revision",
+    "Round",
+    "SetAsideExpert",
+    "Stimulus",
+    "StorageId",
+    "Study",
+    "Upload",
+    "all_languages",
+    "erasure",
+    "new_token",
+    "results_changed",
+]

@@ -1,0 +1,170 @@
+"""A study, and the count of its changes."""
+
+import secrets
+from typing import Any
+
+from django.db import models, transaction
+from django.dispatch import Signal
+from django.urls import reverse
+from django.utils import timezone
+
+from survey.jobs.queue import enqueue
+from survey.site.statements import execute
+from survey.studies.models.design import Condition, Question
+from survey.studies.models.frames import Annotation, AnnotationQuerySet, Stimulus
+from survey.teams.models import Team
+from survey.teams.roles import teams_of
+
+ANALYSE = "analyse"
+LANGUAGES = {"en": "English", "es": "Español"}
+
+
+# Sent with `study` in the transaction of an erasure, so that whatever was derived from the data goes too.
+erasure = Signal()
+
+
+def new_token() -> str:
+    # Hexadecimal survives mail clients, which cut a trailing "-" or "_" off a link.
+    return secrets.token_hex(16)
+
+
+def all_languages() -> list[str]:
+    return list(LANGUAGES)
+
+
+class StudyQuerySet(models.QuerySet["Study"]):
+    def visible_to(self, user: Any) -> "StudyQuerySet":
+        return self.all() if user.is_superuser else self.filter(team__in=teams_of(user))
+
+
+class Study(models.Model):
+    """`texts` holds, per language, the texts that differ from the default. `group_by` is a question's key.
+
+    Readers see `title`. `label` tells studies of one title apart in the admin.
+    """
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        CLOSED = "closed"
+
+    team = models.ForeignKey(Team, models.PROTECT, null=True, blank=True, related_name="studies")
+    slug = models.SlugField(max_length=60, unique=True)
+    title = models.CharField(max_length=200)
+    label = models.CharField(max_length=60, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    synthetic = models.BooleanField(default=False)
+    # The researcher's word that each frame without a case is from a different patient.
+    independent_frames = models.BooleanField(default=False)
+    # Frames came without truth, so outlining them is one of the study's steps.
+    came_bare = models.BooleanField(default=False)
+    languages = models.JSONField(default=all_languages)
+    texts = models.JSONField(default=dict)
+    group_by = models.CharField(max_length=40, default="experience")
+    reference_group = models.CharField(max_length=200, default=">1000")
+    margin = models.FloatField(default=5.0)
+    public = models.BooleanField(default=False)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    quotas = models.JSONField(default=dict)
+    calibration_token = models.CharField(max_length=32, unique=True, default=new_token)
+    created_at = models.DateTimeField(default=timezone.now)
+    opened_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)
+
+    objects = StudyQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.title
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        with transaction.atomic(savepoint=False):
+            is_new = self._state.adding
+            super().save(*args, **kwargs)
+            if is_new:
+                Revision.objects.create(study_id=self.id)
+
+    @property
+    def frames(self) -> "models.QuerySet[Stimulus]":
+        """The frames that are read and scored."""
+        return self.stimuli.filter(role=Stimulus.Role.STUDY)
+
+    @property
+    def without_truth(self) -> "models.QuerySet[Stimulus]":
+        """The frames that readers would see, and that have no truth yet."""
+        return self.stimuli.filter(reference=None).exclude(role=Stimulus.Role.OUT)
+
+    @property
+    def needs_outlines(self) -> bool:
+        return self.without_truth.exists()
+
+    @property
+    def annotations(self) -> AnnotationQuerySet:
+        return Annotation.objects.filter(stimulus__study=self)
+
+    @property
+    def condition(self) -> Condition:
+        """The condition of a study that has only one."""
+        return self.conditions.get()
+
+    @property
+    def grouping(self) -> Question:
+        return self.questions.get(key=self.group_by)
+
+    @property
+    def is_open(self) -> bool:
+        """The closing time holds to the second, whether or not a worker has noticed it."""
+        return self.state == self.State.OPEN and not (self.closes_at and self.closes_at <= timezone.now())
+
+    @property
+    def blanks_are_final(self) -> bool:
+        """Readers or a baseline then depend on the pictures as they are."""
+        return bool(self.opened_at) or self.publications.exists()
+
+    @property
+    def calibration_path(self) -> str:
+        return reverse("reader:calibration", args=[self.calibration_token])
+
+    def results_changed(self) -> None:
+        """Call this in the transaction of any change that a result depends on."""
+        results_changed(self.id)
+
+    def data_erased(self) -> None:
+        """Call this in the transaction that deletes answers or hides pixels, in place of `results_changed`."""
+        self.lock()
+        self.results_changed()
+        Revision.objects.filter(study=self).update(last_erasure=models.F("number"))
+        erasure.send(Study, study=self)
+        PendingScrub.objects.create()
+
+    def lock(self) -> "Study":
+        """Wait for others who are changing the study, and return it as it then stands.
+
+        Rows are locked in the order Study, Channel, Invitation, Reading, Participant, Revision.
+        """
+        return Study.objects.select_for_update(no_key=True).get(id=self.id)
+
+
+class Revision(models.Model):
+    """Counts the changes that a study's results depend on. Saving a stale `Study` cannot set it back.
+
+    `last_erasure` is the number that the latest erasure brought. Single trials are too frequent to count
+    as changes, so `trials` says how many there were when they were last counted as one.
+    """
+
+    study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="+")
+    number = models.PositiveBigIntegerField(default=1)
+    last_erasure = models.PositiveBigIntegerField(default=0)
+    trials = models.PositiveBigIntegerField(default=0)
+
+
+def results_changed(study_id: int) -> None:
+    with transaction.atomic(savepoint=False):
+        execute("UPDATE studies_revision SET number = number + 1 WHERE study_id = %s", [study_id])
+        enqueue(ANALYSE, study_id)
+
+
+class PendingScrub(models.Model):
+    """An erasure whose bytes may still lie in SQLite's files."""
