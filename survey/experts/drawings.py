@@ -17,10 +17,15 @@ from scoring.rules.outlines import CLEAR, Stroke, apply_strokes
 from survey.experts.models import Drawing
 from survey.experts.serializers import DrawingIn
 from survey.site.endpoints import Data, Refused, valid_body
-from survey.studies.models import Annotation, Stimulus
+from survey.studies.models import Annotation, Revision, Stimulus, Study
 
 # Stores a frame's answer, or takes it back if there is no truth. It gets the drawing as it was before.
 Answer = Callable[[Drawing, Truth | None], Annotation | None]
+
+
+def receipt(study: Study, name: str, **more: Any) -> Data:
+    """`erasure` changes with each new blank, so that the editor drops the pictures that it has fetched."""
+    return {"receipt": name, "erasure": Revision.objects.get(study=study).last_erasure, **more}
 
 
 def describe_drawing(drawing: Drawing | None) -> Data:
@@ -52,7 +57,7 @@ def save_drawing(
             drawing.annotation = answer(drawing, truth)
             drawing.key, drawing.strokes, drawing.saved_at = sent["key"], sent["strokes"], timezone.now()
             drawing.save()
-    return {"receipt": f"drawing-{sent['key']}"}
+    return receipt(frame.study, f"drawing-{sent['key']}")
 
 
 def _truth(labels: NDArray[np.integer], strokes: list[Stroke]) -> Truth:

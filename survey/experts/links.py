@@ -4,12 +4,11 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from scoring.errors import InputError
-from scoring.files.names import fold
 from survey.experts.models import Expert
 from survey.studies import audit
 from survey.studies.lifecycle import is_frozen
-from survey.studies.models import Stimulus, Study, new_token
-from survey.studies.outlines import expert_names
+from survey.studies.models import Study, new_token
+from survey.studies.outlines import known_name
 
 MAX_EXPERTS = 50
 
@@ -23,14 +22,12 @@ def _lock_draft(study: Study) -> None:
 
 @transaction.atomic
 def add_expert(study: Study, name: str, actor: object) -> Expert:
-    """An expert whose masks were uploaded keeps that spelling, so that nobody counts twice."""
     _lock_draft(study)
-    name, names = " ".join(name.split()), list(study.experts.values_list("name", flat=True))
-    if fold(name) in map(fold, names):
+    name = known_name(study, " ".join(name.split()))
+    if study.experts.filter(name=name).exists():
         raise InputError(f"{name} has a link already. For another person, give another name.")
-    if len(names) >= MAX_EXPERTS:
+    if study.experts.count() >= MAX_EXPERTS:
         raise InputError(f"A study can have {MAX_EXPERTS} experts.")
-    name = next((author for author in expert_names(study) if fold(author) == fold(name)), name)
     audit.record(study, actor, f"Made a link for the expert {name}")
     return study.experts.create(name=name)
 
@@ -58,8 +55,5 @@ def has_ended(expert: Expert) -> bool:
 
 def neutral_ids(expert: Expert) -> dict[str, int]:
     """Each frame's id by a name for this expert alone. Neither the names nor their order tell a case."""
-    salt, ids = (
-        f"expert {expert.id}",
-        Stimulus.objects.filter(study=expert.study_id).values_list("id", flat=True),
-    )
+    salt, ids = f"expert {expert.id}", expert.study.stimuli.values_list("id", flat=True)
     return dict(sorted((salted_hmac(salt, str(id), algorithm="sha256").hexdigest()[:12], id) for id in ids))

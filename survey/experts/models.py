@@ -28,6 +28,12 @@ class Expert(models.Model):
         return reverse("experts:page", args=[self.token])
 
 
+class DrawingQuerySet(models.QuerySet["Drawing"]):
+    def begun(self) -> "DrawingQuerySet":
+        """Those with strokes but no answer, on frames that are not left out."""
+        return self.filter(annotation=None).exclude(strokes=[]).exclude(stimulus__role=Stimulus.Role.OUT)
+
+
 class Drawing(models.Model):
     """The strokes of one expert or researcher on one frame, as last saved.
 
@@ -43,6 +49,8 @@ class Drawing(models.Model):
     key = models.CharField(max_length=32)
     annotation = models.ForeignKey(Annotation, models.SET_NULL, null=True, related_name="+")
     saved_at = models.DateTimeField(default=timezone.now)
+
+    objects = DrawingQuerySet.as_manager()
 
     class Meta:
         constraints = [

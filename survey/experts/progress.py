@@ -21,16 +21,16 @@ class ExpertProgress:
 
     @property
     def is_unfinished(self) -> bool:
-        return not self.expert.revoked and self.done < self.total
+        return not self.expert.revoked and (self.done < self.total or self.begun > 0)
 
 
 def progress_of(study: Study) -> list[ExpertProgress]:
     frames = study.stimuli.exclude(role=Stimulus.Role.OUT)
     outlines = Annotation.objects.filter(stimulus__in=frames, origin=Annotation.Origin.EXPERT)
-    drawings = Drawing.objects.filter(stimulus__in=frames).values_list("expert")
+    drawings = Drawing.objects.filter(stimulus__in=frames)
     done = dict(outlines.values_list("author").annotate(Count("stimulus", distinct=True)))
-    begun = dict(drawings.filter(annotation=None).exclude(strokes=[]).annotate(Count("id")))
-    saved_at, total = dict(drawings.annotate(Max("saved_at"))), frames.count()
+    begun = dict(drawings.begun().values_list("expert").annotate(Count("id")))
+    saved_at, total = dict(drawings.values_list("expert").annotate(Max("saved_at"))), frames.count()
     return [
         ExpertProgress(one, done.get(one.name, 0), begun.get(one.id, 0), total, saved_at.get(one.id))
         for one in study.experts.all()

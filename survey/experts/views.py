@@ -7,7 +7,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from scoring.rules.lesions import Truth
-from survey.experts.drawings import save_drawing
+from survey.experts.drawings import receipt, save_drawing
 from survey.experts.editor import describe_frame, editor_page, editor_texts, picture_response
 from survey.experts.links import has_ended, neutral_ids
 from survey.experts.models import Drawing, Expert
@@ -29,6 +29,11 @@ def _frame(expert: Expert, neutral: str) -> Stimulus:
     return get_object_or_404(expert.study.stimuli, id=neutral_ids(expert).get(neutral))
 
 
+def _begun(expert: Expert) -> list[str]:
+    begun = set(expert.drawings.begun().values_list("stimulus", flat=True))
+    return [neutral for neutral, id in neutral_ids(expert).items() if id in begun]
+
+
 @never_cache
 @require_safe
 def page(request: HttpRequest, token: str) -> HttpResponse:
@@ -41,7 +46,12 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
             "experts/editor.html",
             expert.study,
             f"expert {expert.id}",
-            {"list": "frames", "ended": ended, "texts": editor_texts(expert.study, language)},
+            {
+                "list": "frames",
+                "ended": ended,
+                "begun": _begun(expert) if ended else [],
+                "texts": editor_texts(expert.study, language),
+            },
             name="" if ended else expert.name,
             language=language,
             languages={code: words for code, words in LANGUAGES.items() if code != language},
@@ -68,7 +78,7 @@ def frames(request: HttpRequest, token: str) -> Data:
         for neutral, id in neutral_ids(expert).items()
         if id in shown
     ]
-    return {"receipt": "frames", "frames": listed}
+    return receipt(expert.study, "frames", frames=listed)
 
 
 @require_safe
@@ -91,7 +101,7 @@ def save(request: HttpRequest, token: str, neutral: str) -> Data:
         if truth:
             return outlines.add_expert_outline(drawing.stimulus, expert.name, truth, Annotation.Form.DRAWN)
         if drawing.annotation_id:
-            outlines.withdraw_expert_outline(drawing.stimulus, expert.name)
+            outlines.withdraw_expert_outline(drawing.stimulus, expert.name, expert.created_at)
         return None
 
     return save_drawing(request, _frame(expert, neutral), answer, expert=expert)

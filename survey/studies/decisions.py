@@ -94,7 +94,8 @@ def leave_out(study: Study, token: str, for_disagreement: bool, actor: object) -
 @transaction.atomic
 def put_back(study: Study, token: str, actor: object) -> None:
     (state,) = _unchanged(study.lock(), [token])
-    frame_details.set_details(state.frame, {"role": Stimulus.Role.STUDY}, actor)
+    role = Stimulus.Role.PRACTICE if state.frame.was_practice else Stimulus.Role.STUDY
+    frame_details.set_details(state.frame, {"role": role}, actor)
 
 
 def _unchanged(study: Study, tokens: Collection[str]) -> list[FrameState]:

@@ -18,15 +18,24 @@ def set_details(frame: Stimulus, given: dict[str, str], actor: object) -> None:
         _check_role(frame, values["role"])
     if changes := ", ".join(f'{name} to "{new}"' for name, new in values.items()):
         with audit.logged(study, actor, f"Set {frame}: {changes}"):
-            why = {"out_for_disagreement": False} if "role" in values else {}
-            Stimulus.objects.filter(id=frame.id).update(**values, **why)
+            Stimulus.objects.filter(id=frame.id).update(**values)
+            if "role" in values:
+                _set_role(frame, values["role"])
 
 
 def leave_out_for_disagreement(frame: Stimulus, actor: object) -> None:
     """Call it with the study locked."""
     _check_role(frame, Stimulus.Role.OUT)
     with audit.logged(frame.study, actor, f"Left out {frame}, on which the experts disagreed"):
-        Stimulus.objects.filter(id=frame.id).update(role=Stimulus.Role.OUT, out_for_disagreement=True)
+        _set_role(frame, Stimulus.Role.OUT, for_disagreement=True)
+
+
+def _set_role(frame: Stimulus, role: str, for_disagreement: bool = False) -> None:
+    Stimulus.objects.filter(id=frame.id).update(
+        role=role,
+        out_for_disagreement=for_disagreement,
+        was_practice=role == Stimulus.Role.OUT and frame.role == Stimulus.Role.PRACTICE,
+    )
 
 
 def _check_role(frame: Stimulus, role: str) -> None:

@@ -45,9 +45,8 @@ class FrameState:
     def token(self) -> str:
         """A form sends this back, to show that nothing on which its decision rests has changed."""
         frame = self.frame
-        return sha256(str([frame.id, frame.role, frame.reference_id, *self.outlines]).encode()).hexdigest()[
-            :12
-        ]
+        facts = [frame.id, frame.role, frame.reference_id, *self.outlines]
+        return sha256(str(facts).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

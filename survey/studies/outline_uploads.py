@@ -43,17 +43,11 @@ def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
     sizes = {name: (frame.width, frame.height) for name, frame in frames.items()}
     options = ReadOptions.of(upload.options)
     found = at_low_priority(lambda: read_experts(path, sizes, options=options, progress=progress))
-    # Someone who has outlines already must not get a second vote by another spelling.
-    names = [*study.experts.values_list("name", flat=True), *outlines.expert_names(study)]
-    known = {outlines.folder_name(name).casefold(): name for name in names}
+    authors = {expert: outlines.known_name(study, expert) for expert in found.forms}
     given = []
     for name, own in found.by_frame.items():
         for expert, truth in own.items():
-            given.append(
-                outline := outlines.new_outline(
-                    known.get(expert.casefold(), expert), truth, found.forms[expert]
-                )
-            )
+            given.append(outline := outlines.new_outline(authors[expert], truth, found.forms[expert]))
             outline.stimulus = frames[name]
     with transaction.atomic():
         outcome = _store(study.lock(), given)

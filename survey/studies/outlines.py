@@ -2,25 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Min
 
-from scoring.errors import InputError
+from scoring.files.names import fold
 from scoring.rules.consensus import consensus_of
 from scoring.rules.lesions import Region, Truth
 from survey.studies import audit, masks, packed_runs
 from survey.studies.models import Annotation, Stimulus, Study
 
-MAX_NAME = 150
-
 
 def new_outline(expert_name: str, truth: Truth, form: str) -> Annotation:
     """An unsaved outline."""
-    if len(expert_name) > MAX_NAME:
-        raise InputError(
-            f'"{expert_name[:30]}…" is too long for an expert\'s name. Use up to {MAX_NAME} characters.'
-        )
     runs = packed_runs.pack(truth.runs)
     return Annotation(
         origin=Annotation.Origin.EXPERT, author=expert_name, form=form, runs=runs, **masks.regions_of(truth)
@@ -42,10 +37,12 @@ def add_expert_outline(frame: Stimulus, expert_name: str, truth: Truth, form: st
 
 
 @transaction.atomic
-def withdraw_expert_outline(frame: Stimulus, expert_name: str) -> None:
-    """Keep the expert's outlines of the frame, but count it as one that they have not done."""
+def withdraw_expert_outline(frame: Stimulus, expert_name: str, since: datetime) -> None:
+    """Stop counting what the expert has drawn on the frame since then. An uploaded or older outline counts again."""
     study = frame.study.lock()
-    own = frame.annotations.filter(author=expert_name, origin=Annotation.Origin.EXPERT)
+    own = frame.annotations.filter(
+        author=expert_name, origin=Annotation.Origin.EXPERT, form=Annotation.Form.DRAWN, created_at__gte=since
+    )
     if own.update(origin=Annotation.Origin.WITHDRAWN):
         study.results_changed()
 
@@ -83,9 +80,15 @@ def expert_names(study: Study) -> list[str]:
     return [row["author"] for row in own.annotate(first=Min("id")).order_by("first")]
 
 
-def folder_name(expert_name: str) -> str:
-    """The name, without what a folder's name cannot hold or would be hidden by."""
-    return re.sub(r'[\\/:*?"<>|]|^\.|[. ]$', "_", expert_name)
+def known_name(study: Study, name: str) -> str:
+    """The study's own spelling of an expert's name, if it has one, so that nobody gets a second vote by another."""
+    known = [*study.experts.values_list("name", flat=True), *expert_names(study)]
+    return name if name in known else next((one for one in known if _plain(one) == _plain(name)), name)
+
+
+def _plain(name: str) -> str:
+    """Without what differs between a typed name and a folder's."""
+    return re.sub(r'[\s_\\/:*?"<>|]+', " ", fold(name)).strip(" .")
 
 
 @transaction.atomic

@@ -11,7 +11,8 @@ from survey.readings.inviting import invite
 from survey.readings.models import CalibrationRun, Reading
 from survey.results.facts import gather
 from survey.studies.masks import labels_of
-from tests.support.outlining import make_bare_study, rectangle
+from tests.support.agreeing import make_bare_study
+from tests.support.outlining import rectangle
 from tests.support.protocol import ApiReader
 from tests.support.services import wait_until
 
@@ -204,7 +205,7 @@ def test_a_script_error_would_be_noticed(reader, study):
 
 
 def test_an_expert_outlines_a_frame(reader, tmp_path):
-    study = make_bare_study(tmp_path, "a")
+    study = make_bare_study(tmp_path, "a", FRAME)
     reader.open(add_expert(study, "Expert A", "test").get_absolute_url())
     reader.press("Start")
     box = wait_until(

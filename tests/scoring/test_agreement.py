@@ -10,8 +10,8 @@ from hypothesis.extra.numpy import arrays
 from scipy import ndimage
 
 from scoring.rules.agreement import measure_agreement
-from scoring.rules.consensus import consensus_of
-from scoring.rules.lesions import find_lesions
+from scoring.rules.consensus import RULES, consensus_of
+from scoring.rules.lesions import find_lesions, lesions_by_number
 
 # A cell of 6 by 6 pixels is a speck alone, and part of a lesion beside another.
 outlines = st.lists(
@@ -44,7 +44,38 @@ def test_agreement_and_every_rule_match_a_count_of_pixels(truths):
     marked = {"majority": votes > len(masks) / 2, "intersection": votes == len(masks), "union": votes > 0}
     for rule, pixels in marked.items():
         assert np.array_equal(consensus_of(truths, rule).labels > 0, without_specks(pixels)[0])
-    assert found.majority == without_specks(marked["majority"])[1]
+        plain = [find_lesions(mask) for mask in masks]
+        assert len(consensus_of(plain, rule).lesions) == without_specks(pixels)[1]
+    assert found.majority == len(consensus_of(truths, "majority").lesions)
+
+
+def bars(*spans):
+    """Lesions of 10 px in height, each as its number, first column and stop."""
+    labels = np.zeros((10, 100), np.uint8)
+    for number, first, stop in spans:
+        labels[:, first:stop] = number
+    return lesions_by_number(labels)
+
+
+TOUCHING, PIECES = bars((1, 0, 20), (2, 20, 50)), bars((1, 0, 20), (1, 30, 50))
+
+
+@pytest.mark.parametrize(
+    ("truths", "areas"),
+    [
+        ([TOUCHING] * 2, [[200, 300]] * 3),
+        ([PIECES] * 3, [[400]] * 3),
+        (
+            [TOUCHING, bars((1, 2, 24), (2, 24, 52)), bars((1, 4, 22), (2, 22, 54), (3, 80, 90))],
+            [[200, 300], [180, 280], [220, 320, 100]],
+        ),
+        ([TOUCHING, TOUCHING, bars()], [[200, 300], [], [200, 300]]),
+        ([TOUCHING, bars((1, 0, 50))], [[500]] * 3),
+    ],
+    ids=["touching", "pieces", "shifted", "one saw none", "one saw one"],
+)
+def test_lesions_that_every_expert_numbered_alike_are_neither_joined_nor_split(truths, areas):
+    assert [[lesion.area for lesion in consensus_of(truths, rule).lesions] for rule in RULES] == areas
 
 
 def test_two_empty_masks_agree_and_one_expert_has_no_dice():

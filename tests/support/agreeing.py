@@ -25,12 +25,13 @@ def truth_with(*boxes):
     return find_lesions(labels_with(*boxes))
 
 
-def make_bare_study(folder, names=("a", "b", "c", "d"), slug="bare"):
+def make_bare_study(folder, names="abcd", size=SIZE, slug="bare", **settings):
+    """A draft whose frames have no masks."""
     for index, name in enumerate(names):
         path = folder / slug / "images" / f"{name}.jpg"
         path.parent.mkdir(parents=True, exist_ok=True)
-        Image.new("RGB", SIZE, (200, 90 + 9 * index, 80)).save(path)
-    return import_study(read_source(folder / slug), slug)
+        Image.new("RGB", size, (200, 90 + 9 * index, 80)).save(path)
+    return import_study(read_source(folder / slug), slug, **settings)
 
 
 def outline(study, frame, **boxes_by_expert):

@@ -10,10 +10,14 @@ import secrets
 import numpy as np
 import requests
 from PIL import Image
-from playwright.sync_api import expect
 
 from tests.support.browsers import PLAIN_HOST
-from tests.support.studies import write_source
+
+IS_READY = """name => [...document.querySelectorAll("button")].some((button) =>
+    (button.ariaLabel ?? button.textContent.trim()) === name
+    && button.checkVisibility() && button.ariaDisabled !== "true")"""
+# Ends the pause after each frame, and the waits between attempts, ten times as soon. Time-outs stay as they are.
+HURRY = "{ const wait = setTimeout; setTimeout = (run, ms, ...rest) => wait(run, ms < 3000 ? ms / 10 : ms, ...rest) }"
 
 
 def by_picture(polygons_by_file):
@@ -33,15 +37,6 @@ def by_picture(polygons_by_file):
         return min(known, key=lambda one: np.abs(one[0] - sought).sum())[1]
 
     return outlines_of
-
-
-def make_bare_study(folder, names="abc", size=(640, 360), slug="bare", **settings):
-    """A draft whose frames have no masks."""
-    from scoring.files.sources import read_source
-    from survey.studies.importing import import_study
-
-    source = write_source(folder / slug, {f"secret-{name}": [] for name in names}, size)
-    return import_study(read_source(source / "images"), slug, **settings)
 
 
 def rectangle(left, top, right, bottom):
@@ -79,7 +74,7 @@ class HttpExpert:
         strokes = [stroke("add", polygon) for polygon in polygons] or [stroke("clear")]
         body = drawing_body(strokes, frame["drawing"]["key"])
         reply = self.post(frame["save"], body).json()
-        assert reply == {"receipt": f"drawing-{body['key']}"}, reply
+        assert reply.get("receipt") == f"drawing-{body['key']}", reply
         frame["drawing"] = body
 
     def outline_all(self, outlines_of):
@@ -91,8 +86,10 @@ class HttpExpert:
 class Outliner:
     """A person at the editor, who acts only through real input. `pointer` is "mouse", "pen" or "touch"."""
 
-    def __init__(self, page, link, pointer="mouse"):
+    def __init__(self, page, link, pointer="mouse", hurried=True):
         self.page, self.link, self.pointer = page, link, pointer
+        if hurried:
+            page.add_init_script(HURRY)
         self.picture = page.locator("#picture img")
         # The same link, as another device would use it. Only the browser knows the plain host's name.
         self.http = HttpExpert(link.replace(PLAIN_HOST, "127.0.0.1"))
@@ -110,19 +107,21 @@ class Outliner:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def press(self, name):
+        self.until(IS_READY, name)
         self.button(name).tap() if self.pointer == "touch" else self.button(name).click()
 
+    def until(self, script, argument=None):
+        """It looks at every paint, where Playwright's own waits look ever more rarely."""
+        self.page.wait_for_function(script, arg=argument, timeout=20_000)
+
     def sees(self, text):
-        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+        self.until("text => document.body?.innerText.includes(text)", text)
 
     def wait_for(self, position=None):
         """Until a picture is on screen: that of the frame at this position, if one is given."""
         if position:
-            self.page.wait_for_function(
-                "start => document.querySelector('#position').textContent.startsWith(start)",
-                arg=f"{position} ",
-            )
-        expect(self.picture).to_be_visible()
+            self.until("at => document.querySelector('#position').textContent.startsWith(at)", f"{position} ")
+        self.until("() => document.querySelector('#picture img')?.checkVisibility()")
         return self
 
     def on_screen(self, points):
@@ -173,7 +172,5 @@ class Outliner:
             for polygon in polygons or []:
                 self.trace(polygon)
             self.press("Skip" if polygons is None else "Next" if polygons else "No lesion")
-        expect(self.page.locator("#overview")).to_be_visible()
-        self.page.wait_for_function(
-            "() => !Object.values(localStorage).some((kept) => kept.includes('strokes'))"
-        )
+        self.until("() => !document.querySelector('#overview').hidden")
+        self.until("() => !Object.values(localStorage).some((kept) => kept.includes('strokes'))")

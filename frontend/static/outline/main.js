@@ -9,7 +9,7 @@ import { frameToResume, showFrame } from "./navigation.js";
 import { refreshFrames, refusals } from "./outbox.js";
 import { showCorners, showLesions, showTrace } from "./overlay.js";
 import { prepareOverview, showOverview } from "./overview.js";
-import { changed, onChange, session, settings, stored } from "./session.js";
+import { changed, onChange, session, settings, stateOf, stored } from "./session.js";
 import { showStatus, write } from "./status.js";
 import { stage } from "./view.js";
 
@@ -69,6 +69,14 @@ function resume() {
   if (frame) showFrame(frame);
 }
 
+/** The frames with work that is no answer on the server. */
+function countUnfinished() {
+  const begun = session.frames.filter((frame) => stateOf(frame) === "begun").map(({ id }) => id);
+  const unsent = stored.outbox.map((save) => save.frame);
+  return new Set([...begun, ...(settings.begun ?? []), ...unsent, ...(corners().length ? [stored.at] : [])])
+    .size;
+}
+
 function show() {
   const before = last;
   last = { screen: session.screen, frame: session.frame };
@@ -84,7 +92,7 @@ function show() {
   document.documentElement.classList.toggle("editing", screen === "editor");
   if (screen === "editor" && frame) showEditor(frame);
   if (screen === "overview") showOverview();
-  const unsent = new Set(stored.outbox.map((save) => save.frame)).size;
+  const unsent = screen === "ended" && countUnfinished();
   write("#unsent", unsent ? translate("ended_unsent", { n: unsent }) : "");
   if (before.screen !== screen) find(`#${screen} h1[tabindex]`)?.focus();
 }

@@ -123,6 +123,7 @@ async function flush() {
     else {
       if (save) takeReply(save, reply);
       else takeFrames(reply.frames);
+      session.erasure = reply.erasure ?? session.erasure;
       if (isFirst) session.screen = "overview";
       store();
     }

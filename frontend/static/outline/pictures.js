@@ -2,7 +2,8 @@
 
 import { image } from "../reader/stimuli/image.js";
 import { backOff, download } from "../reader/sync/requests.js";
-import { changed, session } from "./session.js";
+import { refreshFrames } from "./outbox.js";
+import { changed, onChange, session } from "./session.js";
 import { showPicture } from "./view.js";
 
 const AHEAD = 40;
@@ -15,6 +16,7 @@ const fetched = new Map();
 /** @type {Media | null} */
 let shown = null;
 let turn = 0;
+let { erasure } = session;
 
 /** @param {Frame} frame */
 async function fetchWhole(frame) {
@@ -69,5 +71,15 @@ export async function loadPicture(frame) {
     media?.release();
     fetched.delete(frame);
     changed({ picture: "failed" });
+    // The frame may have been left out, or the link have ended.
+    refreshFrames();
   }
 }
+
+// What was fetched before a blank shows what that hides.
+onChange(() => {
+  if (erasure === session.erasure) return;
+  erasure = session.erasure;
+  fetched.clear();
+  if (session.screen === "editor" && session.frame) loadPicture(session.frame);
+});

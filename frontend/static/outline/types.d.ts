@@ -32,12 +32,14 @@ type Save = { frame: string; path: string; body: Drawing & { after: string } };
 type StoredWork = { outbox: Save[]; at?: string; corners?: Point[] };
 
 /** With `changed` comes the drawing that the server has instead. */
-type EditorReply = { refused?: string; detail: string; drawing?: Drawing; frames: Frame[] };
+type EditorReply = { refused?: string; detail: string; drawing?: Drawing; frames: Frame[]; erasure?: number };
 
 type EditorConfig = {
   list: string;
   limits: { area: number; strokes: number; points: number; crossings: number };
   ended?: boolean;
+  /** Once a link has ended: the ids of the frames that have strokes but no answer. */
+  begun?: string[];
   /** For a researcher: where the editor leads back to, and the frame to begin with. */
   back?: string;
   first?: string | null;
@@ -55,6 +57,8 @@ type Session = {
   notice: string;
   /** Set while a correction waits for the receipt with which its page closes. */
   isClosing: boolean;
+  /** Changes when something is blanked. */
+  erasure?: number;
 };
 
 /** What a button and its keys do. Keys are values of `KeyboardEvent.key`, with "Ctrl+" and "Shift+" before them. */

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from scoring.rules.lesions import Truth
-from survey.experts.drawings import save_drawing
+from survey.experts.drawings import receipt, save_drawing
 from survey.experts.models import Drawing
 from survey.site.endpoints import Data, endpoint
 from survey.staff.access import editor_view
@@ -15,7 +15,7 @@ from survey.staff.drawing.base import as_shown, read_shown, shown_query, staff_e
 from survey.studies import mask_versions
 from survey.studies.frame_details import roles_fixed
 from survey.studies.models import Annotation, Stimulus, Study
-from survey.studies.outlines import current_outlines
+from survey.studies.outlines import outline_ids
 
 
 def _drawings(request: HttpRequest, study: Study) -> QuerySet[Drawing]:
@@ -41,13 +41,13 @@ def page(request: HttpRequest, study: Study) -> HttpResponse:
 @endpoint
 def frames(request: HttpRequest, study: Study) -> Data:
     drawings = {drawing.stimulus_id: drawing for drawing in _drawings(request, study)}
-    outlines, listed = current_outlines(study), []
+    outlines, listed = outline_ids(study), []
     for frame in _frames(request, study):
-        query = shown_query(request, seen=[outline.id for outline in outlines.get(frame.id, [])])
+        query = shown_query(request, seen=list(outlines.get(frame.id, [])))
         listed.append(staff_frame(study, frame, "staff:draw_all_save", query, drawings.get(frame.id)))
         # Its mask may have been taken back on another page.
         listed[-1]["drawing"]["done"] = bool(frame.reference_id)
-    return {"receipt": "frames", "frames": listed}
+    return receipt(study, "frames", frames=listed)
 
 
 @editor_view

@@ -8,17 +8,15 @@ from urllib.parse import urlencode
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.exceptions import ValidationError
 
 from scoring.errors import InputError
 from scoring.rules.consensus import RULES
-from survey.experts.editor import describe_frame, editor_page, editor_texts, picture_response
+from survey.experts.editor import describe_frame, editor_page, editor_texts
 from survey.experts.models import Drawing
 from survey.site.endpoints import Data, Refused
-from survey.staff.access import editor_view
 from survey.studies.frame_details import roles_fixed
 from survey.studies.models import Stimulus, Study
 
@@ -90,12 +88,7 @@ def staff_editor(
 def staff_frame(study: Study, frame: Stimulus, save: str, query: str, drawing: Drawing | None) -> Data:
     """`save` is the name of the route that takes its drawing."""
     picture_url, save_url = (
-        reverse(name, args=[study.slug, frame.id]) for name in ("staff:draw_picture", save)
+        reverse(name, args=[study.slug, frame.id]) for name in ("staff:plain_frame", save)
     )
     described = describe_frame(frame, str(frame.id), picture_url, f"{save_url}?{query}", drawing)
     return described | {"name": frame.name}
-
-
-@editor_view
-def picture(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
-    return picture_response(get_object_or_404(study.stimuli, id=frame))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.rules.lesions import Truth
 from scoring.rules.outlines import instance_runs
-from survey.experts.drawings import save_drawing
+from survey.experts.drawings import receipt, save_drawing
 from survey.experts.models import Drawing
 from survey.site.endpoints import Data, endpoint
 from survey.staff.access import editor_view
@@ -63,7 +63,7 @@ def frames(request: HttpRequest, study: Study, frame: int) -> Data:
     shown = read_shown(request, found)
     drawing = found.drawings.filter(user=request.user.pk, start=_start(shown)).first()
     described = staff_frame(study, found, "staff:draw_save", request.GET.urlencode(), drawing)
-    return {"receipt": "frames", "frames": [described | {"start": instance_runs(_labels(found, shown))}]}
+    return receipt(study, "frames", frames=[described | {"start": instance_runs(_labels(found, shown))}])
 
 
 @editor_view

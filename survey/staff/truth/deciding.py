@@ -107,9 +107,7 @@ def _decide(request: HttpRequest, study: Study, frame: Stimulus) -> HttpResponse
             decisions.undo(study, [token], request.user)
         else:
             decisions.put_back(study, token, request.user)
-        messages.success(
-            request, f"{frame} is {'as it was before' if action == 'undo' else 'back in the study'}."
-        )
+        messages.success(request, f"{frame} is as it was before.")
         return redirect("staff:agree", study.slug, frame.id)
     if action in ("disagreement", "leave-out"):
         decisions.leave_out(study, token, action == "disagreement", request.user)

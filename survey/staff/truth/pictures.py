@@ -6,11 +6,12 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from survey.experts.editor import picture_response
 from survey.results.gallery.expert_lines import Shape, styles_of
 from survey.results.gallery.overlay import picture_at
 from survey.results.gallery.scene import Scene, data_url
 from survey.staff.access import study_view
-from survey.studies import blanking, masks
+from survey.studies import masks
 from survey.studies.models import Annotation, Stimulus, Study
 from survey.studies.outlines import expert_names
 
@@ -32,7 +33,7 @@ def lines_of(frame: Stimulus, outlines: Iterable[Annotation]) -> list[dict[str, 
 
 @study_view
 def picture(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
-    return HttpResponse(blanking.picture(get_object_or_404(study.stimuli, id=frame)), "image/jpeg")
+    return picture_response(get_object_or_404(study.stimuli, id=frame))
 
 
 @study_view

@@ -51,6 +51,8 @@ class Stimulus(models.Model):
     kept_despite = models.JSONField(null=True)
     # It is left out, and the reason is that the experts disagreed.
     out_for_disagreement = models.BooleanField(default=False)
+    # It is left out, and was a practice frame until then.
+    was_practice = models.BooleanField(default=False)
     case = models.TextField(blank=True)
     modality = models.TextField(blank=True)
     metadata = models.JSONField(default=dict)

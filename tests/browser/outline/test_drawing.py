@@ -19,7 +19,7 @@ from survey.studies.importing import import_study
 from survey.studies.masks import labels_of
 from survey.studies.models import Annotation
 from tests.support.browsers import DESKTOP, PHONE, UPRIGHT_PHONE
-from tests.support.outlining import Outliner, by_picture, rectangle, stroke
+from tests.support.outlining import IS_READY, Outliner, by_picture, rectangle, stroke
 
 SQUARE, OTHER = rectangle(100, 100, 200, 200), rectangle(400, 100, 450, 150)
 SMALL_PHONE = UPRIGHT_PHONE | {"viewport": {"width": 360, "height": 640}, "locale": "es"}
@@ -44,7 +44,7 @@ def test_the_mask_is_within_a_screen_pixel_of_the_stroke(
     reds = np.tile(np.arange(1920) // 8, (1080, 1))
     picture = Image.fromarray(np.dstack([reds, 0 * reds, 0 * reds]).astype(np.uint8))
     picture.paste((120, 255, 0), (952, 528, 968, 544))
-    picture.save(tmp_path / "frame.png")
+    picture.save(tmp_path / "frame.bmp")
     link = add_expert(import_study(read_source(tmp_path), "square"), "Expert A", "test").get_absolute_url()
     person, ratio = (
         Outliner(new_page(device), site + link, pointer).start(),
@@ -60,15 +60,13 @@ def test_the_mask_is_within_a_screen_pixel_of_the_stroke(
         person.page.keyboard.press("Shift+ArrowLeft")
         origin, unit = np.array(person.on_screen([(0, 0), (1, 1)]))
         scale = (unit - origin)[0]
-        shot = np.asarray(Image.open(io.BytesIO(person.page.screenshot())).getchannel("G"), float)
-        expected = (origin + scale * np.array([960, 536])) * ratio
-        (left, top), side = (
-            np.floor(expected - 10 * scale * ratio - 2).astype(int),
-            int(20 * scale * ratio + 5),
-        )
-        light = shot[top : top + side, left : left + side]
+        expected = origin + scale * np.array([960, 536])
+        # Even numbers of CSS pixels are whole numbers of the screen's.
+        (left, top), side = (expected - 10 * scale - 2) // 2 * 2, 2 * int(10 * scale + 4)
+        shot = person.page.screenshot(clip={"x": left, "y": top, "width": side, "height": side})
+        light = np.asarray(Image.open(io.BytesIO(shot)).getchannel("G"), float)
         painted = [(light * (axis + 0.5)).sum() / light.sum() for axis in np.indices(light.shape)[::-1]]
-        assert np.abs(np.add(painted, (left, top)) - expected).max() < 0.5
+        assert np.abs(painted - (expected - (left, top)) * ratio).max() < 0.5
 
         person.drag(spots.tolist())
         person.press("Next")
@@ -140,7 +138,7 @@ def test_adding_cutting_removing_and_undoing(expert, answers):
     person.sees("All saved")
     assert answers() == []
     keys.press("Enter")
-    expect(person.button("Skip")).to_be_enabled()
+    person.until(IS_READY, "Skip")
     person.press("Previous")
     person.wait_for(1).sees("All saved")
     assert answers() == [[20 * 60, 2500, 5000]]
@@ -176,11 +174,12 @@ def test_a_frame_with_too_many_strokes_can_be_begun_again(expert, answers, monke
 
 
 def test_a_double_click_or_a_held_key_answers_one_frame(expert, answers):
-    person = expert().start()
+    person = expert(hurried=False).start()
+    person.until(IS_READY, "No lesion")
     person.button("No lesion").dblclick(delay=60)
-    expect(person.wait_for(2).button("No lesion")).to_be_enabled()
+    person.wait_for(2).until(IS_READY, "No lesion")
     person.page.keyboard.down("n")
-    expect(person.wait_for(3).button("No lesion")).to_be_enabled()
+    person.wait_for(3).until(IS_READY, "No lesion")
     person.page.keyboard.down("n")
     person.press("Skip")
     person.sees("2 of 3 frames done")

@@ -10,11 +10,18 @@ from survey.experts.links import revoke_link
 from survey.studies import blanking, mask_versions, masks
 from survey.studies.lifecycle import open_study
 from survey.studies.models import Annotation
-from tests.support.browsers import sign_in
-from tests.support.outlining import Outliner, rectangle
+from tests.support.outlining import IS_READY, Outliner, rectangle
 from tests.support.studies import make_study
 
 SQUARE, OTHER = rectangle(100, 100, 200, 200), rectangle(400, 100, 450, 150)
+HAS_ALL_PICTURES = (
+    "() => performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.jpg')).length === 3"
+)
+RED_IN_CORNER = """image => {
+    const canvas = document.createElement("canvas").getContext("2d");
+    canvas.drawImage(image, 0, 0);
+    return canvas.getImageData(9, 9, 1, 1).data[0];
+}"""
 
 
 def is_save(address):
@@ -24,9 +31,7 @@ def is_save(address):
 def test_work_goes_on_offline_and_outlives_the_tab(expert, answers):
     person = expert()
     context = person.start().page.context
-    person.page.wait_for_function(
-        "() => performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.jpg')).length === 3"
-    )
+    person.until(HAS_ALL_PICTURES)
     context.set_offline(True)
     person.trace(SQUARE)
     person.press("Next")
@@ -102,6 +107,22 @@ def test_a_second_tab_takes_over_and_a_revoked_link_says_what_was_lost(expert, s
     second.sees("Frames affected: 1")
     assert answers() == []
 
+    # Another browser has nothing unsent, but the frame is still only begun.
+    second.page.evaluate("localStorage.removeItem(Object.keys(localStorage).sort()[0])")
+    second.open().sees("Frames affected: 1")
+
+
+def test_pictures_that_were_fetched_ahead_are_dropped_after_a_blank(expert, study):
+    person = expert().start()
+    person.until(HAS_ALL_PICTURES)
+    blanking.blank(study, study.stimuli.all(), [0, 0, 1, 0.2])
+    person.trace(SQUARE)
+    person.sees("All saved")
+    for position in (1, 2):
+        assert person.wait_for(position).picture.evaluate(RED_IN_CORNER) < 9
+        person.page.keyboard.press("o")
+        person.press("Frame 2: Not done")
+
 
 def test_a_frame_that_is_not_whole_cannot_be_answered(expert, study, answers):
     person = expert()
@@ -110,7 +131,7 @@ def test_a_frame_that_is_not_whole_cannot_be_answered(expert, study, answers):
     person.page.route("**/*.jpg", lambda route: route.fulfill(body=cut_short, content_type="image/jpeg"))
     person.open().press("Start")
     person.sees("has not loaded")
-    expect(person.button("Skip")).to_be_enabled()
+    person.until(IS_READY, "Skip")
     expect(person.button("No lesion")).to_be_disabled()
     person.page.keyboard.press("n")
     person.drag([(600, 300), (800, 300), (800, 500)])
@@ -122,9 +143,10 @@ def test_a_frame_that_is_not_whole_cannot_be_answered(expert, study, answers):
 
 
 @pytest.fixture
-def researcher(transactional_db, site, new_page):
-    User.objects.create_superuser("root", password="password")
-    page = sign_in(new_page(), {"Admin": f"{site}/admin/", "Username": "root", "Password": "password"})
+def researcher(transactional_db, site, new_page, client):
+    client.force_login(User.objects.create_superuser("root"))
+    page = new_page()
+    page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": site}])
     return lambda path: Outliner(page, f"{site}/admin/studies/{path}").open()
 
 

@@ -211,7 +211,20 @@ def test_the_researcher_makes_revokes_and_renews_links(study, people):
     assert study.experts.count() == 1
 
 
-def test_a_link_for_an_uploaded_expert_keeps_their_name(study):
+def test_a_link_for_an_uploaded_expert_keeps_their_name_and_an_undo_keeps_their_upload(study):
     truth = apply_strokes(np.zeros((90, 160), int), [ADD])
-    outlines.add_expert_outline(study.frames[0], "Expert A", truth, "mask")
-    assert links.add_expert(study, "expert a", "test").name == "Expert A"
+    for frame in study.frames:
+        outlines.add_expert_outline(frame, "Expert A", truth, "mask")
+    person = invite(study, "expert a")
+    frame = person.frames()[0]
+    person.answer(frame, [])
+    assert counted(study) == [("Expert A", []), *[("Expert A", [400])] * 3]
+    person.post(frame["save"], drawing_body([], frame["drawing"]["key"], done=False))
+    assert counted(study) == [("Expert A", [400])] * 4
+
+
+def test_a_frame_that_is_only_begun_is_named_before_the_link_ends(study, person, admin_client):
+    person.post(person.frames()[0]["save"], drawing_body([ADD], done=False))
+    for page in ("", "experts/"):
+        shown = admin_client.get(f"/admin/studies/small/{page}").text
+        assert "Expert A has drawn on 1 frame without pressing Next" in shown

@@ -9,7 +9,8 @@ from scoring.rules.outlines import apply_strokes
 from survey.studies import mask_versions, masks, outlines
 from survey.studies.lifecycle import open_study
 from survey.studies.models import Revision
-from tests.support.outlining import HttpExpert, drawing_body, make_bare_study, rectangle, stroke
+from tests.support.agreeing import make_bare_study
+from tests.support.outlining import HttpExpert, drawing_body, rectangle, stroke
 from tests.support.studies import make_study
 
 SIZE = (160, 90)
@@ -24,7 +25,7 @@ def study(db, tmp_path):
 
 @pytest.fixture
 def bare(study, people, tmp_path):
-    return make_bare_study(tmp_path, "ab", SIZE, team=study.team)
+    return make_bare_study(tmp_path, "ab", team=study.team)
 
 
 def open_editor(client, address):
@@ -46,7 +47,7 @@ def areas(frame):
 def test_bare_frames_are_outlined_in_turn(bare, people):
     a, b = bare.frames
     config, (first, second), driver = open_editor(people.editor, f"/admin/studies/bare/frames/{b.id}/draw/")
-    assert (config["first"], second["name"]) == (str(b.id), "secret-b")
+    assert (config["first"], second["name"]) == (str(b.id), "b")
     driver.post(first["save"], draft := drawing_body([ADD], done=False))
     assert areas(a) is None
     first["drawing"] = draft

@@ -57,8 +57,9 @@ def areas(study, frame):
                 "The majority makes 2 lesions, more than any expert drew.",
             ],
         ),
+        (dict.fromkeys(["first", "second"], (BOX, (60, 20, 90, 60))), []),
         (
-            dict.fromkeys(["first", "second"], (BOX, (60, 20, 90, 60))),
+            {str(gap): [(20, 20, gap, 60), (gap + 2, 20, 90, 60)] for gap in (50, 55, 60)},
             ["The majority makes 1 lesion, fewer than any expert drew."],
         ),
     ],
@@ -104,6 +105,15 @@ def test_a_decision_leads_to_the_next_worst_frame_which_offers_to_undo_it(study,
     undo = Page(PAGE, page.text).forms[-1]
     admin_client.post(undo.action, undo.values | undo.buttons[0])
     assert (study.frames.count(), study.stimuli.filter(out_for_disagreement=True).count()) == (4, 0)
+
+
+@pytest.mark.parametrize("action", ["leave-out", "disagreement"])
+def test_a_practice_frame_is_put_back_as_one(study, admin_client, action):
+    outline(study, "a", first=[BOX], second=[])
+    study.stimuli.filter(name="a").update(role="practice")
+    decide(admin_client, study, "a", action=action)
+    decide(admin_client, study, "a", action="put-back")
+    assert study.stimuli.get(name="a").role == "practice"
 
 
 def test_one_action_takes_only_the_frames_that_everyone_did_and_agreed_on(study, admin_client):
@@ -168,7 +178,7 @@ def test_later_outlines_and_setting_aside_are_pointed_out_and_change_no_truth(st
     assert agreement.agreement_of(study)[frame.id].dice == 0.75
     decide(admin_client, study, "a", choice="keep")
     assert (state_of(study, "a").status, areas(study, "a")) == (Status.DECIDED, [1600])
-    outlines.withdraw_expert_outline(frame, "first")
+    outlines.withdraw_expert_outline(frame, "first", study.created_at)
     assert list(state_of(study, "a").outlines.values()) == ["careless"]
     assert state_of(study, "a").status == Status.CHANGED
 

@@ -69,6 +69,15 @@ def test_uploaded_masks_become_outlines_all_or_none(study, admin_client):
     assert page.context["upload"] is None
 
 
+@pytest.mark.parametrize(
+    ("name", "folder"), [("Muñoz", "MUN\u0303OZ"), ('=Dr "A"/B', "=Dr _A__B"), ("J. Doe Jr.", "J._Doe_Jr")]
+)
+def test_a_folder_s_spelling_gives_an_expert_no_second_vote(study, admin_client, name, folder):
+    study.experts.create(name=name)
+    upload(admin_client, {f"experts/{folder}/a.png": labels_with(BOX)})
+    assert outlines.expert_names(study) == [name]
+
+
 def test_masks_that_came_with_the_frames_are_agreed_and_doubts_are_pointed_out(db, tmp_path, admin_client):
     make_bare_study(tmp_path, "abc")
     for expert, box in (("first", BOX), ("second", SHIFTED)):
@@ -93,7 +102,7 @@ def test_masks_that_came_with_the_frames_are_agreed_and_doubts_are_pointed_out(d
 @pytest.mark.parametrize("query", [{}, {"expert": "Dr A/B"}])
 def test_a_download_imports_as_the_same_lesions_and_cases(db, tmp_path, admin_client, form, query):
     boxes = {"video1/0": TOUCHING, "video2/0": [BOX, ELSEWHERE], "video2/1.5": [], "video2/left": None}
-    study = make_bare_study(tmp_path, ["a", "b", "c", "d"])
+    study = make_bare_study(tmp_path)
     for frame, (name, own) in zip(study.stimuli.all(), boxes.items(), strict=True):
         study.stimuli.filter(id=frame.id).update(name=name, case=f"=Muñoz {name[5]}")
         if own is not None:
