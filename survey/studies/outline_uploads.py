@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import IO
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from scoring.errors import InputError
 from scoring.files.experts import read_experts
@@ -20,17 +21,20 @@ MOST_WARNINGS = 50
 
 
 def upload_outlines(study: Study, files: Mapping[str, IO[bytes]], actor: object) -> None:
-    """Queue the files for a worker."""
+    """Queue the files for a worker, and forget how earlier uploads ended."""
     if not study.stimuli.exists():
         raise InputError("The study has no frames yet. Upload them first.")
+    _ended(study).delete()
     uploads.receive(study, OUTLINES_UPLOAD, files, ask=True, actor=str(actor))
 
 
 def dismiss(study: Study, upload_id: int) -> None:
-    """Forget how this upload and those before it ended."""
-    study.uploads.filter(
-        kind=OUTLINES_UPLOAD, id__lte=upload_id, finished=True, question__isnull=True
-    ).delete()
+    """Forget how this upload ended."""
+    _ended(study).filter(id=upload_id).delete()
+
+
+def _ended(study: Study) -> QuerySet[Upload]:
+    return study.uploads.filter(kind=OUTLINES_UPLOAD, finished=True, question__isnull=True)
 
 
 def import_job(upload_id: int) -> None:

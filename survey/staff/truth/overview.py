@@ -22,8 +22,9 @@ from survey.staff.uploads import is_unsettled
 from survey.studies import decisions, lifecycle, outlines
 from survey.studies.frame_details import roles_fixed
 from survey.studies.frame_states import ComparedFrame, Status, by_disagreement
-from survey.studies.models import Study
+from survey.studies.models import Study, Upload
 from survey.studies.outline_uploads import OUTLINES_UPLOAD
+from survey.studies.uploads import given_up
 
 PAGE = 72
 FILTERS: dict[str, tuple[str, Callable[[ComparedFrame], bool]]] = {
@@ -44,7 +45,6 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     listed = {name: list(filter(test, states)) for name, (_, test) in FILTERS.items()}
     chosen = request.GET.get("show", "") if listed.get(request.GET.get("show", "")) else ""
     expected = expected_experts(study, states)
-    upload = study.uploads.filter(kind=OUTLINES_UPLOAD).last()
     return study_page(
         request,
         study,
@@ -63,9 +63,15 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         filters={name: f"{FILTERS[name][0]} ({len(own)})" for name, own in listed.items() if own},
         chosen=chosen,
         page=Paginator(listed[chosen], PAGE).get_page(request.GET.get("page")),
-        upload=upload,
-        is_unsettled=upload and is_unsettled(upload),
+        uploads=_uploads(study),
     )
+
+
+def _uploads(study: Study) -> list[Upload]:
+    """Each one's progress, question or outcome. One that the worker gave up on shows until another is sent."""
+    found = list(study.uploads.filter(kind=OUTLINES_UPLOAD).order_by("id"))
+    shown = [upload for upload in found if upload is found[-1] or not given_up(upload)]
+    return [upload for upload in shown if is_unsettled(upload) or "outcome" in upload.options]
 
 
 def _experts(study: Study, states: list[ComparedFrame]) -> list[dict[str, Any]]:

@@ -10,12 +10,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 from pycocotools.coco import COCO
 
+from scoring.ambiguity import Ambiguous, Choice
 from scoring.files.sources import read_source
 from scoring.rules.lesions import Region, Truth, find_lesions
 from survey.baselines import archives
 from survey.jobs.worker import drain
 from survey.results.gallery.overlay import outlined
-from survey.studies import decisions, mask_versions, masks, outlines
+from survey.studies import decisions, mask_versions, masks, outlines, upload_questions
 from survey.studies.importing import import_study
 from tests.support.agreeing import (
     BOX,
@@ -65,8 +66,15 @@ def test_uploaded_masks_become_outlines_all_or_none(study, admin_client):
 
     page = upload(admin_client, entries)
     assert "Here already: 3." in page.text and study.annotations.count() == 4
-    page = admin_client.post(f"{PAGE}upload/", {"dismiss": page.context["upload"].id}, follow=True)
-    assert page.context["upload"] is None
+    page = admin_client.post(f"{PAGE}upload/", {"dismiss": page.context["uploads"][0].id}, follow=True)
+    assert page.context["uploads"] == []
+
+
+def test_a_second_upload_does_not_hide_the_first_one_s_question(study, admin_client):
+    first = study.uploads.create(kind="outlines", files={})
+    upload_questions.ask(first, Ambiguous("", "Is it right?", [Choice("Store it", "", {}, [])]))
+    page = upload(admin_client, {"experts/second/a.png": labels_with(BOX)})
+    assert "Is it right?" in page.text and "Uploaded 1 outline" in page.text
 
 
 @pytest.mark.parametrize(
