@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 
 from scoring.rules.label_checks import check_labels
-from scoring.rules.mask_values import MaskValues
+from scoring.rules.mask_values import BINARY, MaskValues
 from scoring.rules.masks import Value, brightness
 from scoring.rules.scales import refuse_faint_jpegs
 
@@ -66,6 +66,14 @@ def _notes(values: MaskValues) -> Iterable[tuple[str, str]]:
             f"left out as no lesion: {listed(values, left)}. Lesions: {listed(values, lesions) or 'none'}.",
             "",
         )
+    elif (
+        values.predicted
+        and values.labels
+        and not values.chosen
+        and len(marks) == 1
+        and marks[0] not in BINARY
+    ):
+        yield f"only {listed(values, marks)} is marked. It is none of the labels, but counts as lesion.", ""
     elif values.mixes_binary and not values.chosen:
         hint = f" If {names.typed(marks[-1])} is void, give {_option(values, marks[:1])}."
         yield (

@@ -9,6 +9,7 @@ from scoring.rules.mask_stats import MaskStats, logits_error
 from scoring.rules.masks import SLACK, Mask
 
 FAINT_JPEG = 8
+NEARLY_FULL = 0.965  # Rounding down, JPEG or a later resize takes a little off a stretched map's peak.
 FEWEST_STRETCHED = 4  # An honest model may well be sure of something on each of fewer frames.
 
 
@@ -81,7 +82,6 @@ def look_stretched(masks: Sequence[MaskStats], scale: Scale) -> bool:
     def spans(mask: MaskStats) -> bool:
         if mask.fractions:  # A sigmoid often rounds to 1, and hardly ever to 0.
             return mask.low == 0 and mask.peak >= scale.full[mask.depth] * (1 - SLACK)
-        # The division is often kept just under 1, and then rounded down.
-        return mask.smooth and mask.peak >= scale.full[mask.depth] - (FAINT_JPEG if mask.lossy else 1)
+        return mask.smooth and mask.peak >= scale.full[mask.depth] * NEARLY_FULL
 
     return scale.soft and len(masks) >= FEWEST_STRETCHED and all(map(spans, masks))

@@ -45,7 +45,7 @@ MODELS = {
         lambda: b"frame,x,y\n" + b"".join(b"polyp-%d,5,5\n" % n for n in range(50_000)),
         "and 49950 more",
     ),
-    "workbook bomb": (lambda: declaring(6 * 10**8, ["[Content_Types].xml"]), "unpacks to over 500 MB"),
+    "workbook bomb": (lambda: declaring(6 * 10**8, ["xl/workbook.xml"]), "unpacks to over 500 MB"),
     "a cell far down": (lambda: workbook(POINTS, ("Z", 1_048_576)), "more than 20,000,000 cells"),
     "a cell far across": (lambda: workbook(POINTS, ("XFD", 5000)), "more than 20,000,000 cells"),
     "a cell in the far corner": (lambda: workbook(POINTS, ("XFD", 1_048_576)), "more than 20,000,000 cells"),

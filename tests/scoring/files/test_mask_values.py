@@ -285,8 +285,15 @@ def test_real_lesions_are_not_hollow(tmp_path, marked):
 HILL = np.exp(-((COLUMNS - 30) ** 2 + (ROWS - 40) ** 2) / 200)
 
 
+def test_a_model_s_one_colour_that_is_not_among_the_labels_is_named(tmp_path):
+    with sharing_labels(["red"]):
+        as_truth(tmp_path / "a", [COLOURS(LABELS)], labels=("red",))
+        found = as_predictions(tmp_path / "b", [painter(BLACK, GREEN, GREEN)(LABELS)], labels=("red",))
+    assert len(found.xy) == 2 and "none of the labels" in found.notes[0]
+
+
 @pytest.mark.parametrize(
-    "image", [draw(HILL * 255), draw(HILL * 254.9), jpeg(draw)(HILL * 255), draw(HILL.round(6), np.float32)]
+    "image", [draw(HILL * 255), draw(HILL * 249), jpeg(draw)(HILL * 255), draw(HILL.round(6), np.float32)]
 )
 def test_stretched_maps_stop_only_where_they_would_cost_true_negatives(tmp_path, image):
     images, some = [image] * 4, [1, 1, 1, 0]
