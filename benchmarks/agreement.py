@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.measure import require, timed
 from benchmarks.scoring import PAPER_DESIGN
-from scoring.files.images import decode_labels, display_jpeg, encode_labels
+from scoring.files.images.opening import decode_labels, display_jpeg, encode_labels
 from scoring.rules.lesions import Truth, find_lesions
 from survey.studies.synthetic import draw_frame
 

@@ -18,7 +18,7 @@ from benchmarks.load import installed
 from benchmarks.measure import require
 from benchmarks.studies import add_study, synthetic_source
 from benchmarks.worker_site import Site, seconds_until, served
-from scoring.files.images import encode_labels
+from scoring.files.images.opening import encode_labels
 from scoring.files.sources import read_source
 from tests.support.installation import Installation
 from tests.support.services import free_port

@@ -12,8 +12,8 @@ from scoring.errors import InputError
 from scoring.rules.counts import Counts, count
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections, check_threshold
 from scoring.rules.frames import FrameSet, case_name
-from scoring.rules.label_checks import sharing_labels
-from scoring.rules.mask_arrays import as_masks, detections, true_lesions
+from scoring.rules.masks.arrays import as_masks, detections, true_lesions
+from scoring.rules.masks.label_checks import sharing_labels
 from scoring.rules.matching import Labels, Matches, match_inside, match_points
 from scoring.rules.metrics import named, reader_metrics
 from scoring.rules.points import Points

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from scoring.files import fingerprints
+from scoring.files.images import fingerprints
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.sources import read_source
 from scoring.rules.frames import FrameSet, Size

@@ -9,17 +9,17 @@ from pathlib import Path, PurePath
 
 from scoring.errors import InputError, refuse
 from scoring.files.folders import list_files, open_folder
-from scoring.files.images import Geometry
+from scoring.files.images.opening import Geometry
 from scoring.files.layouts.extras import some_of
+from scoring.files.layouts.pairing import match_masks
 from scoring.files.layouts.sorting import expert_of, is_image, sort_expert_images
 from scoring.files.layouts.words import shared_start, without_role
 from scoring.files.names import fold
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
-from scoring.files.pairing import match_masks
 from scoring.files.source_truth import SourceTruth, from_masks, from_shapes
 from scoring.rules.frames import Size
-from scoring.rules.label_checks import sharing_labels
 from scoring.rules.lesions import Truth
+from scoring.rules.masks.label_checks import sharing_labels
 
 MAX_EXPERT_NAME = 150
 LAYOUT = "Give each expert a folder of masks that are named after the frames: experts/WHO/NAME.png."

@@ -11,10 +11,10 @@ from scoring.files.folders import open_folder
 from scoring.files.kinds import PREDICTIONS, RUN_IT, naming_other_kinds
 from scoring.files.names import IMAGE_EXTENSIONS
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
-from scoring.files.predicted_boxes import to_detections
-from scoring.files.predicted_folders import choose_predictions
-from scoring.files.predicted_masks import read_masks
-from scoring.files.predicted_tables import read_box_table
+from scoring.files.predicted.boxes import to_detections
+from scoring.files.predicted.folders import choose_predictions
+from scoring.files.predicted.masks import read_masks
+from scoring.files.predicted.tables import read_box_table
 from scoring.files.shapes.frame_files import FORMATS, has_format
 from scoring.files.shapes.predicted import detect
 from scoring.files.shapes.predicted_coco import read_predicted_coco

@@ -7,11 +7,11 @@ import numpy as np
 
 from scoring.errors import InputError
 from scoring.files.details import Detail
-from scoring.files.frame_files import FrameFile
-from scoring.files.images import Geometry, display_jpeg
+from scoring.files.images.opening import Geometry, display_jpeg
 from scoring.files.layouts.bare import looks_like_mask
+from scoring.files.layouts.frame_files import FrameFile
+from scoring.files.masks.true_masks import speck_warnings
 from scoring.files.source_truth import FrameTruth
-from scoring.files.true_masks import speck_warnings
 from scoring.rules.consensus import consensus_of
 from scoring.rules.lesions import MIN_LESION_AREA, Truth, find_lesions
 

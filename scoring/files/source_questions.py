@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from scoring.ambiguity import PREVIEWS, Ambiguous, Choice, Preview
-from scoring.files.frame_files import FrameFile
-from scoring.files.images import display_jpeg
+from scoring.files.images.opening import display_jpeg
 from scoring.files.layouts.bare import Doubt
+from scoring.files.layouts.frame_files import FrameFile
 from scoring.rules.frames import Size
 
 FIX = 'Masks go in a folder called "masks", under the names of their frames. Remove any overlays.'

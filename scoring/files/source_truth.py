@@ -6,10 +6,10 @@ from pathlib import Path, PurePath
 from typing import Protocol
 
 from scoring.errors import InputError
-from scoring.files.class_names import class_lists, first_conflict
-from scoring.files.images import Geometry
+from scoring.files.images.opening import Geometry
+from scoring.files.masks.class_names import class_lists, first_conflict
+from scoring.files.masks.true_masks import TrueMask, read_true_masks
 from scoring.files.options import ReadOptions
-from scoring.files.true_masks import TrueMask, read_true_masks
 from scoring.rules.frames import Size
 from scoring.rules.lesions import Truth
 

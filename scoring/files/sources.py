@@ -12,11 +12,11 @@ from PIL import Image
 from scoring.ambiguity import Ambiguous
 from scoring.errors import refuse
 from scoring.files.experts import read_each_expert
-from scoring.files.frame_files import FrameFile, with_depths
 from scoring.files.kinds import FOLDER, other_kinds_in
 from scoring.files.layouts import bare
 from scoring.files.layouts.embedded import open_source
 from scoring.files.layouts.extras import some_of
+from scoring.files.layouts.frame_files import FrameFile, with_depths
 from scoring.files.layouts.layout import Layout, read_layout
 from scoring.files.layouts.missing import doubts_about_bare, missing_truth
 from scoring.files.layouts.sorting import is_image

@@ -6,7 +6,7 @@ from scoring.errors import InputError
 from scoring.networks.outputs import OutputMap
 from scoring.networks.settings import CLASSES, NetworkSettings
 from scoring.networks.wording import listed
-from scoring.rules.label_checks import check_labels
+from scoring.rules.masks.label_checks import check_labels
 
 MOST_NUMBERS = 256  # In a map of class numbers.
 

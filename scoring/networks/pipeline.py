@@ -16,8 +16,8 @@ from scoring.networks.probabilities import OutputRange, lesion_probability
 from scoring.networks.settings import LOGITS, OUTPUTS
 from scoring.rules.centroids import Centroids, find_centroids
 from scoring.rules.frames import Size
-from scoring.rules.masks import Mask
-from scoring.rules.scales import PROBABILITIES
+from scoring.rules.masks.mask import Mask
+from scoring.rules.masks.scales import PROBABILITIES
 
 
 @dataclass(frozen=True)

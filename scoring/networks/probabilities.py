@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.networks.settings import CLASSES, LOGITS, PROBABILITIES
-from scoring.rules.masks import MAX_LABEL
+from scoring.rules.masks.mask import MAX_LABEL
 
 SLACK = 0.01  # Half precision leaves probabilities this far outside 0..1.
 OVERSHOOT = 0.25  # And so does bicubic resizing, at a sharp edge.

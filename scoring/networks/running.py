@@ -17,10 +17,10 @@ from scoring.networks.samples import Samples
 from scoring.networks.settings import CLASSES, LOGITS, NORMALISATIONS, NetworkSettings
 from scoring.networks.wording import listed
 from scoring.parallel import map_in_parallel
-from scoring.rules import scales
 from scoring.rules.centroids import Centroids, Detector
 from scoring.rules.detections import Detections
 from scoring.rules.ground_truth import GroundTruth
+from scoring.rules.masks import scales
 
 # One frame can show that values are no probabilities, but it takes several to show that they are no logits.
 FRAMES_TO_TELL = 16

@@ -14,10 +14,10 @@ from scoring.networks.pipeline import Frame, Pipeline, frame_centroids
 from scoring.networks.probabilities import OutputRange
 from scoring.networks.settings import LOGITS
 from scoring.parallel import map_in_parallel
-from scoring.rules import scales
 from scoring.rules.centroids import Detector
 from scoring.rules.frames import FrameSet
 from scoring.rules.ground_truth import GroundTruth
+from scoring.rules.masks import scales
 
 WITH_LESION, WITHOUT_LESION = 4, 2
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.rules.detections import SWEEP_STEPS, Cut, Detections, check_count, unused_threshold
 from scoring.rules.frames import Size
-from scoring.rules.masks import Mask
+from scoring.rules.masks.mask import Mask
+from scoring.rules.masks.scales import Scale
 from scoring.rules.regions import find_regions
-from scoring.rules.scales import Scale
 
 
 @dataclass(frozen=True)

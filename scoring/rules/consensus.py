@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.lesions import MIN_LESION_AREA, Truth, find_lesions, lesions_by_number
-from scoring.rules.masks import Marked
+from scoring.rules.masks.mask import Marked
 from scoring.rules.regions import Indices, RunLengthLabels, find_regions
 
 MAJORITY, INTERSECTION, UNION = RULES = ("majority", "intersection", "union")

@@ -14,7 +14,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 from pycocotools import mask as coco_masks
 
-from scoring.files.masks import NUMBERED
+from scoring.files.masks.opening import NUMBERED
 from scoring.rules.regions import find_regions
 from survey.ai.outside_teams import neutral_frames
 from survey.results.exports.writers import write_csv

@@ -13,7 +13,8 @@ from django.utils import timezone
 from PIL import Image
 
 from scoring.errors import InputError
-from scoring.files import baseline, fingerprints
+from scoring.files import baseline
+from scoring.files.images import fingerprints
 from scoring.rules.lesions import MIN_LESION_AREA
 from scoring.rules.outliers import FENCE, MIN_GROUP_FOR_OUTLIERS
 from scoring.rules.tolerance import MIN_RUNS

@@ -7,9 +7,9 @@ import numpy as np
 from django.core.files.storage import default_storage
 from numpy.typing import NDArray
 
-from scoring.files import fingerprints
 from scoring.files.baseline import Baseline
-from scoring.files.images import decode_labels
+from scoring.files.images import fingerprints
+from scoring.files.images.opening import decode_labels
 from scoring.rules.frames import FrameSet
 from scoring.stats.intervals import group_intervals
 from scoring.stats.verdict import DECIDING

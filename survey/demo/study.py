@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scoring.files import fingerprints
-from scoring.files.images import display_jpeg
+from scoring.files.images import fingerprints
+from scoring.files.images.opening import display_jpeg
 from scoring.files.sources import SourceFrame
 from scoring.rules.calibration import DEVICES
 from scoring.rules.lesions import find_lesions

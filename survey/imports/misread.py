@@ -6,9 +6,9 @@ from statistics import median
 
 import numpy as np
 
-from scoring.files.coordinate_doubts import KEPT, Subject, listed, of_readers
-from scoring.files.coordinates import Corrections, check_coordinates
-from scoring.files.doubts import Doubt, Doubts, Remedy
+from scoring.files.coordinates.check import Corrections, check_coordinates
+from scoring.files.coordinates.coordinate_doubts import KEPT, Subject, listed, of_readers
+from scoring.files.coordinates.doubts import Doubt, Doubts, Remedy
 from scoring.files.options import ReadOptions
 from scoring.rules.calibration import DEVICES
 from scoring.rules.coordinates.given import Coordinates

@@ -5,7 +5,7 @@ from functools import cache
 
 from PIL import Image, ImageDraw
 
-from scoring.files.images import display_jpeg
+from scoring.files.images.opening import display_jpeg
 from scoring.rules.calibration import CARDS
 from survey.studies.synthetic import draw_frame
 

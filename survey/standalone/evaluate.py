@@ -25,7 +25,7 @@ from scoring.rules.boxes import count_boxes
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections
 from scoring.rules.frames import INDEPENDENT_FRAMES
 from scoring.rules.ground_truth import GroundTruth
-from scoring.rules.label_checks import sharing_labels
+from scoring.rules.masks.label_checks import sharing_labels
 from survey.results.captions import METRIC_LABELS
 from survey.results.model_comparison import COMPARISON_COLUMNS, ReferenceGroup
 from survey.site.progress import showing_progress

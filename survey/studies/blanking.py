@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from PIL import Image
 
 from scoring.errors import InputError
-from scoring.files.images import display_jpeg
+from scoring.files.images.opening import display_jpeg
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import enqueue
 from survey.site.text import plural

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from scoring.errors import InputError
-from scoring.files.true_masks import read_mask, speck_warnings
+from scoring.files.masks.true_masks import read_mask, speck_warnings
 from scoring.rules.lesions import Truth
 from survey.site.text import plural
 from survey.studies import audit, storage

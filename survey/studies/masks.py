@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.files.images import decode_labels, encode_labels
+from scoring.files.images.opening import decode_labels, encode_labels
 from scoring.rules.frames import FrameSet
 from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.lesions import Region, Truth

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from scoring.errors import InputError
-from scoring.files.frame_images import open_frame
-from scoring.files.images import open_image
+from scoring.files.images.frames import open_frame
+from scoring.files.images.opening import open_image
 from tests.limits.bombs import zipped
 from tests.limits.fuzzing import spoilt_bytes
 from tests.support.deep_images import PICTURE, deep, png, ppm, tiff

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from scoring.rules.mask_stats import stats_of
-from scoring.rules.masks import NOISE, PATCH, Mask, has_faint_patch
+from scoring.rules.masks.mask import NOISE, PATCH, Mask, has_faint_patch
+from scoring.rules.masks.stats import stats_of
 
 
 def painted(rng):

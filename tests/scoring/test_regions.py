@@ -7,10 +7,10 @@ from scipy import ndimage
 from scoring.errors import InputError
 from scoring.rules.centroids import Detector, find_centroids
 from scoring.rules.lesions import find_lesions, lesions_by_number
-from scoring.rules.mask_stats import stats_of
-from scoring.rules.masks import Mask
+from scoring.rules.masks.mask import Mask
+from scoring.rules.masks.scales import soft_scale
+from scoring.rules.masks.stats import stats_of
 from scoring.rules.regions import MAX_REGIONS, enclosed, find_regions
-from scoring.rules.scales import soft_scale
 
 EIGHT = np.ones((3, 3))
 

@@ -9,7 +9,7 @@ from PIL import Image
 from benchmarks.planning import experts, one_study
 from benchmarks.simulator import PAPER, layout
 from scoring.errors import InputError
-from scoring.files.true_masks import read_mask
+from scoring.files.masks.true_masks import read_mask
 from scoring.rules.counts import count
 from scoring.rules.frames import FrameSet
 from scoring.rules.matching import match_points

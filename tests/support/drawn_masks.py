@@ -6,9 +6,9 @@ from pathlib import PurePath
 import numpy as np
 from PIL import Image, ImageFilter
 
+from scoring.files.masks.true_masks import read_true_masks
 from scoring.files.options import ReadOptions
 from scoring.files.predictions import read_predictions
-from scoring.files.true_masks import read_true_masks
 from scoring.rules.frames import FrameSet
 from scoring.rules.ground_truth import GroundTruth
 

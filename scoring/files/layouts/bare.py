@@ -9,10 +9,10 @@ from pathlib import PurePath
 import numpy as np
 from PIL import Image
 
-from scoring.files.class_names import PARSERS
 from scoring.files.layouts.extras import some_of
 from scoring.files.layouts.videos import is_grouping, video_levels
 from scoring.files.layouts.words import MASK_WORDS, Place, any_word, shared_start
+from scoring.files.masks.class_names import PARSERS
 from scoring.files.names import FrameNames, fold
 
 TRUTH_WORD = any_word(rf"{MASK_WORDS}|b?box(?:es)?|segmentations?|instances|coco|polygons?")

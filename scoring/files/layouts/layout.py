@@ -8,14 +8,14 @@ from pathlib import Path, PurePath
 from scoring.errors import LISTED, InputError, refuse
 from scoring.files.details import Detail, Details, read_details
 from scoring.files.folders import list_files
-from scoring.files.frame_files import FrameFile
 from scoring.files.kinds import FOLDER, IMAGE, other_kind, other_kinds_in
 from scoring.files.layouts.bare import CLASS_LISTS
 from scoring.files.layouts.extras import some_of
+from scoring.files.layouts.frame_files import FrameFile
 from scoring.files.layouts.nnunet import colour_order
+from scoring.files.layouts.pairing import Pairing, pair_files
 from scoring.files.layouts.videos import cases_of
 from scoring.files.options import ReadOptions
-from scoring.files.pairing import Pairing, pair_files
 
 # PolypGen ships its sequences without a polyp so, and gives them no masks.
 POLYPGEN_NEGATIVES = re.compile(r"negativeOnly|seq\d+_neg")

@@ -8,8 +8,8 @@ from scoring.ambiguity import PREVIEWS, Ambiguous, Choice, Preview
 from scoring.files.names import fold
 from scoring.files.options import ReadOptions
 from scoring.files.shapes.shape import ByFrame, Category, Shape, all_shapes
-from scoring.rules.backgrounds import BACKGROUND_NAMES, VOID_NAMES
-from scoring.rules.label_checks import check_labels
+from scoring.rules.masks.backgrounds import BACKGROUND_NAMES, VOID_NAMES
+from scoring.rules.masks.label_checks import check_labels
 
 LISTED, MOST_PREVIEWED, MOST_CHOICES = 8, 12, 100
 

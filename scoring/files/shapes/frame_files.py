@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from scoring.errors import InputError
 from scoring.files.documents import SHORTEN, load_json, read_head
 from scoring.files.kinds import Expected, naming_other_kinds
-from scoring.files.mask_files import MaskFiles
+from scoring.files.layouts.mask_files import MaskFiles
 from scoring.files.names import FrameNames
 from scoring.files.shapes import voc, yolo
 from scoring.files.shapes.labelme import is_labelme, read_labelme

@@ -10,7 +10,7 @@ from scoring.ambiguity import Preview
 from scoring.errors import refuse
 from scoring.files.documents import shown
 from scoring.files.options import ReadOptions
-from scoring.files.predicted_boxes import BoxFile, PredictedBox, to_detections
+from scoring.files.predicted.boxes import BoxFile, PredictedBox, to_detections
 from scoring.files.shapes.classes import choose_classes
 from scoring.files.shapes.drawing import draw
 from scoring.files.shapes.parts import Bitmap, Box, Unclosed

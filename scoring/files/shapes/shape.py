@@ -10,7 +10,7 @@ from scoring.errors import InputError
 from scoring.files.documents import as_id, is_number, shown
 from scoring.files.names import fold
 from scoring.files.numbers import parse_number
-from scoring.files.predicted_boxes import SCORE_NAMES
+from scoring.files.predicted.boxes import SCORE_NAMES
 from scoring.files.shapes.parts import MAX_COORDINATE, Bitmap, Bounds, Box, Factors, Part, Polygon
 from scoring.rules.detections import MAX_DETECTIONS
 from scoring.rules.frames import Size

@@ -12,7 +12,8 @@ import numpy as np
 from scoring.ambiguity import Preview
 from scoring.errors import InputError
 from scoring.files.documents import shown
-from scoring.files.images import Geometry, check_image
+from scoring.files.images.opening import Geometry, check_image
+from scoring.files.masks.true_masks import speck_warnings
 from scoring.files.names import FrameNames
 from scoring.files.options import ReadOptions
 from scoring.files.shapes import truth_checks
@@ -20,7 +21,6 @@ from scoring.files.shapes.classes import choose_classes
 from scoring.files.shapes.lesions import draw_lesions
 from scoring.files.shapes.shape import COCO, YOLO, Shape, ShapeSet, all_shapes
 from scoring.files.shapes.truth_files import find_sets
-from scoring.files.true_masks import speck_warnings
 from scoring.parallel import map_in_parallel
 from scoring.rules.frames import Size
 from scoring.rules.lesions import Truth

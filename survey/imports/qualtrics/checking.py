@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.files.convention_words import describe
+from scoring.files.coordinates.convention_words import describe
 from scoring.rules.coordinates.given import Coordinates
 from scoring.rules.coordinates.misreadings import find_misreadings
 from scoring.rules.coordinates.patterns import sentinels

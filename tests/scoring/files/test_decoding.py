@@ -9,9 +9,9 @@ import pytest
 from PIL import Image, ImageOps
 
 from scoring.errors import InputError
-from scoring.files.decoding import Geometry, check_image
-from scoring.files.frame_images import open_frame
-from scoring.files.images import open_image
+from scoring.files.images.decoding import Geometry, check_image
+from scoring.files.images.frames import open_frame
+from scoring.files.images.opening import open_image
 from tests.support.deep_images import COLUMNS, GREY, PICTURE, ROWS, deep, png, ppm, tiff, turned
 
 PLANES = np.moveaxis(PICTURE, 2, 0)

@@ -6,8 +6,8 @@ from pathlib import PurePath
 import numpy as np
 import pytest
 
-from scoring.files.depths import find_depths
-from scoring.files.frame_images import open_frame
+from scoring.files.images.depths import find_depths
+from scoring.files.images.frames import open_frame
 from tests.support.deep_images import GREY, PICTURE, deep, png, ppm, tiff
 
 

@@ -5,8 +5,9 @@ import pytest
 from PIL import Image, ImageCms
 
 from scoring.errors import InputError
-from scoring.files import decoding, images
-from scoring.files.images import decode_labels, display_jpeg, encode_labels, open_image
+from scoring.files.images import decoding
+from scoring.files.images import opening as images
+from scoring.files.images.opening import decode_labels, display_jpeg, encode_labels, open_image
 
 ROWS, COLUMNS = np.mgrid[:48, :64]
 PIXELS = np.dstack([COLUMNS * 3 + 30, ROWS * 4 + 20, ROWS + COLUMNS]).astype(np.uint8)

@@ -10,7 +10,7 @@ from scoring.errors import InputError
 from scoring.files import kinds
 from scoring.files.baseline import Baseline
 from scoring.files.folders import list_files, open_folder
-from scoring.files.images import open_image
+from scoring.files.images.opening import open_image
 from scoring.files.tables import read_table
 from tests.support.other_files import NOISE, OTHER_FILES, WORKBOOK, image, zip_of
 
@@ -104,7 +104,9 @@ def test_sound_files_load_no_library_of_signatures_or_codecs(tmp_path):
     (tmp_path / "a.tif").write_bytes(image("TIFF"))
     program = """
 import sys, pathlib
-from scoring.files import folders, images, tables
+from scoring.files import folders
+from scoring.files.images import opening as images
+from scoring.files import tables
 images.open_image(pathlib.Path(sys.argv[1], "a.tif"))
 with folders.open_folder(pathlib.Path(sys.argv[1], "a.zip")) as folder:
     tables.read_table(folder / "frames.csv", ["content"])

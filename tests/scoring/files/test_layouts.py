@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from scoring.evaluation import model_counts
-from scoring.files.class_names import read_class_names
 from scoring.files.dataset import read_dataset
+from scoring.files.masks.class_names import read_class_names
 from scoring.files.options import ReadOptions
 from scoring.files.predictions import read_predictions
 from scoring.files.sources import open_frames, read_source

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from scoring.ambiguity import Ambiguous
 from scoring.errors import InputError
-from scoring.rules.label_checks import sharing_labels
+from scoring.rules.masks.label_checks import sharing_labels
 from tests.support.drawn_masks import (
     BLACK,
     COLUMNS,

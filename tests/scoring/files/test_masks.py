@@ -7,8 +7,8 @@ from PIL.PngImagePlugin import PngInfo
 
 from scoring import score_model
 from scoring.errors import InputError
-from scoring.files.masks import NUMBERED
-from scoring.files.true_masks import read_mask
+from scoring.files.masks.opening import NUMBERED
+from scoring.files.masks.true_masks import read_mask
 from tests.support.drawn_masks import (
     BLACK,
     COLUMNS,

@@ -2,7 +2,7 @@ from pathlib import PurePath
 
 import pytest
 
-from scoring.files.pairing import pair_files
+from scoring.files.layouts.pairing import pair_files
 
 
 def pair(*files):

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from scoring.errors import InputError
-from scoring.files import predicted_masks
+from scoring.files.predicted import masks as predicted_masks
 from scoring.files.predictions import read_predictions
 
 FRAMES = {"b": (60, 40), "a": (60, 40)}
@@ -163,7 +163,7 @@ def test_a_mask_far_larger_than_its_frame_is_refused_before_it_is_decoded(tmp_pa
 
 
 def test_a_large_frame_may_have_a_large_mask(tmp_path, monkeypatch):
-    monkeypatch.setattr("scoring.files.predicted_masks.ANY_MASK_PIXELS", 1)
+    monkeypatch.setattr("scoring.files.predicted.masks.ANY_MASK_PIXELS", 1)
     assert read(tmp_path, picture(BOX * 255)).xy.tolist() == [[30, 15]]
 
 

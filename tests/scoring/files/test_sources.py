@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from scoring.errors import InputError
+from scoring.files.masks.true_masks import read_mask
 from scoring.files.sources import read_source
-from scoring.files.true_masks import read_mask
 
 LESION = (10, 5, 20, 15)
 

@@ -1,0 +1,1 @@
+"""The forms that `predictions.py` reads, other than annotation files."""
