@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db.models import Count, Max
 
 from survey.experts.models import Drawing, Expert
+from survey.studies.lifecycle import is_frozen
 from survey.studies.models import Annotation, Stimulus, Study
 
 
@@ -35,3 +36,8 @@ def progress_of(study: Study) -> list[ExpertProgress]:
         ExpertProgress(one, done.get(one.name, 0), begun.get(one.id, 0), total, saved_at.get(one.id))
         for one in study.experts.all()
     ]
+
+
+def unfinished_experts(study: Study) -> list[ExpertProgress]:
+    """Those whose work would be cut short if the study opened or got readers now."""
+    return [] if is_frozen(study) else [row for row in progress_of(study) if row.is_unfinished]

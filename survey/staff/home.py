@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
-from survey.experts.progress import progress_of
+from survey.experts.progress import unfinished_experts
 from survey.readings import pilots
 from survey.readings.models import PILOT_READING
 from survey.readings.monitoring import funnel
@@ -59,7 +59,7 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
         summary=lifecycle.summary(study),
         cautions=outline_cautions(study) + lifecycle.cautions(study),
         needs_outlines=needs_outlines,
-        unfinished=[] if frozen else [row for row in progress_of(study) if row.is_unfinished],
+        unfinished=unfinished_experts(study),
         warned=study.stimuli.filter(WARNED).count(),
         funnel=counts,
         frozen=frozen,

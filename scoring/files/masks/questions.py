@@ -40,6 +40,8 @@ class MaskQuestions:
         # Were void the lesions, most of them would be lost.
         mostly_void = any(len(set(values.holders[value]) - labelled) > len(labelled) > 0 for value in void)
         choice = values.has_classes or mostly_void or (values.may_be_classes and not values.own_threshold)
+        # Two tools' binary masks look the same as labels whose void lies only on lesion-free frames.
+        choice = choice or (values.mixes_binary and not values.predicted)
         if self.options.ask and choice and not values.chosen and len(values.marks) <= mask_notes.MOST_LISTED:
             question = f"{where.capitalize()} hold several values. Which of them are lesions?"
             choices = [self._label_choice(value) for value in [*values.marks, *void]]

@@ -95,7 +95,9 @@ class MaskValues:
         """How to read the mask with this index: its lesions, or `only` one value."""
         mask, background, marks = self.masks[at], self.backgrounds[at], self._marks(at)
         if not mask.exact and (self.chosen or only is not None) and len(self.marks) > 1:
-            marks = list(dict.fromkeys([*marks, *self.marks]))  # For lesions too small to be flat.
+            # For lesions too small to be flat.
+            others = (mark for mark in self.marks if not _is_within_noise(mark, background))
+            marks = list(dict.fromkeys([*marks, *others]))
         kept = tuple(mark for mark in marks if (self.is_lesion(mark) if only is None else mark == only))
         if mask.exact:
             return Marking(kept)
@@ -157,6 +159,11 @@ class MaskValues:
         if all(level < full / 2 for full, level in levels):
             return peak > MAX_LABEL and len(self.marks) > FEW_LEVELS
         return self.own_threshold or not _evenly_spaced(sorted({level for _, level in levels}))
+
+
+def _is_within_noise(value: Value, background: Value) -> bool:
+    """Whether JPEG's ripples on the background could pass for the value."""
+    return max(abs(a - b) for a, b in zip(as_colour(value), as_colour(background), strict=True)) < NOISE
 
 
 def _evenly_spaced(levels: list[int]) -> bool:

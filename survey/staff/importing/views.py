@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
+from survey.experts.progress import unfinished_experts
 from survey.imports.qualtrics import checking, drafts, summary
 from survey.imports.qualtrics.records import LEAVE_OUT
 from survey.imports.readings_file import OTHER_PEOPLE
@@ -36,6 +37,7 @@ def choose(request: HttpRequest, study: Study) -> HttpResponse:
         "readings",
         error=error,
         earlier=earlier,
+        unfinished=unfinished_experts(study),
         kept_days=drafts.KEPT_FOR.days,
     )
 

@@ -102,7 +102,7 @@ def test_a_stray_label_does_not_make_void_of_every_lesion(tmp_path):
     assert lesions(truths) == [1, 1, 1] and "all count" in said
 
 
-def test_binary_masks_of_two_tools_bring_no_question(tmp_path):
+def test_binary_masks_of_two_tools_all_count_unless_the_admin_is_told_of_void(tmp_path):
     images = [
         BINARY(LABELS),
         draw(LEFT),
@@ -110,7 +110,10 @@ def test_binary_masks_of_two_tools_bring_no_question(tmp_path):
         draw(LEFT, bool),
         jpeg(BINARY, 60, "png")(RIGHT),
     ]
-    assert lesions(as_truth(tmp_path, images, ask=True)[0]) == [2, 1, 1, 1, 1]
+    assert lesions(as_truth(tmp_path, images)[0]) == [2, 1, 1, 1, 1]
+    one, full = (choice.options["labels"] for choice in asked(as_truth, tmp_path, images).choices)
+    assert lesions(as_truth(tmp_path, images, ask=True, labels=(*one, *full))[0]) == [2, 1, 1, 1, 1]
+    assert lesions(as_truth(tmp_path, images[:2], ask=True, labels=tuple(one))[0]) == [0, 1]
 
 
 @pytest.mark.parametrize(

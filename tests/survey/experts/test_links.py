@@ -228,3 +228,14 @@ def test_a_frame_that_is_only_begun_is_named_before_the_link_ends(study, person,
     for page in ("", "experts/"):
         shown = admin_client.get(f"/admin/studies/small/{page}").text
         assert "Expert A has drawn on 1 frame without pressing Next" in shown
+
+
+@pytest.mark.parametrize("page", ["", "import/"])
+def test_the_researcher_is_told_before_ending_an_unfinished_expert_s_link(study, person, people, page):
+    def is_warned():
+        return "ends the experts' links" in people.editor.get(f"/admin/studies/small/{page}").text
+
+    assert is_warned()
+    for frame in person.frames():
+        person.answer(frame, [])
+    assert not is_warned()
