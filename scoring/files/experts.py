@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from scoring.errors import InputError, refuse
 from scoring.files.folders import list_files, open_folder
-from scoring.files.images.opening import Geometry
+from scoring.files.images.decoding import Geometry
 from scoring.files.layouts.extras import some_of
 from scoring.files.layouts.pairing import match_masks
 from scoring.files.layouts.sorting import expert_of, is_image, sort_expert_images

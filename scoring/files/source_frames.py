@@ -7,7 +7,8 @@ import numpy as np
 
 from scoring.errors import InputError
 from scoring.files.details import Detail
-from scoring.files.images.opening import Geometry, display_jpeg
+from scoring.files.images.decoding import Geometry
+from scoring.files.images.opening import display_jpeg
 from scoring.files.layouts.bare import looks_like_mask
 from scoring.files.layouts.frame_files import FrameFile
 from scoring.files.masks.true_masks import speck_warnings

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import Protocol
 
 from scoring.errors import InputError
-from scoring.files.images.opening import Geometry
+from scoring.files.images.decoding import Geometry
 from scoring.files.masks.class_names import class_lists, first_conflict
 from scoring.files.masks.true_masks import TrueMask, read_true_masks
 from scoring.files.options import ReadOptions

@@ -16,7 +16,7 @@ from scoring.ambiguity import Ambiguous
 from scoring.errors import InputError
 from scoring.files import baseline
 from scoring.files.folders import open_folder
-from scoring.files.images.opening import check_image
+from scoring.files.images.decoding import check_image
 from scoring.files.options import ReadOptions
 from scoring.files.predictions import read_predictions
 from scoring.files.sources import read_source

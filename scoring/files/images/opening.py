@@ -14,9 +14,7 @@ from PIL import Image, ImageCms, JpegImagePlugin
 from scoring.files.images.decoding import MAX_PIXELS as MAX_PIXELS
 from scoring.files.images.decoding import Geometry as Geometry
 from scoring.files.images.decoding import check_image as check_image
-from scoring.files.images.decoding import decode
-from scoring.files.images.decoding import is_deep as is_deep
-from scoring.files.images.decoding import is_lossy as is_lossy
+from scoring.files.images.decoding import decode, is_deep
 from scoring.files.images.samples import Depth, Samples, not_colours, white_for
 from scoring.rules.masks.mask import Plane
 

@@ -8,9 +8,10 @@ from pathlib import Path, PurePath
 from PIL import Image
 
 from scoring.errors import InputError
+from scoring.files.images.decoding import Geometry, check_image
 from scoring.files.images.depths import find_depths
 from scoring.files.images.frames import FrameImage, open_frame
-from scoring.files.images.opening import Geometry, check_image, open_image
+from scoring.files.images.opening import open_image
 from scoring.files.images.samples import Depth
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image
 
 from scoring.errors import InputError
-from scoring.files.images.opening import channels, is_deep, is_lossy
+from scoring.files.images.decoding import is_deep, is_lossy
+from scoring.files.images.opening import channels
 from scoring.rules.masks.mask import FEW_LEVELS, MAX_LABEL, NOISE, Mask, Plane, Value, as_value
 from scoring.rules.masks.soft_edges import GRID
 from scoring.rules.masks.stats import MaskStats, stats_of, true_stats

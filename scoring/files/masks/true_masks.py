@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from scoring.errors import InputError
-from scoring.files.images.opening import Geometry, open_image
+from scoring.files.images.decoding import Geometry
+from scoring.files.images.opening import open_image
 from scoring.files.masks.class_names import read_class_names
 from scoring.files.masks.opening import INVERTED, hides_a_drawing, read_values
 from scoring.files.masks.questions import MaskQuestions

@@ -6,7 +6,6 @@ from PIL import Image, ImageCms
 
 from scoring.errors import InputError
 from scoring.files.images import decoding
-from scoring.files.images import opening as images
 from scoring.files.images.opening import decode_labels, display_jpeg, encode_labels, open_image
 
 ROWS, COLUMNS = np.mgrid[:48, :64]
@@ -108,11 +107,11 @@ def test_checking_an_image_agrees_with_decoding_it(tmp_path, extension, orientat
     if orientation > 1:
         exif[0x112] = orientation
     Image.effect_noise((60, 40), 50).save(file, exif=exif if exif else b"")
-    assert images.check_image(file, "a") == images.Geometry.of(open_image(file))
-    assert images.check_image(file, "a").size == ((40, 60) if orientation == 6 else (60, 40))
+    assert decoding.check_image(file, "a") == decoding.Geometry.of(open_image(file))
+    assert decoding.check_image(file, "a").size == ((40, 60) if orientation == 6 else (60, 40))
     file.write_bytes(file.read_bytes()[:-500])
     with pytest.raises(InputError, match="cut short"):
-        images.check_image(file, "a")
+        decoding.check_image(file, "a")
 
 
 def test_a_rotation_after_the_pixels_of_a_png_is_found(tmp_path):
@@ -122,4 +121,4 @@ def test_a_rotation_after_the_pixels_of_a_png_is_found(tmp_path):
     data = file.read_bytes()
     first, pixels, end = (data.index(chunk) - 4 for chunk in (b"eXIf", b"IDAT", b"IEND"))
     file.write_bytes(data[:first] + data[pixels:end] + data[first:pixels] + data[end:])
-    assert images.check_image(file, "a") == images.Geometry((40, 60), 6)
+    assert decoding.check_image(file, "a") == decoding.Geometry((40, 60), 6)
