@@ -53,6 +53,12 @@ def decode(path: Path, name: str, most: int = MAX_PIXELS) -> Image.Image | Sampl
         return _decode(path, image, name, most)
 
 
+def decode_frame(path: Path, name: str) -> Image.Image | Samples:
+    """As `decode`, but grey of more than 8 bits comes as samples too."""
+    decoded = decode(path, name)
+    return Samples.of(decoded) if not isinstance(decoded, Samples) and is_deep(decoded) else decoded
+
+
 def check_image(path: Path, name: str) -> Geometry:
     """An image's geometry. A JPEG or PNG that is plainly whole is not decoded; any other is."""
     with _opened(path, name, MAX_PIXELS) as image:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from scoring.errors import InputError
-from scoring.files.images.decoding import decode, is_deep, may_be_deep
+from scoring.files.images.decoding import decode_frame, may_be_deep
 from scoring.files.images.samples import Depth, Samples
 from scoring.parallel import map_in_parallel
 from scoring.rules.frames import Size
@@ -52,13 +52,11 @@ def find_depths(folder: Path, files: Iterable[PurePath]) -> Depths:
 
 def _look_at(folder: Path, file: PurePath) -> _Frame | None:
     try:
-        decoded = decode(folder / file, str(file))
+        decoded = decode_frame(folder / file, str(file))
     except InputError:  # It is reported when the frame is read.
         return None
     if not isinstance(decoded, Samples):
-        if not is_deep(decoded):
-            return None
-        decoded = Samples.of(decoded)
+        return None
     colour = decoded.colour
     if decoded.white or not colour.any():
         return None

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from scoring.files.images import fingerprints
-from scoring.files.images.decoding import Geometry, decode, is_deep
+from scoring.files.images.decoding import Geometry, decode_frame
 from scoring.files.images.opening import to_srgb
 from scoring.files.images.samples import Depth, Samples
 
@@ -45,12 +45,10 @@ class FrameImage:
 
 def open_frame(path: Path, name: str, depth: Depth | None = None) -> FrameImage:
     """Decode a frame. `depth` is its set's, from `find_depths`; without one, the frame's own values decide."""
-    decoded = decode(path, name)
+    decoded = decode_frame(path, name)
     geometry = Geometry.of(decoded)
     if not isinstance(decoded, Samples):
-        if not is_deep(decoded):
-            return FrameImage(geometry, to_srgb(decoded))
-        decoded = Samples.of(decoded)
+        return FrameImage(geometry, to_srgb(decoded))
     depth = depth or decoded.own_depth()
     return FrameImage(geometry, to_srgb(decoded.to_image(depth)), decoded, depth)
 
