@@ -3,16 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path, PurePath
 
-from scoring.errors import LISTED, InputError, refuse
+from scoring.errors import LISTED, refuse
 from scoring.files.details import Detail, Details, read_details
 from scoring.files.folders import list_files
 from scoring.files.kinds import FOLDER, IMAGE, other_kind, other_kinds_in
 from scoring.files.layouts.bare import CLASS_LISTS
 from scoring.files.layouts.extras import some_of
 from scoring.files.layouts.frame_files import FrameFile
-from scoring.files.layouts.nnunet import colour_order
+from scoring.files.layouts.nnunet import colour_order, no_colour_picture
 from scoring.files.layouts.pairing import Pairing, pair_files
 from scoring.files.layouts.videos import cases_of
 from scoring.files.options import ReadOptions
@@ -42,16 +43,15 @@ def read_layout(folder: Path, name: str, options: ReadOptions) -> Layout:
         found = problems or other_kinds_in(folder, pairing.others, FOLDER)
         refuse(f"{name} holds no frames:", [*found, 'Put them in "images", beside "masks".'])
     frames, notes = {}, dict.fromkeys(pairing.notes)
+    order_in = cache(partial(colour_order, folder))
     for frame, file in sorted(pairing.frames.items()):
-        frames[frame] = FrameFile(file)
-        if channels := pairing.channels.get(frame):
-            try:
-                order, assumed = colour_order(folder, channels)
-            except InputError as error:
-                problems.append(str(error))
-            else:
-                frames[frame] = FrameFile(file, tuple(channels[at] for at in order))
-                notes |= dict.fromkeys(assumed)
+        frames[frame], channels = FrameFile(file), pairing.channels.get(frame, ())
+        if len(channels) == 3:
+            order, assumed = order_in(channels[0].parent)
+            frames[frame] = FrameFile(file, tuple(channels[at] for at in order))
+            notes |= dict.fromkeys(assumed)
+        elif channels:
+            problems.append(no_colour_picture(channels))
     tables = [Path(file) for file in pairing.others if file.name.lower() not in CLASS_LISTS]
     details = read_details(folder, tables, list(frames))
     details.frames = {frame: details.frames.get(frame) or Detail() for frame in frames}

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from scoring.errors import InputError
 from scoring.files.layouts.sorting import FoundFrame, stem_of
 
 IMAGES = re.compile(r"imagesT[rs]")
@@ -33,16 +32,19 @@ def join_channels(frames: Sequence[FoundFrame], masks: Sequence[PurePath]) -> li
     return list(left.values())
 
 
-def colour_order(folder: Path, channels: Sequence[PurePath]) -> tuple[list[int], list[str]]:
-    """The numbers of a frame's red, green and blue channel, and a note if that order is assumed."""
-    described = channels[0].parent.parent / "dataset.json"
+def no_colour_picture(channels: Sequence[PurePath]) -> str:
+    """The fault of a frame whose channels are not three."""
+    return (
+        f"{channels[0]} is one of {len(channels)} channels, which do not make a colour picture. "
+        "Keep one file for each frame, or three for red, green and blue."
+    )
+
+
+def colour_order(folder: Path, images: PurePath) -> tuple[list[int], list[str]]:
+    """The numbers of the red, green and blue channel in the folder `images`, and a note if they are assumed."""
+    described = images.parent / "dataset.json"
     matches = [COLOUR.fullmatch(name) for name in _channel_names(folder / described)]
     colours = [(match.lastindex or 0) if match else 0 for match in matches]
-    if len(channels) != 3:
-        raise InputError(
-            f"{channels[0]} is one of {len(channels)} channels, which do not make a colour picture. "
-            "Keep one file for each frame, or three for red, green and blue."
-        )
     if sorted(colours) == [1, 2, 3]:
         return [colours.index(colour) for colour in (1, 2, 3)], []
     return [0, 1, 2], [
