@@ -93,9 +93,8 @@ def read_table(path: Path, required: Sequence[str], name: str | None = None) -> 
     """Read the rows below the first one that holds every `required` heading."""
     name = name or path.name
     grids = read_grids(path, name)
-    with naming_other_kinds(
-        path, name, TABLE
-    ):  # A web page or JSON is text too, and only lacks the headings.
+    # A web page or JSON is text too, and only lacks the headings.
+    with naming_other_kinds(path, name, TABLE):
         grid, (start, header) = _find_header(grids, required, name)
     table = Table(name, header, grid.delimiter)
     uses = Counter(map(_column, header))
