@@ -44,8 +44,8 @@ class FramePicture:
 def open_frames(path: Path, name: str | None = None) -> Iterator[dict[str, FramePicture]]:
     """The frames of a source that `read_source` has accepted, by their names."""
     name = name or path.resolve().name
-    with open_source(path, name) as folder:
-        frames, _ = with_depths(folder, read_layout(folder, name, DEFAULT_OPTIONS).frames)
+    with open_source(path, name) as (folder, files):
+        frames, _ = with_depths(folder, read_layout(folder, files, name, DEFAULT_OPTIONS).frames)
         yield {frame: FramePicture(folder, file) for frame, file in frames.items()}
 
 
@@ -66,8 +66,8 @@ def read_source(
     a frame that would need an outline is a fault.
     """
     name = name or path.resolve().name
-    with open_source(path, name) as folder:
-        reader = _Reader(folder, name, read_layout(folder, name, options), options, progress)
+    with open_source(path, name) as (folder, files):
+        reader = _Reader(folder, name, read_layout(folder, files, name, options), options, progress)
         try:
             reader.read_truth()
             reader.check_frames_without_truth(require_truth)

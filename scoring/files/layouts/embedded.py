@@ -16,13 +16,13 @@ from scoring.files.layouts.sorting import is_image
 
 
 @contextmanager
-def open_source(path: Path, name: str) -> Iterator[Path]:
-    """As `open_folder`. If the only pictures are embedded, it gives a temporary folder in which they are files."""
+def open_source(path: Path, name: str) -> Iterator[tuple[Path, list[Path]]]:
+    """A source's folder and its files. If the only pictures are embedded, they are files in a temporary folder."""
     with open_folder(path, name) as folder:
         files = list_files(folder)
         labelme = [] if any(map(is_image, files)) else list(filter(_is_labelme, files))
         if not labelme:
-            yield folder
+            yield folder, files
             return
         with TemporaryDirectory(prefix="polypspot-") as temporary:
             for file in [*labelme, *(file for file in files if file.suffix.lower() in TABLE_EXTENSIONS)]:
@@ -32,7 +32,7 @@ def open_source(path: Path, name: str) -> Iterator[Path]:
                     _unpack(file, str(inside), target)
                 else:
                     shutil.copyfile(file, target)
-            yield Path(temporary)
+            yield Path(temporary), list_files(Path(temporary))
 
 
 def _is_labelme(path: Path) -> bool:

@@ -8,7 +8,6 @@ from pathlib import Path, PurePath
 
 from scoring.errors import LISTED, refuse
 from scoring.files.details import Detail, Details, read_details
-from scoring.files.folders import list_files
 from scoring.files.kinds import FOLDER, IMAGE, other_kind, other_kinds_in
 from scoring.files.layouts.bare import CLASS_LISTS
 from scoring.files.layouts.extras import some_of
@@ -34,10 +33,9 @@ class Layout:
     notes: list[str]
 
 
-def read_layout(folder: Path, name: str, options: ReadOptions) -> Layout:
+def read_layout(folder: Path, files: Sequence[Path], name: str, options: ReadOptions) -> Layout:
     """Refuses only a source without frames. Any other fault is left among the `problems`."""
-    files = [file.relative_to(folder) for file in list_files(folder)]
-    pairing = pair_files(files, options)
+    pairing = pair_files([file.relative_to(folder) for file in files], options)
     problems = [*_unsupported(folder, pairing.unsupported), *pairing.problems]
     if not pairing.frames:
         found = problems or other_kinds_in(folder, pairing.others, FOLDER)
