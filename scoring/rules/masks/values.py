@@ -15,7 +15,7 @@ from scoring.rules.masks.backgrounds import (
 from scoring.rules.masks.label_checks import are_shared, has_chosen_a_class
 from scoring.rules.masks.label_names import LabelNames, hue_name
 from scoring.rules.masks.markings import Marking
-from scoring.rules.masks.mask import FEW_LEVELS, MAX_LABEL, NOISE, Value, as_colour, brightness
+from scoring.rules.masks.mask import FEW_LEVELS, MAX_LABEL, NOISE, Value, as_colour, brightness, contrast
 from scoring.rules.masks.scales import HARD, full_scale, peaks_of, soft_scale
 from scoring.rules.masks.shared_values import agreed_indices, with_shared_values
 from scoring.rules.masks.soft_edges import cut_level
@@ -95,8 +95,8 @@ class MaskValues:
         """How to read the mask with this index: its lesions, or `only` one value."""
         mask, background, marks = self.masks[at], self.backgrounds[at], self._marks(at)
         if not mask.exact and (self.chosen or only is not None) and len(self.marks) > 1:
-            # For lesions too small to be flat.
-            others = (mark for mark in self.marks if not _is_within_noise(mark, background))
+            # For lesions too small to be flat, unless JPEG's ripples on the background could pass for them.
+            others = (mark for mark in self.marks if contrast(mark, background) >= NOISE)
             marks = list(dict.fromkeys([*marks, *others]))
         kept = tuple(mark for mark in marks if (self.is_lesion(mark) if only is None else mark == only))
         if mask.exact:
@@ -159,11 +159,6 @@ class MaskValues:
         if all(level < full / 2 for full, level in levels):
             return peak > MAX_LABEL and len(self.marks) > FEW_LEVELS
         return self.own_threshold or not _evenly_spaced(sorted({level for _, level in levels}))
-
-
-def _is_within_noise(value: Value, background: Value) -> bool:
-    """Whether JPEG's ripples on the background could pass for the value."""
-    return max(abs(a - b) for a, b in zip(as_colour(value), as_colour(background), strict=True)) < NOISE
 
 
 def _evenly_spaced(levels: list[int]) -> bool:
