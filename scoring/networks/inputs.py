@@ -59,7 +59,7 @@ class InputLayout:
 def input_layout(inputs: Sequence[Tensor], declared: str, name: str) -> InputLayout:
     """The layout of a network's one input. `declared` is the user's input size, or ""."""
     if len(inputs) != 1:
-        each = listed([f'"{printable(one.name)}" ({shape_words(one.shape)})' for one in inputs])
+        each = listed(inputs)
         raise InputError(f"{name} takes {len(inputs)} inputs{each and ': '}{each}. {SEND_INSTEAD}")
     (given,) = inputs
     if given.type not in TYPES:

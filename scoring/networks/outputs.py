@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.networks.inputs import MAX_VALUES, InputLayout
 from scoring.networks.session import Tensor
-from scoring.networks.wording import SEND_INSTEAD, listed, printable, shape_words
+from scoring.networks.wording import SEND_INSTEAD, listed, printable
 from scoring.rules.frames import Size
 
 # A box is up to seven numbers, so an output that is narrower than this may be a table of them.
@@ -57,7 +57,7 @@ def find_maps(outputs: Sequence[Tensor], layout: InputLayout, name: str) -> list
     """The outputs that are maps. A network of another kind is refused."""
     maps = [found for tensor in outputs if (found := _as_map(tensor, layout))]
     others = [tensor for tensor in outputs if tensor not in [one.tensor for one in maps]]
-    gives = listed([f'"{printable(one.name)}" ({shape_words(one.shape)})' for one in outputs], 4)
+    gives = listed(outputs, 4)
     tables = any(_is_table(tensor, layout.batch) for tensor in others)
     if (
         any(BOXES.search(tensor.name) for tensor in others)

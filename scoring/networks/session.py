@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scoring.child_process import forbid_opening_files
 from scoring.errors import InputError
 from scoring.networks.graph import check_graph
-from scoring.networks.wording import SEND_MAPS, printable
+from scoring.networks.wording import SEND_MAPS, printable, shape_words
 
 FATAL = 4  # The level of log that leaves out errors, which are raised anyway.
 OUT_OF_MEMORY = re.compile(r"bad_alloc|Failed to allocate|Integer overflow")
@@ -36,6 +36,9 @@ class Tensor:
     name: str
     type: str
     shape: tuple[int | None, ...]
+
+    def __str__(self) -> str:
+        return f'"{printable(self.name)}" ({shape_words(self.shape)})'
 
 
 @dataclass(frozen=True)
