@@ -54,7 +54,7 @@ def detect(
                 extent = box.x, box.y, box.width, box.height
                 read.entries.append(PredictedBox(shape.place, frame, extent, shape.score, shape.space))
         return to_detections(read, frames, threshold, sweep, options, truth)
-    read.kind, read.form = "points", "corner"
+    read.kind = "points"
     outside = _add_centroids(read, by_frame, frames, threshold)
     detections = to_detections(read, frames, threshold, sweep, options, truth)
     if all(isinstance(shape.parts[0], Unclosed) for shape in shapes):
