@@ -12,10 +12,11 @@ from scoring.files.names import fold
 from scoring.files.numbers import parse_number
 from scoring.files.predicted.boxes import SCORE_NAMES
 from scoring.files.shapes.parts import MAX_COORDINATE, Bitmap, Bounds, Box, Factors, Part, Polygon
+from scoring.rules.coordinates.given import CENTRE, CORNER, CORNERS
 from scoring.rules.detections import MAX_DETECTIONS
 from scoring.rules.frames import Size
 
-COCO, YOLO, VOC, LABELME, CORNERS = "COCO", "YOLO", "Pascal VOC", "labelme", "corners in pixels"
+COCO, YOLO, VOC, LABELME, PIXEL_CORNERS = "COCO", "YOLO", "Pascal VOC", "labelme", "corners in pixels"
 FRACTIONS = (1.0, 1.0)  # The space of coordinates that run from 0 to 1 across the image.
 MOST_FRACTION = 1.5  # A fraction may overhang, but a number of pixels is larger than this.
 LONGEST_NUMBER = 100
@@ -124,7 +125,7 @@ class ShapeSet:
     @property
     def box_form(self) -> str:
         """How the format writes a box, as `BoxFile.form` names it."""
-        return {COCO: "corner", YOLO: "centre"}.get(self.format, "corners")
+        return {COCO: CORNER, YOLO: CENTRE}.get(self.format, CORNERS)
 
 
 def all_shapes(by_frame: ByFrame) -> Iterator[Shape]:

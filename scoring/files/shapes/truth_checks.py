@@ -21,6 +21,7 @@ from scoring.files.shapes.shape import (
     all_shapes,
     are_scored,
 )
+from scoring.rules.coordinates.given import CENTRE, CORNER, CORNERS
 from scoring.rules.frames import Size
 
 OVERHANG = 0.02  # Of the frame's side.
@@ -29,9 +30,9 @@ TELLING = 10  # With fewer boxes, a pattern in them may be chance.
 SCORED, STRETCHED, UNSCALED = "scored truth", "stretched shapes", "unscaled shapes"
 # Each takes a box's first and second pair of numbers to its two corners.
 READINGS = {
-    "corners": (((1, 0), (0, 1)), "xmin, ymin, xmax and ymax"),
-    "corner": (((1, 0), (1, 1)), "the top-left corner's x and y, the width and the height"),
-    "centre": (((1, -0.5), (1, 0.5)), "the centre's x and y, the width and the height"),
+    CORNERS: (((1, 0), (0, 1)), "xmin, ymin, xmax and ymax"),
+    CORNER: (((1, 0), (1, 1)), "the top-left corner's x and y, the width and the height"),
+    CENTRE: (((1, -0.5), (1, 0.5)), "the centre's x and y, the width and the height"),
 }
 
 
@@ -119,7 +120,7 @@ def check_places(found: ShapeSet, geometries: Mapping[str, Geometry], options: R
         numbers = np.linalg.inv(READINGS[found.box_form][0]) @ corners
         for form, (reading, words) in READINGS.items():
             # Sizes that always exceed the position are as telling as boxes that overrun.
-            telling = form == "corners" and len(np.unique(corners, axis=0)) >= TELLING
+            telling = form == CORNERS and len(np.unique(corners, axis=0)) >= TELLING
             likelier = telling or over.sum() >= max(2, len(over) / 5)
             if form != found.box_form and likelier and _all_fit(reading @ numbers):
                 found.problems.append(

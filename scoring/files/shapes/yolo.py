@@ -13,9 +13,9 @@ from scoring.files.cells import unicode_text
 from scoring.files.documents import read_bytes, shown
 from scoring.files.shapes.parts import MAX_COORDINATE, Box, Part, outline
 from scoring.files.shapes.shape import (
-    CORNERS,
     FRACTIONS,
     MOST_FRACTION,
+    PIXEL_CORNERS,
     YOLO,
     Category,
     Shape,
@@ -67,7 +67,7 @@ def add_shapes(found: ShapeSet, lines: Mapping[str, list[Line]], names: Mapping[
     """Fill the set from each frame's lines. What their last numbers mean is decided over all of them."""
     every = [line for own in lines.values() for line in own]
     pixels = any(line.in_pixels for line in every)
-    found.format = CORNERS if pixels else YOLO
+    found.format = PIXEL_CORNERS if pixels else YOLO
     found.categories = [Category.of(key, name) for key, name in names.items()]
     tracked = not pixels and _are_tracked(every)
     if pixels:
