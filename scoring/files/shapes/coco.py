@@ -5,7 +5,7 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.files.documents import as_id, is_number, shown
-from scoring.files.images.opening import MAX_PIXELS
+from scoring.files.images.decoding import MAX_PIXELS
 from scoring.files.shapes import rle
 from scoring.files.shapes.coco_images import Images
 from scoring.files.shapes.parts import Box, Part, Polygon, RleBitmap, as_vertices

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.files.images.opening import MAX_PIXELS
+from scoring.files.images.decoding import MAX_PIXELS
 from scoring.files.shapes.parts import Bitmap, Bounds, Factors, Marked, Polygon, Window
 from scoring.files.shapes.shape import Shape
 from scoring.rules.frames import Size

@@ -9,7 +9,7 @@ from PIL import Image
 
 from scoring.errors import InputError
 from scoring.files.documents import as_id, shown
-from scoring.files.images.opening import MAX_PIXELS
+from scoring.files.images.decoding import MAX_PIXELS
 from scoring.files.names import fold
 from scoring.files.shapes.parts import (
     NOT_A_MASK,

@@ -12,7 +12,7 @@ import numpy as np
 from scoring.ambiguity import Preview
 from scoring.errors import InputError
 from scoring.files.documents import shown
-from scoring.files.images.opening import Geometry, check_image
+from scoring.files.images.decoding import Geometry, check_image
 from scoring.files.masks.true_masks import speck_warnings
 from scoring.files.names import FrameNames
 from scoring.files.options import ReadOptions

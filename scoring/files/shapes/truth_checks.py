@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from scoring.ambiguity import Ambiguous, Choice
-from scoring.files.images.opening import Geometry
+from scoring.files.images.decoding import Geometry
 from scoring.files.options import ReadOptions
 from scoring.files.shapes.classes import Previewer, previews_of
 from scoring.files.shapes.parts import MAX_COORDINATE, Marked, Unclosed, Vertices
