@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scoring.rules.consensus import MAJORITY
-from survey.experts.progress import progress_of
 from survey.site.text import plural
 from survey.studies import mask_versions
 from survey.studies.frame_states import ComparedFrame, FrameState, Status
@@ -30,7 +29,7 @@ class Offer:
 
 def expected_experts(study: Study, states: Sequence[FrameState]) -> int:
     """How many could have done a frame: those whose outlines count, and those with a link who have yet to begin."""
-    invited = {row.expert.name for row in progress_of(study) if not row.expert.revoked}
+    invited = set(study.experts.filter(revoked=False).values_list("name", flat=True))
     invited -= set(study.experts_aside.values_list("name", flat=True))
     return len(invited.union(*(state.outlines.values() for state in states)))
 
