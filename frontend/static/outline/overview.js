@@ -1,7 +1,7 @@
 // The overview: the instructions, and which frames are done.
 
 import { find, translate } from "../reader/page.js";
-import { commands } from "./commands.js";
+import { blockedFrame, commands } from "./commands.js";
 import { frameToResume, showFrame } from "./navigation.js";
 import { refusals } from "./outbox.js";
 import { session, stateOf, stored } from "./session.js";
@@ -16,7 +16,7 @@ function element(tag, text) {
 
 export function prepareOverview() {
   find("#resume").addEventListener("click", () => {
-    const frame = session.frames.find(({ id }) => refusals.has(id)) ?? frameToResume();
+    const frame = blockedFrame() ?? frameToResume();
     if (frame) showFrame(frame);
   });
   for (const [name, { keys }] of Object.entries(commands)) {
