@@ -11,10 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms, JpegImagePlugin
 
-from scoring.files.images.decoding import MAX_PIXELS as MAX_PIXELS
-from scoring.files.images.decoding import Geometry as Geometry
-from scoring.files.images.decoding import check_image as check_image
-from scoring.files.images.decoding import decode, is_deep
+from scoring.files.images.decoding import MAX_PIXELS, decode, is_deep
 from scoring.files.images.samples import Depth, Samples, not_colours, white_for
 from scoring.rules.masks.mask import Plane
 
