@@ -86,15 +86,19 @@ class Analysis:
         return [score_run(run, facts.frame_set, facts.column_of, facts.labels) for run in runs]
 
     @cached_property
+    def _outlines_by_id(self) -> dict[int, list[Annotation]]:
+        return current_outlines(self.facts.study)
+
+    @cached_property
     def outlines(self) -> list[list[Annotation]]:
         """For each frame, the experts' outlines that count."""
-        by_frame = current_outlines(self.facts.study)
-        return [by_frame.get(frame.id, []) for frame in self.facts.frames]
+        return [self._outlines_by_id.get(frame.id, []) for frame in self.facts.frames]
 
     @cached_property
     def agreement(self) -> dict[int, Agreement]:
         """By the id of each frame that has outlines, whether or not it is in the study."""
-        return agreement_of(self.facts.study)
+        ids = {frame: [outline.id for outline in own] for frame, own in self._outlines_by_id.items()}
+        return agreement_of(self.facts.study, ids)
 
     @cached_property
     def panels(self) -> dict[str, Panel]:
