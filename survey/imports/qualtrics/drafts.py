@@ -8,7 +8,6 @@ In what is stored, the summary is called `outline` and the mapping `plan`.
 
 import json
 from dataclasses import asdict
-from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -25,9 +24,9 @@ from survey.imports.qualtrics.responses import read_export
 from survey.jobs.queue import enqueue, jobs_for
 from survey.studies import audit, storage
 from survey.studies.models import Study, Upload
+from survey.studies.upload_questions import KEPT_FOR
 
 KIND = "readings"
-KEPT_FOR = timedelta(days=7)
 
 
 def create(study: Study, given: dict[str, files.Named]) -> Upload:

@@ -10,15 +10,16 @@ from scoring.rules.metrics import percent
 from survey.results.analysis import Analysis
 from survey.results.report.blocks import Block, Cell, TableBlock, worded
 from survey.site.text import plural
+from survey.studies.decisions import ONE_EXPERT
 from survey.studies.models import Annotation, Stimulus
 
-ONE_EXPERT, DRAWN, CORRECTED = "expert", "drawn", "corrected"
+CORRECTED = "corrected"
 SOURCES = {
     MAJORITY: "the pixels that more than half of the experts had marked",
     INTERSECTION: "the pixels that every expert had marked",
     UNION: "the pixels that any expert had marked",
     ONE_EXPERT: "one expert's outline",
-    DRAWN: "an outline that the researchers drew or corrected",
+    Annotation.Form.DRAWN: "an outline that the researchers drew or corrected",
     CORRECTED: "a mask that the researchers corrected",
     Annotation.Form.BOXES: "the pixels inside the supplied bounding boxes",
     Annotation.Form.POLYGONS: "the pixels inside the supplied polygons",
