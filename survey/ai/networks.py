@@ -42,8 +42,6 @@ def run_on_frames(
     """Give one of the study's own runs the detections of the network in `path`. Nothing is saved."""
     with closing(Network(path)) as network:
         blanks, frames = blanks_digest(run.study), list(run.study.frames)
-        if not frames:
-            raise InputError(f"There are no frames to run {path.name} on. Import the frames first.")
         found, record = run_network(
             network,
             network_frames(frames),
