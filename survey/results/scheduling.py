@@ -9,6 +9,7 @@ from django.utils import timezone
 from survey.jobs.models import Job
 from survey.jobs.queue import enqueue, retry
 from survey.results.models import Layer, Result
+from survey.studies.lifecycle import missing_truth
 from survey.studies.models import ANALYSE, Study
 
 # The last three all make every layer. They differ in their queues, so that a download waits for no other report.
@@ -60,8 +61,10 @@ def report_quiet_studies() -> None:
     due = Result.objects.filter(is_quiet, ~Exists(reported), ~Exists(busy), layer=Layer.SCORES)
     # One at a time: after an upgrade every study is due, and a long queue would count as a backlog.
     if not Job.objects.filter(kind=QUIET_REPORT, failed=False).exists():
-        for study, revision in due.values_list("study", "revision")[:1]:
-            enqueue(QUIET_REPORT, study, version=revision)
+        # A draft that has lost its truth again gets no report, and so stays due.
+        results = due.select_related("study").defer("summary")
+        if result := next((one for one in results if not missing_truth(one.study)), None):
+            enqueue(QUIET_REPORT, result.study_id, version=result.revision)
 
 
 def retry_failed() -> None:

@@ -15,9 +15,12 @@ from survey.results.analysis import analyse
 from survey.results.facts import gather
 from survey.results.freshness import Freshness
 from survey.results.models import Layer, Result, Score
+from survey.studies import mask_versions
 from survey.studies.lifecycle import close_study
+from tests.support import agreeing
 from tests.support.jobs import result, sweep, waiting_kinds
 from tests.support.protocol import ApiReader
+from tests.support.studies import make_study
 
 pytestmark = pytest.mark.layers
 
@@ -119,6 +122,18 @@ def test_a_quiet_study_gets_one_report(study, closed, too_soon, enough):
     assert len(quiet_for(too_soon)) == 1
     made = quiet_for(enough)
     assert (len(made), quiet_for(enough)) == (3, made)
+
+
+def test_a_draft_that_lost_its_truth_holds_up_no_other_quiet_report(db, tmp_path):
+    draft = agreeing.make_bare_study(tmp_path, "a")
+    drawn = mask_versions.set_drawn(draft.frames.get(), agreeing.truth_with(agreeing.BOX), "test", None)
+    drain()
+    mask_versions.unset_drawn(draft.frames.get(), "test", drawn.id)
+    other = make_study(tmp_path, opened=False)
+    drain()
+    Result.objects.update(computed_at=timezone.now() - timedelta(minutes=11))
+    sweep()
+    assert (draft.results.count(), other.results.count()) == (1, 3)
 
 
 def test_only_changed_scores_are_written_even_if_others_were_stored_meanwhile(study):
