@@ -15,6 +15,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, TypeVar
@@ -105,8 +106,14 @@ def forbid_opening_files() -> None:
 
 
 def _limit(kind: int, value: int) -> None:
-    _, most = resource.getrlimit(kind)
-    resource.setrlimit(kind, (value if most == resource.RLIM_INFINITY else min(value, most), most))
+    """Set a limit that can be moved again, but never above the one that this process was started with."""
+    soft, hard = _inherited(kind)
+    resource.setrlimit(kind, (value if soft == resource.RLIM_INFINITY else min(value, soft), hard))
+
+
+@cache
+def _inherited(kind: int) -> tuple[int, int]:
+    return resource.getrlimit(kind)
 
 
 def _exit_with(parent: int) -> None:

@@ -65,3 +65,16 @@ def test_a_child_keeps_its_state_and_a_call_that_only_waits_is_stopped_by_the_cl
         for _ in range(2):
             with pytest.raises(TimeLimitError):
                 child.call(signal.pause, cpu_seconds=1, wall_seconds=1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps memory")
+def test_an_operator_s_lower_soft_limits_hold_in_the_child():
+    script = """
+from functools import partial
+from resource import RLIMIT_AS, RLIMIT_CPU, getrlimit, setrlimit
+from scoring.child_process import run_capped
+for kind, soft in (RLIMIT_AS, 2 * 10**9), (RLIMIT_CPU, 50):
+    setrlimit(kind, (soft, getrlimit(kind)[1]))
+    print(run_capped(partial(getrlimit, kind), memory_bytes=8 * 10**9, cpu_seconds=100)[0])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["2000000000", "50"]
