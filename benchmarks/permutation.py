@@ -34,7 +34,7 @@ def simulate(readers: int, skill: float, seed: int = 0) -> Table:
     fp = rng.poisson(rng.gamma(5, (1 - skill) / 4, (readers, 1)), shown.shape)
     cells = np.array([tp, (frames.lesions == 0) & (fp == 0), fp, frames.lesions - tp], np.int32)
     unused = np.zeros(0, bool)
-    return reader_metrics(frames, Counts(shown, unused, unused, *cells))
+    return reader_metrics(frames, Counts(shown, unused, unused, *cells, unused))
 
 
 def scipy_p(a: Table, b: Table, batch: int, resamples: int = RESAMPLES) -> Table:

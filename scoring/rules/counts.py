@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.clips.alarms import false_alarms
 from scoring.rules.frames import FrameSet
 from scoring.rules.matching import Matches
 from scoring.rules.points import Points
@@ -12,7 +13,10 @@ from scoring.rules.points import Points
 
 @dataclass(frozen=True)
 class Counts:
-    """`found` is (readers, lesions), `hit` has one entry per point, the rest are (readers, frames)."""
+    """`found` is (readers, lesions), `hit` and `alarm` have one entry per point, the rest are (readers, frames).
+
+    `alarm` marks the points that FP counts: on frames, all that are no hit.
+    """
 
     shown: NDArray[np.bool_]
     found: NDArray[np.bool_]
@@ -21,6 +25,7 @@ class Counts:
     tn: NDArray[np.int32]
     fp: NDArray[np.int32]
     fn: NDArray[np.int32]
+    alarm: NDArray[np.bool_]
 
 
 def count(
@@ -36,7 +41,8 @@ def count(
     """
     hit = (matches.lesion >= 0) & (matches.distance <= tolerance)
     found = np.zeros((len(shown), frames.lesions.sum()), bool)
-    right, wrong = np.flatnonzero(hit), np.flatnonzero(~hit)
+    alarm = false_alarms(frames, points, ~hit) if frames.timings else ~hit
+    right, wrong = np.flatnonzero(hit), np.flatnonzero(alarm)
     found[points.reader[right], matches.lesion[right]] = True
 
     def tally(reader: NDArray[np.intp], frame: NDArray[np.intp]) -> NDArray[np.int32]:
@@ -48,4 +54,4 @@ def count(
     fp = tally(points.reader[wrong], points.frame[wrong])
     fn = (frames.lesions.astype(np.int32) - tp) * shown
     tn = (shown & (frames.lesions == 0) & (fp == 0)).astype(np.int32)
-    return Counts(shown, found, hit, tp, tn, fp, fn)
+    return Counts(shown, found, hit, tp, tn, fp, fn, alarm)

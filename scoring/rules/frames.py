@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.clips.timing import Timing
+
 Size = tuple[int, int]  # Width and height.
 
 INDEPENDENT_FRAMES = "each frame without a case is from a different patient"
@@ -16,22 +18,30 @@ class FrameSet:
     """Per frame: its number of lesions and the index of its case.
 
     Lesions are numbered through the whole set, frame after frame. Unless `cases_known`, any two frames may
-    be of one patient, and nothing can be claimed about new cases.
+    be of one patient, and nothing can be claimed about new cases. Where the frames are clips, `timings` has one
+    for each.
     """
 
     lesions: NDArray[np.intp]
     case: NDArray[np.intp]
     cases_known: bool = True
+    timings: tuple[Timing, ...] = ()
 
     @classmethod
     def build(
-        cls, lesions: Sequence[int], cases: Sequence[str] | None = None, independent: bool = False
+        cls,
+        lesions: Sequence[int],
+        cases: Sequence[str] | None = None,
+        independent: bool = False,
+        timings: Sequence[Timing] = (),
     ) -> "FrameSet":
         """Number the named cases. A frame without one counts as its own; `independent` says that it truly is."""
         keys = [case or frame for frame, case in enumerate(cases or [""] * len(lesions))]
         index = {key: number for number, key in enumerate(dict.fromkeys(keys))}
         known = independent or all(isinstance(key, str) for key in keys)
-        return cls(np.array(lesions, np.intp), np.array([index[key] for key in keys], np.intp), known)
+        return cls(
+            np.array(lesions, np.intp), np.array([index[key] for key in keys], np.intp), known, tuple(timings)
+        )
 
     @property
     def cases(self) -> int:
@@ -48,6 +58,17 @@ class FrameSet:
     @property
     def frame_of_lesion(self) -> NDArray[np.intp]:
         return np.repeat(np.arange(len(self.lesions)), self.lesions)
+
+    @property
+    def seconds(self) -> NDArray[np.float64]:
+        """Each clip's length."""
+        return np.array([timing.seconds for timing in self.timings])
+
+    def times_of(self, clip: NDArray[np.intp], video_frame: NDArray[np.intp]) -> NDArray[np.float64]:
+        """The seconds into these clips at which these video frames begin."""
+        lengths = np.array([timing.length for timing in self.timings])
+        starts = np.concatenate([timing.starts for timing in self.timings])
+        return starts[(lengths.cumsum() - lengths)[clip] + video_frame]
 
 
 def case_name(case: object) -> str:

@@ -7,16 +7,33 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Point = tuple[float, float]
+# x and y, and on a clip the video frame.
+Point = tuple[float, ...]
+POINT_FIELDS = ("x", "y", "video_frame")
 
 
 @dataclass(frozen=True)
 class Points:
-    """n points: who made each, on which frame, and (n, 2) x, y in frame coordinates."""
+    """n points: who made each, on which frame, and (n, 2) x, y in frame coordinates.
+
+    On clips, `frame` is the clip's index, and `video_frame` says what was on screen.
+    """
 
     reader: NDArray[np.intp]
     frame: NDArray[np.intp]
     xy: NDArray[np.float64]
+    video_frame: NDArray[np.intp] | None = None
+
+    @property
+    def video_frames(self) -> NDArray[np.intp]:
+        """For the rules of clips, which must not take points on frames."""
+        if self.video_frame is None:
+            raise ValueError("These points have no video frames.")
+        return self.video_frame
+
+    def take(self, chosen: NDArray[np.bool_ | np.intp]) -> "Points":
+        video_frame = None if self.video_frame is None else self.video_frame[chosen]
+        return Points(self.reader[chosen], self.frame[chosen], self.xy[chosen], video_frame)
 
 
 @dataclass(frozen=True)
@@ -27,7 +44,7 @@ class Removal:
 
 
 def live_points(actions: Iterable[Point | Removal | None], limit: int) -> list[Point]:
-    """Replay clicks, where None takes the last point back. A replaced point does not return.
+    """Replay clicks, where None takes the last point back. A replaced point does not return. A limit of 0 is none.
 
     >>> live_points([(1, 1), (2, 2), (3, 3), (4, 4), None], limit=3)
     [(2, 2), (3, 3)]
@@ -49,10 +66,15 @@ def points_left(events: Iterable[Mapping[str, Any]], limit: int) -> list[Point]:
     def action(event: Mapping[str, Any]) -> Point | Removal | None:
         if event["type"] == "undo":
             return None
-        point = event["x"], event["y"]
+        point = tuple(event[name] for name in POINT_FIELDS if name in event)
         return Removal(point) if event["type"] == "remove" else point
 
     return live_points(map(action, events), limit)
+
+
+def point_fields(point: Point) -> dict[str, float]:
+    """A point as an event names its values."""
+    return dict(zip(POINT_FIELDS, point, strict=False))
 
 
 def on_frame(point: Point, width: int, height: int) -> bool:

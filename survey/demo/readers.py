@@ -31,7 +31,7 @@ def simulate_readers(
             seen = rng.integers(1, len(frames)) if rng.random() < QUITTING else len(frames)
             for position, index in enumerate(rng.permutation(len(frames))[:seen], 1):
                 frame = frames[index]
-                targets = [
+                targets: list[Point] = [
                     (one["x"], one["y"]) for one in frame.lesions if rng.random() < sees + ease[frame.id]
                 ]
                 targets += [
@@ -65,7 +65,7 @@ def near(rng: np.random.Generator, target: Point, spread: float, size: tuple[int
 def simulate_model(frames: list[Stimulus], decoys: dict[str, list[Point]], seed: int = 3) -> Detections:
     """Scored points, mostly high on lesions and low on decoys."""
     rng = np.random.default_rng(seed)
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for column, frame in enumerate(frames):
         rows += [(column, lesion["x"], lesion["y"], rng.beta(5, 1.4)) for lesion in frame.lesions]
         rows += [(column, *decoy, rng.beta(1.2, 4.5)) for decoy in decoys[frame.name]]

@@ -69,7 +69,7 @@ def _frames(seed: int, decoys: dict[str, list[Point]], progress: Progress) -> It
         nbi = index % 5 == 3
         drawing = draw_frame(seed + index, lesions, nbi=nbi)
         name = f"synthetic-{index + 1:02}"
-        decoys[name] = drawing.decoys
+        decoys[name] = list(drawing.decoys)
         yield SourceFrame(
             name=name,
             width=drawing.image.width,

@@ -8,6 +8,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from scoring.errors import InputError
+from scoring.rules.points import point_fields
 from survey.imports.arms import Arms
 from survey.imports.imported import Answer, ImportedReading, StoredAnswer
 from survey.imports.stored_readings import StoredReadings
@@ -145,7 +146,7 @@ def _add(study: Study, readings: list[ImportedReading], stored: StoredReadings, 
             reading.median_ms, reading.point_count = effort([(one.visible_ms, one.points) for one in seen])
         (grown if reading.id else new).append(reading)
         additions.append((reading, fresh, kept))
-        outcome.trimmed += sum(len(answer.clicks) > max_points for answer in fresh)
+        outcome.trimmed += sum(0 < max_points < len(answer.clicks) for answer in fresh)
     Reading.objects.bulk_create(new, batch_size=500)
     changed = ["stored", "order", "order_known", "completed_at", "median_ms", "point_count"]
     Reading.objects.bulk_update(grown, changed, batch_size=500)
@@ -165,7 +166,7 @@ def _insert_trials(additions: list[tuple[Reading, list[Answer], list[StoredAnswe
             rows = [
                 (
                     *(reading.id, answer.position, answer.frame.id, answer.device),
-                    json.dumps([{"type": "click", "x": x, "y": y} for x, y in answer.clicks])
+                    json.dumps([{"type": "click", **point_fields(click)} for click in answer.clicks])
                     if answer.clicks
                     else empty,
                     json.dumps(kept.points) if answer.clicks else empty,

@@ -20,5 +20,6 @@ class Given(NamedTuple):
         rating, diagnosis, confidence = map(of_frame.get, Trial.Question.values)
         return cls(rating, diagnosis, confidence, of_points)
 
-    def rated(self, points: list[list[float]]) -> list[tuple[float, float, float | None]]:
-        return [(x, y, self.point_ratings.get(at)) for at, (x, y) in enumerate(points)]
+    def rated(self, points: list[list[float]]) -> list[tuple[Any, ...]]:
+        """Each point's values, and then its rating."""
+        return [(*point, self.point_ratings.get(at)) for at, point in enumerate(points)]

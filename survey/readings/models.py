@@ -176,7 +176,7 @@ class Trial(models.Model):
 
     `events` holds every click and take-back; `points` holds those left at the end. Each of `answers` has a
     `question`, a `value` and, unless imported, its time in `ms`. A rating of a point has its index as `point`.
-    A diagnosis that timed out has the value None.
+    A diagnosis that timed out has the value None. On a clip, a point is x, y and its video frame.
     """
 
     class Ending(models.TextChoices):
@@ -202,6 +202,10 @@ class Trial(models.Model):
     answers = models.JSONField(null=True)
     # The digest of the prompts that the browser drew.
     prompts = models.CharField(max_length=16, db_default="", default="")
+    # Of a clip that was read here: its `stalls`, and how many video frames were `shown` and `dropped`.
+    playback = models.JSONField(null=True)
+    # From 0 to 23, by the reader's own clock, where it is known.
+    local_hour = models.PositiveSmallIntegerField(null=True)
     visible_ms = models.FloatField(null=True)
     ended = models.CharField(max_length=10, choices=Ending, default=Ending.UNKNOWN)
     shown_width = models.FloatField(null=True)

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.agreement import Agreement
 from scoring.rules.calibration import DEVICES
+from scoring.rules.clips.alarms import alarms_per_minute
+from scoring.rules.clips.reactions import Reactions, reactions
 from scoring.rules.counts import Counts, count
 from scoring.rules.flags import flag_reading
-from scoring.rules.matching import Matches, match_points
+from scoring.rules.matching import Matches
 from scoring.rules.metrics import METRICS, group_means, reader_metrics
 from scoring.rules.outliers import find_outliers
 from scoring.rules.tolerance import Tolerances
@@ -25,6 +27,7 @@ from survey.results.model_comparison import ModelComparison, ReferenceGroup
 from survey.results.models import Status
 from survey.results.spots import FalseSpot, false_spots
 from survey.studies.agreement import agreement_of
+from survey.studies.clips import lesions_of
 from survey.studies.models import Annotation
 from survey.studies.outlines import current_outlines
 
@@ -86,12 +89,22 @@ class Analysis:
     def metrics_by_name(self) -> dict[str, NDArray[np.float64]]:
         """Every metric that the task has, with a value for each reading."""
         of_points = dict(zip(METRICS, self.metrics.T, strict=True))
+        if self.facts.study.has_clips:
+            rate = alarms_per_minute(self.facts.frame_set, self.counts.fp)
+            of_points["alarms_per_minute"] = np.where(self.facts.finished, rate, np.nan)
         return (of_points if self.facts.condition.takes_points else {}) | answer_metrics(self)
 
     @cached_property
     def all_metrics(self) -> NDArray[np.float64]:
         """The same as (readings, metrics)."""
         return np.column_stack(list(self.metrics_by_name.values()))
+
+    @cached_property
+    def reactions(self) -> Reactions:
+        """Of a study of clips."""
+        facts = self.facts
+        lesions = [lesion for clip in facts.frames for lesion in lesions_of(clip)]
+        return reactions(facts.frame_set, lesions, facts.points, self.matches, self.counts)
 
     @cached_property
     def models(self) -> list[ModelScores]:
@@ -169,7 +182,7 @@ def analyse(facts: Facts) -> Analysis:
     tolerances = Tolerances(facts.runs)
     allowed = np.array([[tolerances.for_frame(device, f.width) for f in facts.frames] for device in DEVICES])
     tolerance = allowed[facts.device[points.reader, points.frame], points.frame]
-    matches = match_points(facts.frame_set, facts.labels, points)
+    matches = facts.match(points)
     counts = count(facts.frame_set, shown, points, matches, tolerance)
     metrics = reader_metrics(facts.frame_set, counts)
 

@@ -27,6 +27,7 @@ METRIC_LABELS = {
     "fpr": MetricLabel("FPR", "False positive rate", "FP / (TN + FP), in %"),
     "adr": MetricLabel("ADR", "Detection rate by case", "cases with a lesion in which one was found, in %"),
     "image_spec": MetricLabel("Frame spec", "Specificity by frame", "TN / lesion-free frames, in %"),
+    "alarms_per_minute": MetricLabel("Alarms/min", "False alarms a minute", "FP / the length of all clips"),
     "auc": MetricLabel("AUC", "Area under the ROC curve", "from each frame's highest rating, 0 to 1", 3),
     "wafroc": MetricLabel("wAFROC", "Area under the wAFROC curve", "from each lesion's rating, 0 to 1", 3),
     "diagnosis_acc": MetricLabel("Diagnosis acc", "Accuracy of diagnoses", "right diagnoses / frames, in %"),

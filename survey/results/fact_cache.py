@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.calibration import Run
+from scoring.rules.clips.tracks import Tracks
 from survey.readings.calibration import click_errors, runs_of
 from survey.results.stored_trials import StoredTrials
-from survey.studies import masks
+from survey.studies import clips, masks
 from survey.studies.models import Stimulus, Study
 
 STUDIES = 32
@@ -35,6 +36,9 @@ class FactCache:
             starts = np.r_[0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1]
             self.run_lengths[name] = pixels[starts], np.diff(starts, append=pixels.size)
         return np.repeat(*self.run_lengths[name]).reshape(frame.height, frame.width)
+
+    def tracks(self, clip: Stimulus) -> Tracks:
+        return clips.read_tracks(clip)
 
     def runs_of(self, study: Study) -> list[tuple[int | None, str, Run]]:
         """Each calibration run, oldest first, after its participant's id and the reason that it is excluded."""

@@ -11,7 +11,10 @@ from django.utils import timezone
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from scoring.rules.calibration import Run
+from scoring.rules.clips.matching import ALLOWANCE_SECONDS, match_clip_points
+from scoring.rules.clips.tracks import Tracks
 from scoring.rules.frames import FrameSet
+from scoring.rules.matching import Matches, match_points
 from scoring.rules.points import Points
 from survey.readings.exclusions import readings_of
 from survey.readings.models import LateTrial, Reading, Trial
@@ -32,6 +35,7 @@ class Facts:
 
     `point_rating` has an entry for each point; it and `frame_rating` are NaN where none was given. `diagnosis`
     indexes the condition's diagnoses and `confident` is 1 or 0; both are -1 where there is no answer.
+    So is `local_hour` where it is not known.
     """
 
     cache: FactCache
@@ -44,6 +48,7 @@ class Facts:
     position: NDArray[np.int32]
     seconds: NDArray[np.float64]
     device: NDArray[np.int8]
+    local_hour: NDArray[np.int8]
     points: Points
     point_rating: NDArray[np.float64]
     frame_rating: NDArray[np.float64]
@@ -101,6 +106,15 @@ class Facts:
 
     def labels(self, frame: int) -> NDArray[np.integer]:
         return self.cache.labels(self.frames[frame])
+
+    def tracks(self, clip: int) -> Tracks:
+        return self.cache.tracks(self.frames[clip])
+
+    def match(self, points: Points, allowance: float = ALLOWANCE_SECONDS) -> Matches:
+        """By the rule for frames or for clips. Only the second has an allowance."""
+        if self.study.has_clips:
+            return match_clip_points(self.frame_set, self.tracks, points, allowance)
+        return match_points(self.frame_set, self.labels, points)
 
 
 def gather(study: Study, cache: FactCache | None = None) -> list[Facts]:
@@ -169,7 +183,8 @@ def _late(study: Study) -> list[tuple[int, int]]:
 
 def _frame_set(study: Study, condition: Condition, frames: list[Stimulus]) -> FrameSet:
     lesions = [len(frame.lesions) if condition.needs_masks else 0 for frame in frames]
-    return FrameSet.build(lesions, [frame.case for frame in frames], study.independent_frames)
+    timings = [frame.timing for frame in frames if frame.is_clip]
+    return FrameSet.build(lesions, [frame.case for frame in frames], study.independent_frames, timings)
 
 
 def _arrays(
@@ -198,6 +213,7 @@ def _arrays(
     points, (reader, column) = own(stored.points)
     position = spread(shown, trials["position"], 0, np.int32)
     order = np.lexsort((position[reader, column], reader))
+    video_frame = points["video_frame"].astype(np.intp) if any(one.is_clip for one in frames) else None
     answered_twice = np.zeros(shape, bool)
     for reading, frame in late:
         if reading in row_of:
@@ -207,10 +223,11 @@ def _arrays(
         "position": position,
         "seconds": spread(shown, trials["visible_ms"] / 1000, np.nan, float),
         "device": spread(shown, trials["device"], 0, np.int8),
+        "local_hour": spread(shown, trials["local_hour"], -1, np.int8),
         "maybe_seen": spread(shown, trials["maybe_seen"], False, bool),
         "interrupted": np.bincount(shown[0][trials["interrupted"]], minlength=len(readings)),
         "answered_twice": answered_twice,
-        "points": Points(reader[order], column[order], points["xy"][order]),
+        "points": Points(reader, column, points["xy"], video_frame).take(order),
         "point_rating": points["rating"][order],
         "frame_rating": spread(answered, answers["rating"], np.nan, float),
         "diagnosis": spread(answered, [index[value] for value in answers["diagnosis"]], -1, np.int16),

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 from numpy.typing import NDArray
 
 from scoring.rules.calibration import DEVICES
@@ -16,13 +16,17 @@ from survey.readings.frame_answers import Given
 from survey.readings.models import Trial
 
 BATCH = 5000
+# `local_hour` is -1 where it is not known.
 TRIAL = np.dtype(
     [
         *(("id", "i8"), ("reading", "i8"), ("stimulus", "i8"), ("position", "i4"), ("visible_ms", "f8")),
-        *(("maybe_seen", "?"), ("device", "i1"), ("interrupted", "?")),
+        *(("maybe_seen", "?"), ("local_hour", "i1"), ("device", "i1"), ("interrupted", "?")),
     ]
 )
-POINT = np.dtype([("reading", "i8"), ("stimulus", "i8"), ("xy", "f8", 2), ("rating", "f8")])
+# `video_frame` is -1 on a frame.
+POINT = np.dtype(
+    [("reading", "i8"), ("stimulus", "i8"), ("xy", "f8", 2), ("video_frame", "i4"), ("rating", "f8")]
+)
 # Of a trial that has answers. `confident` is 1 for high, 0 for low, and -1 where it was not given.
 ANSWER = np.dtype(
     [("reading", "i8"), ("stimulus", "i8"), ("rating", "f8"), ("diagnosis", "O"), ("confident", "i1")]
@@ -71,14 +75,15 @@ class StoredTrials:
 def _read(source: QuerySet[Trial]) -> Iterator[tuple[NDArray[Any], ...]]:
     # As text, because most trials have no point and need no parsing.
     lists = [Cast(name, TextField()) for name in ("interruptions", "points", "answers")]
-    columns = ("id", "reading", "stimulus", "position", "visible_ms", "maybe_seen", "device")
-    rows = source.values_list(*columns, *lists).iterator(BATCH)
+    columns = ("id", "reading", "stimulus", "position", "visible_ms", "maybe_seen")
+    rows = source.values_list(*columns, Coalesce("local_hour", -1), "device", *lists).iterator(BATCH)
     while batch := list(islice(rows, BATCH)):
         trials = [(*same, DEVICES.index(device), pauses != "[]") for *same, device, pauses, _, _ in batch]
         points, answers = [], []
         for _, reading, frame, *_, places, text in (row for row in batch if row[-1] or row[-2] != "[]"):
             given = Given.of(json.loads(text)) if text else NOTHING
-            points += [(reading, frame, (x, y), rating) for x, y, rating in given.rated(json.loads(places))]
+            for x, y, *video_frame, rating in given.rated(json.loads(places)):
+                points.append((reading, frame, (x, y), *(video_frame or [-1]), rating))
             if text:
                 answers.append((reading, frame, given.rating, given.diagnosis, CONFIDENT[given.confidence]))
         yield np.array(trials, TRIAL), np.array(points, POINT), np.array(answers, ANSWER)

@@ -9,6 +9,7 @@ from survey.studies.models import Design, Study
 class Uses:
     """`conditions` means that two are scored. The defaults are those of the paper's study."""
 
+    clips: bool = False
     conditions: bool = False
     arms: bool = False
     prompts: bool = False
@@ -24,6 +25,7 @@ class Uses:
         """`rated` says that its readings hold ratings, which an import can bring although none were asked."""
         first, *others = study.conditions.all()
         return cls(
+            clips=study.has_clips,
             conditions=bool(others),
             arms=study.design == Design.CROSSOVER,
             prompts=any(one.prompts for one in others),
@@ -34,6 +36,10 @@ class Uses:
             diagnoses=bool(first.diagnoses),
             positive_diagnosis=study.positive_diagnosis in first.diagnosis_values,
         )
+
+    @property
+    def noun(self) -> str:
+        return "clip" if self.clips else "frame"
 
     @property
     def questions(self) -> bool:

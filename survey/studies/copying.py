@@ -12,6 +12,7 @@ COPIED = (
     "title",
     "team_id",
     "design",
+    "has_clips",
     "synthetic",
     "independent_frames",
     "came_bare",

@@ -7,12 +7,23 @@ from pathlib import Path
 from django.db import transaction
 
 from scoring.errors import InputError
+from scoring.files.clips.source_clip import SourceClip
 from scoring.files.options import ReadOptions
 from scoring.files.sources import SourceFrame, read_source
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import jobs_for
 from survey.site.progress import Progress
-from survey.studies import audit, designs, diagnoses, masks, outlines, teaching, upload_questions, uploads
+from survey.studies import (
+    audit,
+    clips,
+    designs,
+    diagnoses,
+    masks,
+    outlines,
+    teaching,
+    upload_questions,
+    uploads,
+)
 from survey.studies.models import Annotation, Design, Stimulus, Study, Upload
 from survey.studies.storage import Store, discard, storing
 from survey.studies.texts import DEFAULT_TITLE, experience_question
@@ -32,7 +43,7 @@ def create_study(study: Study) -> Study:
 
 
 def import_study(
-    source: Iterable[SourceFrame],
+    source: Iterable[SourceFrame | SourceClip],
     slug: str,
     title: str = DEFAULT_TITLE,
     synthetic: bool = False,
@@ -107,13 +118,17 @@ def _require_no_frames(study: Study) -> None:
 
 def _add_frames(study: Study, frames: list[masks.NewFrame]) -> None:
     masks.save_frames(frames)
+    if any(frame.stimulus.is_clip for frame in frames):
+        clips.take_clips(study)
     if not all(frame.reference for frame in frames):
         study.came_bare = True
         study.save(update_fields=["came_bare"])
     study.results_changed()
 
 
-def _frame(study: Study, source: SourceFrame, store: Store) -> masks.NewFrame:
+def _frame(study: Study, source: SourceFrame | SourceClip, store: Store) -> masks.NewFrame:
+    if isinstance(source, SourceClip):
+        return clips.new_clip(study, source, store)
     frame = Stimulus(
         study=study,
         name=source.name,

@@ -20,7 +20,7 @@ FRAMES, READERS, MODEL = PEOPLE.frames, one_study(PEOPLE, 25, 0), one_study(PEOP
 def table(frames, panel, only=None):
     tn, unused = (frames.lesions == 0) & (panel.fp == 0), np.zeros(0, bool)
     counts = Counts(
-        np.ones(tn.shape, bool), unused, unused, panel.tp, tn, panel.fp, frames.lesions - panel.tp
+        np.ones(tn.shape, bool), unused, unused, panel.tp, tn, panel.fp, frames.lesions - panel.tp, unused
     )
     return reader_metrics(frames, counts, only)
 

@@ -33,21 +33,25 @@ def write_source(folder, plan=PLAN, size=(640, 360)):
 
 def make_study(folder, plan=PLAN, size=(640, 360), slug="small", opened=True, design="single", **settings):
     # Here, so that the benchmarks can use this module without Django.
-    from django.utils import timezone
-
     from survey.studies.importing import import_study
-    from survey.studies.lifecycle import open_study
 
     study = import_study(read_source(write_source(folder / slug, plan, size)), slug, design=design)
     for name, value in settings.items():
         setattr(study, name, value)
     study.save()
-    if opened:
-        if design != "single":
-            # As if opened before, so that a test can add the prompts or teaching frames afterwards.
-            study.opened_at = timezone.now()
-            study.save()
-        open_study(study)
+    return open_as_made(study) if opened else study
+
+
+def open_as_made(study):
+    from django.utils import timezone
+
+    from survey.studies.lifecycle import open_study
+
+    if study.design != "single":
+        # As if opened before, so that a test can add the prompts or teaching frames afterwards.
+        study.opened_at = timezone.now()
+        study.save()
+    open_study(study)
     return study
 
 

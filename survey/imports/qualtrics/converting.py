@@ -8,6 +8,7 @@ from django.db import transaction
 
 from scoring.errors import InputError, refuse
 from scoring.files.options import ReadOptions
+from scoring.rules.points import Point
 from survey.imports.imported import Answer, ImportedReading
 from survey.imports.misread import Fixes, check_readings
 from survey.imports.qualtrics import checking, summary
@@ -120,7 +121,9 @@ def _answers(
                 f"Nothing was imported from {export.name}: {' and '.join(tags)} are matched to the same frame, "
                 f'{frame.name}, and "{response.reader}" saw it twice. Keep one of them.'
             )
-        clicks = [(_centre(x, width, frame.width), _centre(y, height, frame.height)) for x, y in trial.clicks]
+        clicks: list[Point] = [
+            (_centre(x, width, frame.width), _centre(y, height, frame.height)) for x, y in trial.clicks
+        ]
         answers[frame.id] = Answer(
             frame, len(answers) + 1, trial.device or device, trial.seconds, clicks, (width, height)
         )

@@ -47,7 +47,9 @@ class Condition(models.Model):
 
     study = models.ForeignKey("Study", models.CASCADE, related_name="conditions")
     name = models.CharField(max_length=10, choices=Name, blank=True)
+    # A clip has its own length instead.
     seconds = models.PositiveSmallIntegerField("seconds per frame", default=10)
+    # 0 sets no limit.
     max_points = models.PositiveSmallIntegerField("points per frame", default=3)
     takes_points = models.BooleanField(default=True)
     rating = models.CharField(max_length=10, choices=Rating, blank=True)

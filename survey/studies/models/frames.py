@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from scoring.errors import InputError
+from scoring.rules.clips.timing import Timing
 
 # The frames whose `warnings` are not empty.
 WARNED = ~models.Q(import_warnings=[]) | (
@@ -19,7 +20,9 @@ class StimulusManager(models.Manager["Stimulus"]):
 
 
 class Stimulus(models.Model):
-    """What a trial shows: a frame. `image` is what readers get, and `reference` what they are scored against.
+    """What a trial shows: a frame or a clip. `reference` is what readers are scored against.
+
+    They get a frame's `image`, or a clip's `video`. A clip's `image` is its first video frame.
 
     `blanks` are the rectangles to hide, as shares of the frame, and `blanked` those that `image` has
     lost already. `unblanked` allows a change of mind until they are final; it lacks only the first
@@ -43,10 +46,17 @@ class Stimulus(models.Model):
     height = models.PositiveIntegerField()
     image = models.FileField(max_length=200)
     image_bytes = models.PositiveIntegerField()
+    video = models.FileField(max_length=200, blank=True)
+    video_bytes = models.PositiveBigIntegerField(default=0)
+    # A clip's `timing`. A frame has none of the three.
+    length = models.PositiveIntegerField(null=True)
+    seconds = models.FloatField(null=True)
+    frame_times = models.JSONField(null=True)
     fingerprint = models.CharField(max_length=64)
     blanks = models.JSONField(default=list)
     blanked = models.JSONField(default=list)
     unblanked = models.FileField(max_length=200, blank=True)
+    unblanked_video = models.FileField(max_length=200, blank=True)
     permanent_blanks = models.PositiveIntegerField(default=0)
     # Null until the truth of a frame that came without one is drawn or agreed.
     reference = models.OneToOneField("Annotation", models.SET_NULL, null=True, related_name="+")
@@ -82,6 +92,16 @@ class Stimulus(models.Model):
         left = self.role if role == self.Role.OUT else ""
         self.was_practice, self.was_teaching = left == self.Role.PRACTICE, left == self.Role.TEACHING
         self.role, self.out_for_disagreement = role, for_disagreement
+
+    @property
+    def is_clip(self) -> bool:
+        return self.length is not None
+
+    @property
+    def timing(self) -> Timing:
+        if self.length is None or self.seconds is None:
+            raise ValueError(f"{self} is not a clip.")
+        return Timing(self.length, self.seconds, self.frame_times and tuple(self.frame_times))
 
     @property
     def earlier_role(self) -> str:
@@ -132,6 +152,7 @@ class Annotation(models.Model):
     `labels` is an image that numbers the lesions, and is empty where there is none. `origin` and `author`
     are empty where they are not known. Within a study, an expert is known by name: their outline of a frame is
     their latest annotation of it. That is never the reference itself, and has `runs` in place of `labels`.
+    A clip's has `tracks` in its place, and its `lesions` have the fields of a `ClipLesion`.
     """
 
     class Origin(models.TextChoices):
@@ -147,6 +168,14 @@ class Annotation(models.Model):
         POLYGONS = "polygons"
         BOXES = "boxes"
         DRAWN = "drawn"
+
+    class Identities(models.TextChoices):
+        """How a clip's regions became lesions. Linked ones wait for the researcher."""
+
+        GIVEN = "given"
+        SINGLE = "single"
+        LINKED = "linked"
+        CONFIRMED = "confirmed"
 
     stimulus = models.ForeignKey(Stimulus, models.CASCADE, related_name="annotations")
     origin = models.CharField(max_length=10, choices=Origin, blank=True)
@@ -166,6 +195,8 @@ class Annotation(models.Model):
     labels = models.FileField(max_length=200, blank=True)
     # As `packed_runs.py` writes them. Comparing thousands of outlines must not take a file and a decoding each.
     runs = models.TextField(blank=True)
+    tracks = models.FileField(max_length=200, blank=True)
+    identities = models.CharField(max_length=10, choices=Identities, blank=True)
     lesions = models.JSONField(default=list)
     specks = models.JSONField(default=list)
     warnings = models.JSONField(default=list)

@@ -56,6 +56,8 @@ class Study(models.Model):
     label = models.CharField(max_length=60, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     design = models.CharField(max_length=20, choices=Design, default=Design.SINGLE)
+    # Every stimulus is a clip. No study has both kinds.
+    has_clips = models.BooleanField(default=False)
     synthetic = models.BooleanField(default=False)
     # The researcher's word that each frame without a case is from a different patient.
     independent_frames = models.BooleanField(default=False)
@@ -96,8 +98,13 @@ class Study(models.Model):
                 Revision.objects.create(study_id=self.id)
 
     @property
+    def noun(self) -> str:
+        """What pages and files call one of its stimuli."""
+        return "clip" if self.has_clips else "frame"
+
+    @property
     def frames(self) -> "models.QuerySet[Stimulus]":
-        """The frames that are read and scored."""
+        """The frames or clips that are read and scored."""
         return self.stimuli.filter(role=Stimulus.Role.STUDY)
 
     @property

@@ -1,0 +1,1 @@
+"""The rules for clips: their timing, their lesions, and when a point finds one."""

@@ -1,0 +1,93 @@
+"""A clip's lesions: the pixels of each one in every video frame."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.rules.frames import Size
+from scoring.rules.regions import RunLengthLabels
+
+
+@dataclass(frozen=True)
+class ClipLesion:
+    """`spans` are the stretches in which it is visible, each as its first and last video frame.
+
+    `area`, `x` and `y` are its area and centroid in `video_frame`, where it is largest.
+    """
+
+    spans: list[list[int]]
+    video_frame: int
+    area: int
+    x: float
+    y: float
+
+    @property
+    def first(self) -> int:
+        return self.spans[0][0]
+
+    @property
+    def last(self) -> int:
+        return self.spans[-1][1]
+
+
+@dataclass(frozen=True)
+class Tracks:
+    """The lesions of `length` video frames, as n rectangles in the order of their video frames.
+
+    A rectangle is left, top, right and bottom, without the last two. A box is one, and so is a mask's run of
+    pixels in a row. Those of one lesion never overlap. Lesions are numbered from 1 with no gap, and have
+    rectangles only where they are visible.
+    """
+
+    size: Size
+    length: int
+    video_frame: NDArray[np.int32]
+    lesion: NDArray[np.uint16]
+    rectangles: NDArray[np.int16]
+
+    @classmethod
+    def of_labels(cls, size: Size, length: int, labels: Iterable[tuple[int, RunLengthLabels]]) -> "Tracks":
+        """From video frames in order, each with a label image whose numbers hold through the clip."""
+        parts = [(np.empty(0, np.int32), np.empty(0, np.uint16), np.empty((0, 4), np.int16))]
+        for video_frame, runs in labels:
+            top, left = np.divmod(runs.starts, size[0] + 1)
+            rectangles = np.column_stack([left, top, left + runs.stops - runs.starts, top + 1]).astype(
+                np.int16
+            )
+            parts.append((np.full(len(top), video_frame, np.int32), runs.numbers, rectangles))
+        return cls(size, length, *map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def count(self) -> int:
+        return int(self.lesion.max(initial=0))
+
+    @cached_property
+    def offsets(self) -> NDArray[np.intp]:
+        """The rectangles of video frame k are those from `offsets[k]` up to `offsets[k + 1]`."""
+        return self.video_frame.searchsorted(np.arange(self.length + 1, dtype=np.int32))
+
+    def labels(self, video_frame: int) -> NDArray[np.uint16]:
+        """One video frame's label image. Where two lesions overlap, it shows the later."""
+        image = np.zeros(self.size[::-1], np.uint16)
+        own = slice(*self.offsets[video_frame : video_frame + 2])
+        for lesion, (left, top, right, bottom) in sorted(
+            zip(self.lesion[own].tolist(), self.rectangles[own].tolist(), strict=True)
+        ):
+            image[top:bottom, left:right] = lesion
+        return image
+
+    def lesions(self) -> list[ClipLesion]:
+        return [self._describe(self.lesion == number) for number in range(1, self.count + 1)]
+
+    def _describe(self, own: NDArray[np.bool_]) -> ClipLesion:
+        video_frame, rectangles = self.video_frame[own], self.rectangles[own].astype(np.int64)
+        pixels = (rectangles[:, 2:] - rectangles[:, :2]).prod(1)
+        areas = np.bincount(video_frame, pixels)
+        changes = np.flatnonzero(np.diff(areas > 0, prepend=False, append=False)).reshape(-1, 2)
+        largest = video_frame == (at := int(areas.argmax()))
+        centres = (rectangles[largest, :2] + rectangles[largest, 2:]) / 2
+        x, y = np.average(centres, 0, pixels[largest]).tolist()
+        return ClipLesion((changes - (0, 1)).tolist(), at, int(areas[at]), x, y)

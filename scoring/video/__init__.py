@@ -1,0 +1,1 @@
+"""Decoding users' video, and encoding the clips that readers get."""
