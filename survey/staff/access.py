@@ -117,7 +117,8 @@ def study_page(
     state |= {"can_edit": role >= Role.EDITOR, "is_owner": role >= Role.OWNER}
     tabs = {name: label for name, (label, needed) in TABS.items() if role >= needed}
     task = study.condition
-    if tab != "outlines" and not _uses_outlines(study, task):
+    tabs["frames"] = f"{study.noun.title()}s"
+    if study.has_clips or (tab != "outlines" and not _uses_outlines(study, task)):
         del tabs["outlines"]
     if not task.takes_points:
         del tabs["benchmark"]

@@ -17,19 +17,19 @@ from survey.studies.models import Design, Study
 WORDS: dict[str, tuple[str, str]] = {
     Design.SINGLE: (
         "How well do readers do, and does a model match them?",
-        "Each reader sees every frame once.",
+        "Each reader sees every {noun} once.",
     ),
     Design.CROSSOVER: (
         "Does AI help readers?",
-        "Each reader sees every frame twice: with the AI's prompts and without. Chance decides which comes first.",
+        "Each reader sees every {noun} twice: with the AI's prompts and without. Chance decides which comes first.",
     ),
     Design.SECOND_LOOK: (
         "Do readers change their answer when they see the AI's?",
-        "On each frame, the reader answers alone. Then the AI's prompts appear, and they may change it.",
+        "On each {noun}, the reader answers alone. Then the AI's prompts appear, and they may change it.",
     ),
     Design.TRAINING: (
         "Does training help readers?",
-        "A test, then teaching frames that show the truth and your explanation, then the same test again.",
+        "A test, then teaching {noun}s that show the truth and your explanation, then the same test again.",
     ),
 }
 WAITS: dict[str, str] = {Design.CROSSOVER: "washout_days", Design.TRAINING: "posttest_days"}
@@ -44,14 +44,14 @@ def describe(study: Study, design: str) -> dict[str, Any]:
     question, course = WORDS[design]
     if design == Design.SINGLE and not study.condition.needs_masks:
         question = "How well do readers do?"
-    frames, teaching, wait = study.frames.count(), study.teaching_frames.count(), wait_for(study, design)
-    minutes = duration.estimate(design, study.condition, frames, teaching, wait)
+    wait = wait_for(study, design)
+    minutes = duration.sittings_under(study, design, wait)
     name = Design(design).label
     return {
         "key": design,
         "name": name,
         "question": question,
-        "course": course,
+        "course": course.format(noun=study.noun),
         "minutes": minutes,
         "wait": wait,
     }
@@ -63,7 +63,7 @@ class DesignForm(EditForm):
         min_value=0,
         max_value=365,
         label="Days between the two readings",
-        help_text="The washout, in which readers forget the frames. Two weeks or more is usual.",
+        help_text="The washout, in which readers forget what they saw. Two weeks or more is usual.",
     )
     posttest_days = forms.IntegerField(
         min_value=0,

@@ -40,6 +40,16 @@ class TextsForm(PerLanguageForm):
         initial = {**study.conditions.values("seconds", "max_points")[0], "languages": study.languages}
         super().__init__(data, initial=initial, label_suffix="")
         self.study = study
+        if study.has_clips:
+            del self.fields["seconds"]
+            self.fields["max_points"] = forms.IntegerField(
+                min_value=1,
+                max_value=30,
+                required=False,
+                label="Points per clip",
+                help_text="Empty for no limit.",
+            )
+            self.initial["max_points"] = initial["max_points"] or None
         if not study.condition.takes_points:
             del self.fields["max_points"]
         for language in LANGUAGES:
@@ -59,7 +69,7 @@ class TextsForm(PerLanguageForm):
         set_limits_and_texts(
             study,
             actor,
-            limits={name: given[name] for name in ("seconds", "max_points") if name in given},
+            limits={name: given[name] or 0 for name in ("seconds", "max_points") if name in given},
             languages=given["languages"],
             texts=texts,
             changed=[name.replace("_", " ") for name in self.changed_data],

@@ -13,14 +13,14 @@ from survey.studies.texts import translated
 RATINGS = {
     "": "Do not ask",
     Condition.Rating.POINT: "For each point that they marked",
-    Condition.Rating.FRAME: "Once for each frame",
+    Condition.Rating.FRAME: "Once for each {noun}",
 }
 
 
 class TaskForm(EditForm):
     takes_points = forms.BooleanField(required=False, label="Readers mark each lesion with a point")
     rating = forms.ChoiceField(
-        choices=RATINGS, required=False, widget=forms.RadioSelect, label="Ask how sure they are of a lesion"
+        required=False, widget=forms.RadioSelect, label="Ask how sure they are of a lesion"
     )
     rating_levels = forms.IntegerField(
         min_value=2, max_value=9, label="Levels", help_text="Readers rate from 1 to this, which is 2 to 9."
@@ -29,11 +29,15 @@ class TaskForm(EditForm):
         min_value=1,
         max_value=600,
         label="Seconds for a diagnosis",
-        help_text="They start once the frame is covered. A time-out counts as no answer.",
     )
 
     def __init__(self, study: Study, data: Any) -> None:
         super().__init__(data, initial=study.conditions.values(*Condition.TASK)[0], label_suffix="")
+        rating: Any = self.fields["rating"]
+        rating.choices = {value: label.format(noun=study.noun) for value, label in RATINGS.items()}
+        self.fields[
+            "diagnosis_seconds"
+        ].help_text = f"They start once the {study.noun} is covered. A time-out counts as no answer."
         self.study, found, used = study, diagnoses.columns(study), self.initial["diagnosis_column"]
         unfit = {name: why for name, own in found.items() if name != used and (why := diagnoses.unfit(own))}
         fit = {name: found.get(name, {}) for name in [*found, used] if name and name not in unfit}

@@ -53,7 +53,7 @@ def _change(request: HttpRequest, study: Study) -> HttpResponse:
         return redirect("staff:frames", study.slug)
     if "from-table" in request.POST:
         teaching.take_from_table(study, request.user)
-        messages.success(request, "The roles and explanations are now those of frames.csv.")
+        messages.success(request, f"The roles and explanations are now those of {study.noun}s.csv.")
     else:
         # Only what the user changed, so that another tab's choice stands. A split case goes one way or the other.
         ticked, was, split = (set(request.POST.getlist(name)) for name in ("teach", "was", "split"))

@@ -63,6 +63,7 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "home",
         summary=review.summary(study),
+        limits=review.limits(study),
         cautions=outline_cautions(study) + review.cautions(study) + prompt_cautions(study),
         known_truth=[] if frozen else known_truth_cautions(study),
         needs_outlines=needs_outlines,

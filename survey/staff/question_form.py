@@ -19,7 +19,7 @@ MAX_LABEL = 200
 class QuestionForm(PerLanguageForm):
     name = forms.CharField(max_length=40, label="Short name", help_text="For tables and files, such as Role.")
     kind = forms.ChoiceField(choices=Question.Kind.choices, label="Answer")
-    stage = forms.ChoiceField(choices=Question.Stage.choices, label="Asked")
+    stage = forms.ChoiceField(label="Asked")
     required = forms.BooleanField(required=False, label="Readers must answer")
 
     def __init__(self, study: Study, question: Question | None, data: Any) -> None:
@@ -27,6 +27,8 @@ class QuestionForm(PerLanguageForm):
         super().__init__(
             data, initial={name: getattr(self.question, name) for name in self.base_fields}, label_suffix=""
         )
+        stage: Any = self.fields["stage"]
+        stage.choices = {value: f"{value.title()} the {study.noun}s" for value in Question.Stage.values}
         self.first, self.is_grouping = study.languages[0], self.question.key == study.group_by
         self.before = {translated(one["label"], self.first): one for one in self.question.choices}
         for language in study.languages:
@@ -55,7 +57,9 @@ class QuestionForm(PerLanguageForm):
         if self.is_grouping and given.get("kind") != Question.Kind.SINGLE:
             self.add_error("kind", "This question groups the baselines, so it must stay a single choice.")
         if self.is_grouping and self.study.quotas and given.get("stage") == Question.Stage.AFTER:
-            self.add_error("stage", "Its groups have quotas, which need the answer before the frames.")
+            self.add_error(
+                "stage", f"Its groups have quotas, which need the answer before the {self.study.noun}s."
+            )
         if given.get("kind") not in (Question.Kind.SINGLE, Question.Kind.MULTIPLE):
             return
         lines = self._lines(self.first)

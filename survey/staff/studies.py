@@ -74,7 +74,7 @@ def copy(request: HttpRequest, study: Study) -> HttpResponse:
     made = copy_study(study, request.user)
     messages.success(
         request,
-        "This is the copy: a draft with the same design, frames, texts and questions, and no readers.",
+        f"This is the copy: a draft with the same design, {study.noun}s, texts and questions, and no readers.",
     )
     return redirect("staff:home", made.slug)
 

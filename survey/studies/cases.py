@@ -96,12 +96,14 @@ def read_cases(study: Study, table: Path) -> dict[str, str]:
     refuse("The cases were not changed:", details.problems)
     if cases := {frame: detail.case for frame, detail in details.frames.items() if detail.case}:
         return cases
-    raise InputError('The table gives no cases. It needs the columns "frame" and "case".')
+    raise InputError(f'The table gives no cases. It needs the columns "{study.noun}" and "case".')
 
 
 def set_cases(study: Study, cases: Mapping[str, str], source: str, actor: object) -> str:
     """Returns what was done. The cases replace any word that the frames are independent."""
-    did = f"Took {plural(len(set(cases.values())), 'case')} for {plural(len(cases), 'frame')} from {source}"
+    did = (
+        f"Took {plural(len(set(cases.values())), 'case')} for {plural(len(cases), study.noun)} from {source}"
+    )
     with audit.logged(study, actor, did):
         study.lock()
         frames = [frame for frame in study.stimuli.all() if frame.name in cases]
@@ -113,9 +115,7 @@ def set_cases(study: Study, cases: Mapping[str, str], source: str, actor: object
 
 
 def set_independent(study: Study, independent: bool, actor: object) -> str:
-    did = (
-        f"{'Said' if independent else 'Took back'} that each frame without a case is from a different patient"
-    )
+    did = f"{'Said' if independent else 'Took back'} that each {study.noun} without a case is from a different patient"
     with audit.logged(study, actor, did):
         Study.objects.filter(id=study.id).update(independent_frames=independent)
     return did

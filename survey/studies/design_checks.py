@@ -5,7 +5,7 @@ from survey.studies import designs, diagnoses
 from survey.studies.models import Design, Question, Stimulus, Study
 
 NO_PROMPTS = 'Readers need prompts to see. See the step "Choose the AI\'s prompts".'
-TO_TEACHING = 'See the step "Choose the teaching frames".'
+TO_TEACHING = 'See the step "Choose the teaching {noun}s".'
 
 
 def lacks_prompts(study: Study) -> bool:
@@ -18,12 +18,13 @@ def teaching_obstacle(study: Study) -> str:
         return ""
     taught = list(study.teaching_frames.values_list("case", flat=True))
     tested = list(study.frames.values_list("case", flat=True))
+    noun = study.noun
     if not taught:
-        return "There are no teaching frames yet."
+        return f"There are no teaching {noun}s yet."
     if (unknown := (taught + tested).count("")) and not study.independent_frames:
         return (
-            f"Teaching must use other patients than the tests, but the case of {plural(unknown, 'frame')} is "
-            "not known. Give the cases, or say that each frame is from a different patient."
+            f"Teaching must use other patients than the tests, but the case of {plural(unknown, noun)} is "
+            f"not known. Give the cases, or say that each {noun} is from a different patient."
         )
     if shared := sorted((set(taught) & set(tested)) - {""}):
         return (
@@ -31,12 +32,10 @@ def teaching_obstacle(study: Study) -> str:
             "would be tested on what they were shown. Use each case for only one of them."
         )
     if twin := study.teaching_frames.filter(fingerprint__in=study.frames.values("fingerprint")).first():
-        return (
-            f"The teaching frame {twin} has the same picture as a frame of the tests. Leave one of them out."
-        )
+        return f"The teaching {noun} {twin} has the same picture as a {noun} of the tests. Leave one of them out."
     lacking = [*(study.without_truth if study.needs_outlines else []), *diagnoses.undiagnosed(study)]
     if names := sorted({frame.name for frame in lacking if frame.role == Stimulus.Role.TEACHING}):
-        return f"A teaching frame shows its truth, which is missing for {first_few(names)}."
+        return f"A teaching {noun} shows its truth, which is missing for {first_few(names)}."
     return ""
 
 
@@ -46,7 +45,7 @@ def grouping_obstacle(study: Study, grouping: Question) -> str:
         return ""
     return (
         f'A crossover draws who has the AI first within each group, so it needs "{grouping.name}" to be asked '
-        "before the frames."
+        f"before the {study.noun}s."
     )
 
 
@@ -60,7 +59,7 @@ def obstacles(study: Study) -> list[str]:
         if lacks_prompts(study):
             found.append(NO_PROMPTS)
         if why := teaching_obstacle(study):
-            found.append(f"{why} {TO_TEACHING}")
+            found.append(f"{why} {TO_TEACHING.format(noun=study.noun)}")
         if (task := study.condition).diagnosis_column and (why := diagnoses.unfit(task.diagnosis_values)):
             found.append(f'The column "{task.diagnosis_column}" {why}. Correct it on the Task page.')
     return found
@@ -74,8 +73,8 @@ def design_cautions(study: Study) -> list[str]:
         found += _teaching_cautions(study)
     elif not study.opened_at and (unused := study.teaching_frames.count()):
         found.append(
-            f"Only the training design shows teaching frames, so readers will not see {plural(unused, 'frame')}. "
-            "You can put them back in the study, under Frames."
+            f"Only the training design shows teaching {study.noun}s, so readers will not see "
+            f"{plural(unused, study.noun)}. You can put them back in the study, under {study.noun.title()}s."
         )
     return found + _diagnosis_cautions(study)
 
@@ -85,7 +84,7 @@ def _teaching_cautions(study: Study) -> list[str]:
     # Cases can be corrected after the opening.
     found = [why] if study.opened_at and (why := teaching_obstacle(study)) else []
     if frames and study.condition.needs_masks and all(one.reference and not one.lesions for one in frames):
-        found.append("No teaching frame has a lesion, so readers will be shown no outline.")
+        found.append(f"No teaching {study.noun} has a lesion, so readers will be shown no outline.")
     return found
 
 
@@ -95,7 +94,7 @@ def _diagnosis_cautions(study: Study) -> list[str]:
         return []
     tested = {cells.get(task.diagnosis_column) for cells in study.frames.values_list("metadata", flat=True)}
     found = [
-        f'No scored frame has the diagnosis "{value}", so its sensitivity cannot be measured.'
+        f'No scored {study.noun} has the diagnosis "{value}", so its sensitivity cannot be measured.'
         for value in task.diagnosis_values
         if value not in tested
     ]

@@ -57,9 +57,9 @@ def use_column(study: Study, heading: str) -> None:
     column, found = " ".join(heading.lower().split()), columns(study)
     if column not in found:
         others = f"Its other columns are: {first_few(list(found))}." if found else "Add it."
-        raise InputError(f'frames.csv has no column "{heading}" with true diagnoses. {others}')
+        raise InputError(f'{study.noun}s.csv has no column "{heading}" with true diagnoses. {others}')
     if why := unfit(found[column]):
-        raise InputError(f'The column "{heading}" of frames.csv {why}. Correct it, or choose another.')
+        raise InputError(f'The column "{heading}" of {study.noun}s.csv {why}. Correct it, or choose another.')
     _offer(study, column, list(found[column]))
 
 
@@ -120,6 +120,6 @@ def missing(study: Study) -> str:
     if not (names := [frame.name for frame in undiagnosed(study)]):
         return ""
     return (
-        f"There is no true diagnosis for {plural(len(names), 'frame')}: {first_few(names)}. Fill in the column "
-        f'"{study.condition.diagnosis_column}" of frames.csv. NA counts as empty.'
+        f"There is no true diagnosis for {plural(len(names), study.noun)}: {first_few(names)}. Fill in the column "
+        f'"{study.condition.diagnosis_column}" of {study.noun}s.csv. NA counts as empty.'
     )

@@ -14,7 +14,7 @@ def roles_fixed(study: Study) -> bool:
 def require_free_roles(study: Study) -> None:
     if roles_fixed(study):
         way = "" if is_frozen(study) else " A stored model was given these. Remove it first, under Results."
-        raise InputError(f"The study's frames are fixed.{way}")
+        raise InputError(f"The study's {study.noun}s are fixed.{way}")
 
 
 def set_details(frame: Stimulus, given: dict[str, str], actor: object) -> None:
@@ -47,4 +47,4 @@ def _set_role(frame: Stimulus, role: str, for_disagreement: bool = False) -> Non
 def _check_role(frame: Stimulus, role: str) -> None:
     require_free_roles(frame.study)
     if role != Stimulus.Role.STUDY and not frame.study.frames.exclude(id=frame.id).exists():
-        raise InputError("The study needs at least one frame.")
+        raise InputError(f"The study needs at least one {frame.study.noun}.")

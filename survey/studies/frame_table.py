@@ -20,7 +20,9 @@ def read_rows(study: Study, table: Path) -> Details:
     details = read_details(table.parent, [Path(table.name)], names)
     refuse("Nothing was changed:", details.problems)
     if not any(row.metadata or row.case or row.modality for row in details.frames.values()):
-        raise InputError('The table says nothing about the frames. Beside "frame", it needs another column.')
+        raise InputError(
+            f'The table says nothing about the {study.noun}s. Beside "{study.noun}", it needs another column.'
+        )
     return details
 
 
@@ -36,7 +38,7 @@ def take_rows(study: Study, details: Details, source: str, actor: object) -> str
     if any(rows[frame.name].case not in ("", frame.case) for frame in frames):
         cases.set_cases(study, {name: row.case for name, row in rows.items() if row.case}, source, actor)
     audit.record_change(
-        study, actor, did := f"Read the details of {plural(len(rows), 'frame')} from {source}"
+        study, actor, did := f"Read the details of {plural(len(rows), study.noun)} from {source}"
     )
     return did
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from django.db.models import Sum
 from django.utils.text import get_text_list
 
 from survey.site.text import plural
@@ -19,22 +20,36 @@ NO_CONTACT_DETAILS = (
 
 def summary(study: Study) -> str:
     task = study.condition
-    words = _lesions(study) if task.needs_masks else plural(study.frames.count(), "frame")
+    words = _lesions(study) if task.needs_masks else plural(study.frames.count(), study.noun)
     if column := task.diagnosis_column:
         counts = Counter(cells.get(column) for cells in study.frames.values_list("metadata", flat=True))
         listed = [f"{counts.pop(value, 0)} {value}" for value in task.diagnosis_values]
         words += "; diagnoses" if task.needs_masks else ""
         words += f": {', '.join(listed + ([f'{counts.total()} with no diagnosis yet'] if counts else []))}"
     if study.design == Design.TRAINING and (teaching := study.teaching_frames.count()):
-        words += f"; {plural(teaching, 'teaching frame')}"
+        words += "; " + plural(teaching, f"teaching {study.noun}")
     return words
+
+
+def limits(study: Study) -> str:
+    """The time and the points that readers get, as a sentence."""
+    task = study.condition
+    points = plural(task.max_points, "point") if task.takes_points and task.max_points else ""
+    if not study.has_clips:
+        return f"Readers get {task.seconds} seconds{points and f' and {points}'} a frame."
+    whole = study.shown_frames.aggregate(seconds=Sum("seconds"), size=Sum("video_bytes"))
+    return (
+        f"Each plays once{points and f', with up to {points}'}: {whole['seconds'] / 60:.1f} minutes of video in all, "
+        f"and {whole['size'] / 10**6:,.1f} MB to download."
+    )
 
 
 def task_words(task: Condition) -> str:
     """What readers do on each frame, to follow the word "readers"."""
     parts = ["mark the lesions"] if task.takes_points else []
     if task.rating:
-        parts.append(f"rate their confidence in each {task.rating} from 1 to {task.rating_levels}")
+        rated = task.study.noun if task.rating == Condition.Rating.FRAME else task.rating
+        parts.append(f"rate their confidence in each {rated} from 1 to {task.rating_levels}")
     if task.diagnosis_column:
         parts.append("give a diagnosis with high or low confidence")
     return str(get_text_list(list(parts), "and"))
@@ -43,7 +58,7 @@ def task_words(task: Condition) -> str:
 def _lesions(study: Study) -> str:
     listed = list(study.frames.values_list("reference__lesions", flat=True))
     lesions = [len(found) for found in listed if found is not None]
-    frames, with_lesion, bare = plural(len(listed), "frame"), sum(map(bool, lesions)), listed.count(None)
+    frames, with_lesion, bare = plural(len(listed), study.noun), sum(map(bool, lesions)), listed.count(None)
     if bare and not lesions:
         return f"{frames}, with no truth yet"
     return (
@@ -75,7 +90,7 @@ def _lesion_cautions(study: Study, task: Condition) -> list[str]:
         f"{frame} has {len(frame.lesions)} lesions, but readers have {plural(task.max_points, 'point')}: "
         "nobody can find them all."
         for frame in outlined
-        if task.takes_points and len(frame.lesions) > task.max_points
+        if task.takes_points and 0 < task.max_points < len(frame.lesions)
     ]
     found += [
         f"A blanked area covers the centre of a lesion in {frame}."
@@ -84,9 +99,9 @@ def _lesion_cautions(study: Study, task: Condition) -> list[str]:
     ]
     scored = [frame for frame in frames if frame.role == Stimulus.Role.STUDY]
     if all(frame.reference and frame.lesions for frame in scored):
-        found.append("Every frame has a lesion, so specificity cannot be measured.")
+        found.append(f"Every {study.noun} has a lesion, so specificity cannot be measured.")
     if all(frame.reference and not frame.lesions for frame in scored):
-        found.append("No frame has a lesion, so sensitivity cannot be measured.")
+        found.append(f"No {study.noun} has a lesion, so sensitivity cannot be measured.")
     return found
 
 

@@ -28,15 +28,15 @@ def known_truth_cautions(study: Study) -> list[str]:
     taught = Q(role=Stimulus.Role.TEACHING, study__design=Design.TRAINING, study__opened_at__isnull=False)
     if count := _distinct(_elsewhere(study, study.frames).filter(ours, released | taught)):
         found.append(
-            f"Readers of another study may have seen the truth of {plural(count, 'frame')} of this one, in their "
-            "own results or as teaching. Do not invite them, or anyone they could have shown it to."
+            f"Readers of another study may have seen the truth of {plural(count, study.noun)} of this one, in "
+            "their own results or as teaching. Do not invite them, or anyone they could have shown it to."
         )
     scored = Q(role=Stimulus.Role.STUDY, study__state=Study.State.OPEN)
     if study.design == Design.TRAINING and (
         count := _distinct(_elsewhere(study, study.teaching_frames).filter(ours, scored))
     ):
         found.append(
-            f"Readers of another open study are scored on {plural(count, 'teaching frame')} of this one, whose "
-            "truth is shown here. Close that study first, or do not invite its readers."
+            f"Readers of another open study are scored on {plural(count, f'teaching {study.noun}')} of this "
+            "one, whose truth is shown here. Close that study first, or do not invite its readers."
         )
     return found

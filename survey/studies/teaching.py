@@ -87,13 +87,14 @@ def _set_roles(study: Study, roles: Mapping[Stimulus, str], actor: object) -> st
             frame.give_role(roles[frame])
         Stimulus.objects.bulk_update(changed, Stimulus.ROLE_FIELDS, 200)
         if not study.frames.exists():
-            raise InputError("The tests need frames too. Leave at least one case for them.")
+            raise InputError(f"The tests need {study.noun}s too. Leave at least one case for them.")
         diagnoses.follow_frames(study)
         pilot_runs.end(study)
-    has = f"{plural(study.teaching_frames.count(), 'teaching frame')} and {study.frames.count()} to score"
+    taught = plural(study.teaching_frames.count(), f"teaching {study.noun}")
+    has = f"{taught} and {study.frames.count()} to score"
     if changed:
         audit.record_change(
-            study, actor, f"Changed the use of {plural(len(changed), 'frame')}, leaving {has}"
+            study, actor, f"Changed the use of {plural(len(changed), study.noun)}, leaving {has}"
         )
     return has
 
@@ -152,12 +153,14 @@ def take_from_table(study: Study, actor: object) -> None:
         for frame, words in explained.items()
         if max(map(len, words.values())) > MAX_EXPLANATION
     ]
-    refuse("The roles and explanations in frames.csv cannot be used yet:", problems)
+    refuse(f"The roles and explanations in {study.noun}s.csv cannot be used yet:", problems)
     _set_roles(study, {frame: ROLES[cell] for frame, cell in roles.items()}, actor)
     for frame, words in explained.items():
         frame.explanation |= words
     if explained:
         Stimulus.objects.bulk_update(explained, ["explanation"], 200)
         audit.record(
-            study, actor, f"Took the explanations of {plural(len(explained), 'frame')} from frames.csv"
+            study,
+            actor,
+            f"Took the explanations of {plural(len(explained), study.noun)} from {study.noun}s.csv",
         )
