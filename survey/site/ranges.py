@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.encoding import force_bytes
 
 # A longer range is cut short, as RFC 9110 allows. The answer goes to the server whole, so no thread waits for
 # a slow client.
@@ -14,19 +15,22 @@ PIECE_BYTES = 2**21
 ONE_RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.ASCII | re.IGNORECASE)
 
 
-def ranged_response(request: HttpRequest, name: str, content_type: str = "video/mp4") -> HttpResponseBase:
-    """`name` is in the default storage, where a file never changes. Without a range, all of it is streamed."""
-    size, tag = default_storage.size(name), f'"{sha256(name.encode()).hexdigest()[:16]}"'
+def ranged_response(
+    request: HttpRequest, source: str | bytes, content_type: str = "video/mp4"
+) -> HttpResponseBase:
+    """`source` is the content, or the name of a stored file, which never changes. Without a range, it is streamed."""
+    size = len(source) if isinstance(source, bytes) else default_storage.size(source)
+    tag = f'"{sha256(force_bytes(source)).hexdigest()[:16]}"'
     wanted = _asked_range(request, size) if request.headers.get("If-Range", tag) == tag else None
     headers = {"Accept-Ranges": "bytes", "ETag": tag, "Content-Type": content_type}
     if wanted is None:
-        pieces = () if request.method == "HEAD" else _pieces(name, size)
+        pieces = () if request.method == "HEAD" else _pieces(source, size)
         return StreamingHttpResponse(pieces, headers=headers | {"Content-Length": str(size)})
     if not wanted:
         return HttpResponse(status=416, headers=headers | {"Content-Range": f"bytes */{size}"})
     sent = wanted[:PIECE_BYTES]
     headers |= {"Content-Range": f"bytes {sent[0]}-{sent[-1]}/{size}", "Content-Length": str(len(sent))}
-    return HttpResponse(_read(name, sent), status=206, headers=headers)
+    return HttpResponse(_read(source, sent), status=206, headers=headers)
 
 
 def _asked_range(request: HttpRequest, size: int) -> range | None:
@@ -40,14 +44,16 @@ def _asked_range(request: HttpRequest, size: int) -> range | None:
     return range(int(first), min(int(last) + 1, size) if last else size)
 
 
-def _pieces(name: str, size: int) -> Iterator[bytes]:
+def _pieces(source: str | bytes, size: int) -> Iterator[bytes]:
     for start in range(0, size, PIECE_BYTES):
-        yield _read(name, range(size)[start : start + PIECE_BYTES])
+        yield _read(source, range(size)[start : start + PIECE_BYTES])
 
 
-def _read(name: str, part: range) -> bytes:
+def _read(source: str | bytes, part: range) -> bytes:
+    if isinstance(source, bytes):
+        return source[part.start : part.stop]
     file: Any
-    with default_storage.open(name) as file:
+    with default_storage.open(source) as file:
         # Seeking in a file of S3 would first load all of it into memory.
         if hasattr(file, "obj"):
             return file.obj.get(Range=f"bytes={part[0]}-{part[-1]}")["Body"].read()

@@ -114,6 +114,7 @@ of_a_study: list[URLPattern | URLResolver] = [
         name="revoke_outside_team",
     ),
     path("", include("survey.staff.drawing.urls")),
+    path("clips/", include("survey.staff.clips.urls")),
     path("outlines/", include("survey.staff.truth.urls")),
     path("invite/", include("survey.staff.recruiting.urls")),
     path("import/", include("survey.staff.importing.urls")),
