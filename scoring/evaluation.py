@@ -9,6 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scoring.errors import InputError
+from scoring.rules.clips.alarms import alarms_per_minute
+from scoring.rules.clips.inside import match_clip_inside
+from scoring.rules.clips.tracks import Tracks
 from scoring.rules.counts import Counts, count
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections, check_threshold
 from scoring.rules.frames import FrameSet, case_name
@@ -42,14 +45,25 @@ def model_counts(frames: FrameSet, labels_of: Callable[[int], Labels], found: De
     return _count_as_reader(frames, points, match_inside(frames, labels_of, points))
 
 
+def count_on_clips(
+    clips: FrameSet, tracks_of: Callable[[int], Tracks], points: Points
+) -> tuple[Matches, Counts]:
+    """A model's counts on clips. How far a false point is from a lesion is not measured."""
+    matches = match_clip_inside(clips, tracks_of, points)
+    return matches, _count_as_reader(clips, points, matches)
+
+
 def _count_as_reader(frames: FrameSet, points: Points, matches: Matches) -> Counts:
     """A model counts as one reader who was shown every frame and gets no tolerance."""
     return count(frames, np.ones((1, len(frames.lesions)), bool), points, matches, 0.0)
 
 
 def model_metrics(frames: FrameSet, counts: Counts) -> dict[str, float | None]:
-    """METRICS by name: counts as int, ratios in percent, and None where undefined."""
-    return named(reader_metrics(frames, counts)[0])
+    """METRICS by name: counts as int, ratios in percent, and None where undefined. Clips add their alarm rate."""
+    metrics = named(reader_metrics(frames, counts)[0])
+    if frames.timings:
+        metrics["alarms_per_minute"] = float(alarms_per_minute(frames, counts.fp)[0])
+    return metrics
 
 
 def score_model(

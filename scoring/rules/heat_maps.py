@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from scoring.rules.frames import Size
 
 MOST_CELLS = 128  # Along each side.
+CLIP_CELLS = 48  # Along each side, on a video frame. No text can be read at that size.
 LEVELS = 16  # Equal steps from the threshold to full scale.
 SAMPLES = 4  # Along each side of a cell that is moved, so that enlarging it leaves no gaps.
 
 Floats = NDArray[np.float64]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class HeatMap:
     """A grid to stretch over the frame: 0 where nothing is marked, and else 1 to LEVELS. `packed` is deflated."""
 
@@ -34,13 +35,18 @@ class HeatMap:
             self.rows, self.columns
         )
 
+    def for_clip(self) -> NDArray[np.uint8]:
+        """Its levels in CLIP_CELLS a side. Each takes the highest of those that it covers."""
+        levels = self.levels()
+        for axis, cells in enumerate((self.rows, self.columns)):
+            if cells != CLIP_CELLS:
+                firsts = (2 * np.arange(CLIP_CELLS) * cells + min(cells, CLIP_CELLS)) // (2 * CLIP_CELLS)
+                levels = np.maximum.reduceat(levels, firsts, axis)
+        return levels
+
     def without(self, area: Sequence[float]) -> "HeatMap":
         """Empty in each cell that touches a left, top, right and bottom in shares. It is itself if those were."""
-        levels, (left, top, right, bottom) = self.levels(), area
-        hidden = levels[
-            int(top * self.rows) : math.ceil(bottom * self.rows),
-            int(left * self.columns) : math.ceil(right * self.columns),
-        ]
+        hidden = cells_under(levels := self.levels(), area)
         if not hidden.any():
             return self
         hidden[:] = 0
@@ -57,6 +63,14 @@ class HeatMap:
         levels = np.zeros((side, side), np.uint8)
         np.maximum.at(levels, (y, x), fine[rows, columns][inside])
         return HeatMap.of(levels)
+
+
+def cells_under(levels: NDArray[np.uint8], area: Sequence[float]) -> NDArray[np.uint8]:
+    """A view of the cells of (..., rows, columns) that touch a left, top, right and bottom in shares."""
+    (rows, columns), (left, top, right, bottom) = levels.shape[-2:], area
+    return levels[
+        ..., int(top * rows) : math.ceil(bottom * rows), int(left * columns) : math.ceil(right * columns)
+    ]
 
 
 def heat_map(window: NDArray, corner: NDArray[np.intp], size: Size, cut: float, full: float) -> HeatMap:

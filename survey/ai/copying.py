@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from survey.ai.clip_files import storing_files
 from survey.ai.prompting import aided_condition
+from survey.studies import storage
 from survey.studies.models import Study
 
 
@@ -19,4 +21,8 @@ def copy_prompts(study: Study, copy: Study) -> None:
     run.pk, run.study, run.points, run.ratings = None, copy, on_copy(run.points), on_copy(run.ratings)
     run.sweep = [[threshold, on_copy(points)] for threshold, points in run.sweep]
     run.heat_maps = run.heat_maps and {str(ids[int(frame)]): entry for frame, entry in run.heat_maps.items()}
-    run.save()
+    if run.clip_files is not None:
+        run.clip_files = {str(ids[int(clip)]): entry for clip, entry in run.clip_files.items()}
+        run.unstored = {clip: storage.read(entry["file"]) for clip, entry in run.clip_files.items()}
+    with storing_files(run):
+        run.save()

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from scoring.rules.heat_maps import LEVELS, HeatMap
@@ -39,8 +40,12 @@ def _loaded(entry: Entry) -> HeatMap:
 
 
 def data_url(entry: Entry) -> str:
+    return coloured(_loaded(entry).levels())
+
+
+def coloured(levels: NDArray[np.uint8]) -> str:
     """A PNG in its colours, since privacy modes keep a browser from colouring it."""
-    image = Image.fromarray(_loaded(entry).levels())
+    image = Image.fromarray(levels)
     image.putpalette(PALETTE, "RGBA")
     image.save(png := io.BytesIO(), "PNG")
     return f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"

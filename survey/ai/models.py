@@ -1,5 +1,6 @@
 """Model runs, and the outside teams that submit some of them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db import models
@@ -53,6 +54,8 @@ class ModelRun(models.Model):
     `points` holds [frame id, x, y], and `sweep` holds [threshold, points] for other thresholds. `kind`,
     `threshold`, `outside` and `notes` are those of `scoring.rules.detections.Detections`. The first release
     recorded no `kind` for a submission, which leaves it blank.
+
+    On clips, `points` is empty, and the detections are in the files that `clip_files` lists.
     """
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="model_runs")
@@ -72,6 +75,8 @@ class ModelRun(models.Model):
     network = models.JSONField(null=True)
     # Where the model gave scores: [frame id, x, y, score] at any score. With null for x and y, it rates a frame.
     ratings = models.JSONField(null=True)
+    # By clip id: its stored `file`, the `count` of its detections and their `digest`.
+    clip_files = models.JSONField(null=True)
     # Its output is what aided readers see.
     shown_as_prompts = models.BooleanField(default=False)
     notes = models.JSONField(default=list)
@@ -90,6 +95,8 @@ class ModelRun(models.Model):
     DETECTIONS = ("points", "sweep", "boxes", "bounds", "heat_maps", "ratings")
     # Until it is stored: the ids of the frames that its detections were read for.
     read_for: frozenset[int] | None = None
+    # And the content of its `clip_files`.
+    unstored: dict[str, bytes] | None = None
 
     class Meta:
         ordering = ["id"]
@@ -106,6 +113,19 @@ class ModelRun(models.Model):
                 name="run_has_points_or_is_a_submission",
             ),
         ]
+
+    @classmethod
+    def stored_files(cls) -> Iterator[str]:
+        for files in cls._base_manager.filter(clip_files__isnull=False).values_list("clip_files", flat=True):
+            yield from (own["file"] for own in files.values())
+
+    @property
+    def on_clips(self) -> bool:
+        return self.clip_files is not None
+
+    @property
+    def detection_count(self) -> int:
+        return len(self.points or []) + sum(own["count"] for own in (self.clip_files or {}).values())
 
     @property
     def is_submission(self) -> bool:

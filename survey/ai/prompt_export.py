@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from survey.ai.models import ModelRun
-from survey.ai.prompt_boxes import SQUARE, has_extents, shown_boxes
+from survey.ai.prompt_boxes import SQUARE, has_extents, has_regions, shown_boxes
 from survey.ai.prompting import Style, prompting_run
 from survey.ai.prompts import drawn
 from survey.ai.scores import ModelScores
@@ -53,8 +53,8 @@ def description(run: ModelRun, style: str) -> str:
     model = f'the model "{run.name}"{cut}'
     if style == Style.HEAT_MAP:
         return f"a heat map of the regions marked by {model}"
-    if run.bounds is not None:
+    if has_regions(run):
         return f"a box around each region marked by {model}"
-    if has_extents(run) or not run.points:
+    if has_extents(run) or not run.detection_count:
         return f"the boxes of {model}"
-    return f"a square, {SQUARE:.0%} of the frame's longer side wide, around each point of {model}"
+    return f"a square, {SQUARE:.0%} of the {run.study.noun}'s longer side wide, around each point of {model}"

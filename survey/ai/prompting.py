@@ -51,7 +51,7 @@ def require_choosable(study: Study) -> Condition:
 
 def why_no_heat_map(run: ModelRun) -> str:
     """Why the model cannot be drawn as a heat map, or "". Any model can be drawn as boxes."""
-    if run.heat_maps is not None:
+    if run.kind == "soft maps" if run.on_clips else run.heat_maps is not None:
         return ""
     if run.kind == "soft maps":
         return f'"{run.name}" was stored without its maps. For a heat map, remove it and add it again.'

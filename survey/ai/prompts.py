@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scoring.errors import InputError
 from survey.ai import heat_maps
+from survey.ai.clip_prompts import ClipPrompts
 from survey.ai.models import ModelRun
 from survey.ai.prompt_boxes import shown_boxes
 from survey.ai.prompting import Style, prompting_run
@@ -14,7 +15,7 @@ from survey.studies.design_checks import NO_PROMPTS
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import Condition, Revision, Stimulus, Study
 
-Prompts = dict[int, dict[str, Any]]
+Prompts = Mapping[int, dict[str, Any]]
 
 
 def prompts_of(condition: Condition) -> Prompts:
@@ -22,11 +23,23 @@ def prompts_of(condition: Condition) -> Prompts:
 
     `boxes` are x, y, width and height in frame pixels. `heatMap` is None, or a translucent PNG as a data URL, to
     stretch over the frame. `digest` names the two, and stays the same when a later blank takes part of the map.
+    A clip's are as `ClipPrompts` says.
     """
     erasure = None
     if condition.prompts == Style.HEAT_MAP:
         erasure = Revision.objects.values_list("last_erasure", flat=True).get(study=condition.study_id)
     return _prompts(condition.study, condition.prompts, erasure)
+
+
+def digests_of(condition: Condition) -> dict[int, str]:
+    return digests(prompts_of(condition))
+
+
+def digests(prompts: Prompts) -> dict[int, str]:
+    """By frame id, without reading a clip's prompts."""
+    if isinstance(prompts, ClipPrompts):
+        return {clip: prompts.digest(clip) for clip in prompts}
+    return {frame: own["digest"] for frame, own in prompts.items()}
 
 
 @cached_once_opened
@@ -39,6 +52,8 @@ def _prompts(study: Study, style: str, erasure: int | None) -> Prompts:
 
 def drawn(run: ModelRun, style: str, frames: Sequence[Stimulus]) -> Prompts:
     """The prompts that any run would give in a style that it can be drawn in."""
+    if run.on_clips:
+        return ClipPrompts(run, style, frames)
     boxes: list[list[list[float]]] = [[] for _ in frames]
     if style == Style.BOXES:
         for column, box in zip(*shown_boxes(run, frames), strict=True):

@@ -14,12 +14,12 @@ from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.predictions import read_predictions
 from scoring.rules.detections import Detections
 from scoring.rules.ground_truth import GroundTruth
-from survey.ai import allowance, heat_maps
+from survey.ai import allowance, clip_files, heat_maps
 from survey.ai.models import MAX_NAME, ModelRun
 from survey.ai.outside_teams import neutral_frames
 from survey.ai.prompting import prompting_run, why_final
 from survey.site.progress import Progress
-from survey.studies import audit, masks, pilot_runs
+from survey.studies import audit, masks, pilot_runs, storage
 from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
 
@@ -81,18 +81,25 @@ def _sizes(frames: dict[str, Stimulus]) -> dict[str, tuple[int, int]]:
 
 
 def set_detections(run: ModelRun, frames: Sequence[Stimulus], found: Detections) -> ModelRun:
-    """Give the run detections from any source, whose frame indices point into `frames`. Nothing is saved."""
+    """Give the run detections from any source, whose frame indices point into `frames`. Nothing is saved.
+
+    On clips, they point into `clip_files.video_frames_of(frames)`.
+    """
 
     def listed(frame: NDArray[np.intp], xy: NDArray[np.float64]) -> list[list[float]]:
         return [[frames[index].id, x, y] for index, (x, y) in zip(frame.tolist(), xy.tolist(), strict=True)]
 
     run.kind, run.threshold, run.outside, run.notes = found.kind, found.threshold, found.outside, found.notes
+    if not run.is_submission:
+        run.read_for = frozenset(frame.id for frame in frames)
+    if run.study.has_clips:
+        clip_files.pack(run, frames, found)
+        return run
     run.points = listed(found.frame, found.xy)
     run.boxes = None if found.boxes is None else found.boxes.tolist()
     run.sweep = [[threshold, listed(frame, xy)] for threshold, frame, xy in found.sweep]
     if run.is_submission:
         return run
-    run.read_for = frozenset(frame.id for frame in frames)
     if found.heat_maps is not None:
         run.heat_maps = {str(frames[at].id): heat_maps.new_entry(own) for at, own in found.heat_maps.items()}
     run.bounds = None if found.bounds is None else found.bounds.round(2).tolist()
@@ -104,9 +111,13 @@ def set_detections(run: ModelRun, frames: Sequence[Stimulus], found: Detections)
     return run
 
 
-@transaction.atomic
 def store_run(run: ModelRun) -> None:
     """Save a run with its detections. Only the study's own runs change its results."""
+    with clip_files.storing_files(run), transaction.atomic():
+        _save(run)
+
+
+def _save(run: ModelRun) -> None:
     # Reading takes a while, and another run may have taken the name or the last submission meanwhile.
     # A draft's truth may have been undone, too.
     require_truth(run.study.lock())
@@ -117,7 +128,9 @@ def store_run(run: ModelRun) -> None:
         _check_unused(run.study, run.name)
         # A frame that it missed would count as one without a detection, and show no prompt.
         if run.read_for and not run.read_for.issuperset(run.study.frames.values_list("id", flat=True)):
-            raise InputError("A frame was put into the study while the model was read. Add the model again.")
+            raise InputError(
+                f"A {run.study.noun} was put into the study while the model was read. Add the model again."
+            )
         if run.heat_maps:
             heat_maps.apply_blanks(run.study, [run])
         run.save()
@@ -132,4 +145,5 @@ def remove_run(run: ModelRun, actor: object) -> None:
             if why := why_final(study):
                 raise InputError(why)
             pilot_runs.end(study)
+        storage.discard(own["file"] for own in (run.clip_files or {}).values())
         run.delete()

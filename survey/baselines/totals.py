@@ -67,7 +67,7 @@ class BaselineScorer:
         self._publication = publication
         self._frozen = _frozen(publication)
         self._column_of = {frame: column for column, (frame, _) in enumerate(publication.masks)}
-        self._reference = ReferenceGroup.of(self._frozen, self._labels)
+        self._reference = ReferenceGroup.of(self._frozen)
 
     def totals(self, submission: ModelRun) -> Totals:
         """The keys to update in a submission's totals. If it cannot be scored, they only withhold the verdict."""

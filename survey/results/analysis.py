@@ -18,12 +18,13 @@ from scoring.rules.metrics import METRICS, group_means, reader_metrics
 from scoring.rules.outliers import find_outliers
 from scoring.rules.tolerance import Tolerances
 from scoring.stats.intervals import Panel
-from survey.ai.scores import ModelScores, score_run
+from survey.ai.scores import ModelScores
 from survey.readings.models import NO_GROUP
 from survey.results.answer_metrics import answer_metrics
 from survey.results.facts import Facts
 from survey.results.group_comparisons import GroupComparison, Members, compare_factors
 from survey.results.model_comparison import ModelComparison, ReferenceGroup
+from survey.results.model_scores import model_curve, model_reactions, model_scores
 from survey.results.models import Status
 from survey.results.spots import FalseSpot, false_spots
 from survey.studies.agreement import agreement_of
@@ -110,7 +111,12 @@ class Analysis:
     def models(self) -> list[ModelScores]:
         facts = self.facts
         runs = facts.study.model_runs.all() if facts.condition.needs_masks else []
-        return [score_run(run, facts.frame_set, facts.column_of, facts.labels) for run in runs]
+        return [model_scores(facts, run) for run in runs]
+
+    @cached_property
+    def model_reactions(self) -> list[Reactions]:
+        """Of a study of clips, for each of `models`."""
+        return [model_reactions(self.facts, one) for one in self.models]
 
     @cached_property
     def _outlines_by_id(self) -> dict[int, list[Annotation]]:
@@ -142,13 +148,14 @@ class Analysis:
         facts = self.facts
         group = ReferenceGroup(
             facts.frame_set,
-            facts.labels,
             self.reference_group,
             self.panels[self.reference_group],
             facts.study.margin,
             facts.condition.name,
         )
-        return [group.compare(one.model.name, one.counts, one.sweep()) for one in self.judged_models]
+        return [
+            group.compare(one.model.name, one.counts, model_curve(facts, one)) for one in self.judged_models
+        ]
 
     @cached_property
     def pairs(self) -> list[GroupComparison]:

@@ -1,6 +1,5 @@
 """Comparing a model with the reference group of readers, for a study, `evaluate` and the leaderboard alike."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,9 +10,7 @@ from numpy.typing import NDArray
 from scoring.evaluation import BASELINE_METRICS, model_metrics, reaches_baseline
 from scoring.files.baseline import BASELINE_READERS, Baseline
 from scoring.rules.counts import Counts
-from scoring.rules.detections import Cut
 from scoring.rules.frames import FrameSet
-from scoring.rules.matching import Labels
 from scoring.stats import froc
 from scoring.stats.intervals import Interval, Panel, group_intervals
 from scoring.stats.verdict import COLUMNS, Verdict, judge
@@ -59,30 +56,28 @@ class ReferenceGroup:
     """The readers that models are compared with, the frames that they read, and the non-inferiority margin."""
 
     frames: FrameSet
-    labels_of: Callable[[int], Labels]
     name: str
     readers: Panel
     margin: float
     condition: str = ""
 
     @classmethod
-    def of(cls, baseline: Baseline, labels_of: Callable[[int], Labels]) -> "ReferenceGroup":
+    def of(cls, baseline: Baseline) -> "ReferenceGroup":
         readers = baseline.groups[baseline.reference]
-        return cls(
-            baseline.frames, labels_of, baseline.reference, readers, baseline.margin, baseline.condition
-        )
+        return cls(baseline.frames, baseline.reference, readers, baseline.margin, baseline.condition)
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
         return group_intervals(self.frames, self.readers, BASELINE_METRICS)
 
-    def compare(self, model: str, counts: Counts, sweep: Sequence[Cut] = ()) -> ModelComparison:
+    def compare(
+        self, model: str, counts: Counts, curve: NDArray[np.float64] = froc.NO_CURVE
+    ) -> ModelComparison:
         panel, metrics = Panel(counts.tp, counts.fp), model_metrics(self.frames, counts)
         means = {metric: one.estimate for metric, one in self.intervals.items()}
         verdict = judge(self.frames, self.readers, panel, self.margin)
         readers = f"the readers in the group {self.name}{BASELINE_READERS[self.condition]}"
         sentences = verdict.sentences(model, readers)
-        curve = froc.curve(self.frames, self.labels_of, sweep)
         return ModelComparison(
             model, panel, metrics, self.intervals, verdict, reaches_baseline(metrics, means), sentences, curve
         )

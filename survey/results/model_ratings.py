@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scoring.rules.clips.inside import match_clip_inside
 from scoring.rules.matching import match_inside
 from scoring.rules.ratings import Ratings
 from survey.ai.scores import ModelScores
@@ -12,7 +13,10 @@ def model_ratings(facts: Facts, scores: ModelScores, scored: bool = True) -> Rat
     """A model that scored no points, or is not to be `scored`, has those of its declared threshold, unrated."""
     frames, given = facts.frame_set, scores.ratings() if scored else None
     if given and len(given.point_rating):
-        found = match_inside(frames, facts.labels, given.points).lesion
+        if scores.model.on_clips:
+            found = match_clip_inside(frames, facts.tracks, given.points).lesion
+        else:
+            found = match_inside(frames, facts.labels, given.points).lesion
         return Ratings(frames, given.points, found, given.point_rating, given.frame_rating)
     found = np.where(scores.counts.hit, scores.matches.lesion, -1)
     of_frames = given.frame_rating if given else np.full((1, len(facts.frames)), np.nan)

@@ -26,6 +26,7 @@ from scoring.rules.detections import DEFAULT_THRESHOLD, Detections
 from scoring.rules.frames import INDEPENDENT_FRAMES
 from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.masks.label_checks import sharing_labels
+from scoring.stats import froc
 from survey.results.captions import POINT_LABELS
 from survey.results.model_comparison import COMPARISON_COLUMNS, ReferenceGroup
 from survey.site.progress import showing_progress
@@ -96,7 +97,8 @@ def run(options: Namespace) -> None:
         # Matplotlib takes longer to import than 100 frames take to score.
         from survey.standalone.verdict_page import as_text, write_page
 
-        comparison = ReferenceGroup.of(baseline, truth.labels).compare(name, counts, found.sweep)
+        curve = froc.curve(truth.frame_set, truth.labels, found.sweep)
+        comparison = ReferenceGroup.of(baseline).compare(name, counts, curve)
         row |= comparison.row()
         report = options.report or Path(f"{stem}-verdict.html")
         write_page(report, baseline, comparison, output, [*methods, *found.notes])
