@@ -89,7 +89,10 @@ def calibration_alone(request: HttpRequest, token: str) -> Data:
 
 @endpoint
 def unfinished(request: HttpRequest, token: str) -> Data:
-    schedule, data = schedule_of(token), valid_body(serializers.UnfinishedIn, request)
+    schedule = schedule_of(token)
+    data = valid_body(
+        serializers.UnfinishedClipIn if schedule.has_clips else serializers.UnfinishedIn, request
+    )
     checks.check_frame(schedule, data)
     recording.record_unfinished(schedule, data)
     return {"receipt": "unfinished"}
@@ -97,6 +100,7 @@ def unfinished(request: HttpRequest, token: str) -> Data:
 
 @endpoint
 def trial(request: HttpRequest, token: str) -> Data:
-    schedule, data = schedule_of(token), valid_body(serializers.TrialIn, request)
+    schedule = schedule_of(token)
+    data = valid_body(serializers.ClipTrialIn if schedule.has_clips else serializers.TrialIn, request)
     trials.require_possible(schedule, data)
     return {"receipt": f"trial-{data['position']}", "stored": trials.record_trial(schedule, data)}

@@ -5,11 +5,12 @@ from typing import Any
 
 from rest_framework.exceptions import ValidationError
 
+from scoring.rules.clips.timing import Timing
 from scoring.rules.points import points_left
 from survey.readings.models import Trial
 from survey.readings.schedule import Schedule, Slot
 from survey.readings.serializers import check_clicks
-from survey.studies.models import Condition
+from survey.studies.models import Condition, Stimulus
 
 Data = dict[str, Any]
 Question = Trial.Question
@@ -29,11 +30,16 @@ def check_frame(schedule: Schedule, data: Data) -> None:
     times = [*(event["t"] for event in events), data["visible_ms"]]
     if times != sorted(times):
         raise ValidationError({"events": "Clicks must be in order, while the frame is visible."})
-    if data["visible_ms"] > condition.seconds * 1000 + OVERRUN_MS:
+    limit_ms = (slot.seconds or condition.seconds) * 1000
+    if data["visible_ms"] > limit_ms + OVERRUN_MS:
         raise ValidationError({"visible_ms": "The frame was visible past the time limit."})
     ending = data.get("asking", data)
-    if ending.get("ended") == "timeout" and data["visible_ms"] < condition.seconds * 1000 - EARLY_MS:
+    if ending.get("ended") == "timeout" and data["visible_ms"] < limit_ms - EARLY_MS:
         raise ValidationError({"ended": "The time had not run out."})
+    if slot.length and slot.seconds:
+        if ending.get("ended") == "next":
+            raise ValidationError({"ended": "A clip plays to its end."})
+        _check_video_frames(slot, Timing(slot.length, slot.seconds), data)
     if "prompts" in data and not condition.prompts:
         raise ValidationError({"prompts": "This frame has no prompts."})
     if answers := ending.get("answers"):
@@ -48,13 +54,15 @@ def check_trial(schedule: Schedule, data: Data) -> None:
     check_frame(schedule, data)
     slot = schedule.slot(data["position"])
     condition, answers = slot.part.condition, data.get("answers", [])
-    if len(data["points"]) > condition.max_points:
+    if 0 < condition.max_points < len(data["points"]):
         raise ValidationError({"points": f"At most {condition.max_points} points can be left."})
     if [tuple(point) for point in data["points"]] != points_left(data["events"], condition.max_points):
         raise ValidationError({"points": "These are not the points that the clicks leave."})
     if len(answers) < len(_asked(condition, len(data["points"]), answers)):
         raise ValidationError({"answers": "A question has no answer."})
-    if not slot.part.interleaved and any("ms" not in answer for answer in answers):
+    # On a clip, one answer may rate several points. Only the first of them has its time.
+    timed = [answer for answer in answers if not (schedule.has_clips and "point" in answer)]
+    if not slot.part.interleaved and any("ms" not in answer for answer in timed):
         raise ValidationError({"answers": "An answer needs its time."})
     if condition.prompts and "prompts" not in data:
         raise ValidationError({"prompts": "An aided trial must name the prompts that were drawn."})
@@ -69,6 +77,22 @@ def _check_events(slot: Slot, events: list[Data]) -> None:
         raise ValidationError({"events": "Only a second look keeps or removes points."})
     if any(event["type"] != "kept" or event["t"] for event in events[: kinds.count("kept")]):
         raise ValidationError({"events": "The kept points come first, at time 0."})
+
+
+def _check_video_frames(slot: Slot, timing: Timing, data: Data) -> None:
+    if any(event.get("video_frame", 0) >= timing.length for event in data["events"]):
+        raise ValidationError({"events": "The clip has no such video frame."})
+    clicks = [event for event in data["events"] if event["type"] == "click"]
+    if clicks and slot.rate_varies:
+        timing = Stimulus.objects.get(id=slot.frame).timing
+    edges = [*timing.starts.tolist(), timing.seconds]
+    # On a slow phone the picture can stand still while the clip's clock goes on.
+    playback = data.get("playback", {})
+    may_lag = playback.get("stalls") or playback.get("dropped")
+    for click in clicks:
+        start, end = (edges[click["video_frame"] + at] * 1000 for at in (0, 1))
+        if start > click["t"] + OVERRUN_MS or (end < click["t"] - OVERRUN_MS and not may_lag):
+            raise ValidationError({"events": "A click names a video frame of another moment."})
 
 
 def _asked(condition: Condition, points: int, answers: list[Data]) -> list[tuple[str, int | None]]:

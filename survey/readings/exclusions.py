@@ -20,6 +20,7 @@ from survey.studies.models import Condition, Design, Study
 MAX_REASON = 300
 TOO_FAST = f"Too fast: the median time on a frame is under {TOO_FAST_SECONDS:g} s"
 EMPTY = "Empty: no point on any frame"
+EMPTY_CLIPS = "Empty: no point on any clip"
 BY_RULE = ~Q(reason="") & Q(participant__exclusion="")
 
 
@@ -36,9 +37,10 @@ def _judged(study: Study, readings: QuerySet[Any]) -> QuerySet[Any]:
         )
         too_fast = Q(Exists(first))
     by_rule = finished & Q(participant__reinstated=False)
-    rules = [When(by_rule & too_fast, Value(TOO_FAST))]
+    # A clip cannot be ended early, so the time on it says nothing of the reader.
+    rules = [] if study.has_clips else [When(by_rule & too_fast, Value(TOO_FAST))]
     if _lesions_to_mark(study) >= MIN_LESIONS_UNMARKED:
-        rules.append(When(by_rule & Q(point_count=0), Value(EMPTY)))
+        rules.append(When(by_rule & Q(point_count=0), Value(EMPTY_CLIPS if study.has_clips else EMPTY)))
     reason = Case(
         When(participant__exclusion__gt="", then=F("participant__exclusion")), *rules, default=Value("")
     )

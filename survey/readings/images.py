@@ -4,16 +4,16 @@ import threading
 from typing import Any
 
 from cachetools import LRUCache, cached
-from django.db.models import BooleanField, Exists, ExpressionWrapper, F, Q, QuerySet, Subquery, Sum
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from scoring.rules.calibration import CARDS
 from survey.readings import drawn_images
-from survey.readings.models import Invitation, Reading
-from survey.readings.progress import LOOKAHEAD, practice_frames
+from survey.readings.progress import practice_frames
 from survey.readings.schedule import schedule_of
 from survey.readings.state import state_of
+from survey.readings.turns import in_turn, turn_of
 from survey.site.statements import prepared
 from survey.studies import storage
 from survey.studies.blanking import picture
@@ -31,35 +31,19 @@ _read = cached(LRUCache(CACHE_BYTES, getsizeof=len), lock=threading.Lock())(stor
 
 
 @prepared
-def _files_in_turn(invitation: int, participant: int, least: int, most: int, *frames: int) -> QuerySet[Any]:
-    """Each frame's id and file, and whether the file has every blank applied.
-
-    There are no rows unless the link shows frames and the participant has from `least` to `most` trials.
-    """
-    unreleased = Q(pilot=True) | Q(study__feedback_released_at=None)
-    totals = Reading.objects.filter(participant=participant).values("participant").annotate(all=Sum("stored"))
-    return (
-        Stimulus.objects.alias(stored=Subquery(totals.values("all")))
-        .filter(
-            Exists(Invitation.objects.filter(unreleased, id=invitation, revoked=False)),
-            stored__range=(least, most),
-            id__in=frames,
-        )
-        .values_list("id", "image", ExpressionWrapper(Q(blanks=F("blanked")), BooleanField()))
-        .order_by()
-    )
+def _files_in_turn(*turn_and_frames: int) -> QuerySet[Any]:
+    """Each frame's id and file, and whether the file has every blank applied."""
+    is_blanked = ExpressionWrapper(Q(blanks=F("blanked")), BooleanField())
+    return in_turn(*turn_and_frames).values_list("id", "image", is_blanked)
 
 
 def _jpegs(token: str, first: int, last: int) -> list[bytes]:
     """The frames at these positions, or Http404 if any is answered, too far ahead or in a round that is not open."""
     schedule = schedule_of(token)
-    if not 1 <= first <= last <= min(len(schedule.slots), first + LARGEST_BATCH - 1):
-        raise Http404
-    follows_wait = any(part.wait_days and part.start < last for part in schedule.parts)
-    if follows_wait and last > state_of(schedule).open:
+    if schedule.has_clips or not 1 <= first <= last <= min(len(schedule.slots), first + LARGEST_BATCH - 1):
         raise Http404
     ids = [slot.frame for slot in schedule.slots[first - 1 : last]]
-    files = _files_in_turn(schedule.invitation, schedule.participant, last - LOOKAHEAD, first - 1, *ids)
+    files = _files_in_turn(*turn_of(schedule, first, last), *ids)
     if len(files) < len(set(ids)):
         raise Http404
     jpegs = {
@@ -85,8 +69,9 @@ def frames(request: HttpRequest, token: str, first: int, last: int) -> HttpRespo
 
 @require_safe
 def practice(request: HttpRequest, token: str, index: int) -> HttpResponse:
-    chosen = practice_frames(state_of(schedule_of(token)).schedule.study)
-    if index >= max(len(chosen), 1):
+    schedule = state_of(schedule_of(token)).schedule
+    chosen = practice_frames(schedule.study)
+    if schedule.has_clips or index >= max(len(chosen), 1):
         raise Http404
     return _image(picture(chosen[index]) if chosen else drawn_images.practice_jpeg(), "image/jpeg")
 

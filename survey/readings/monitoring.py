@@ -101,18 +101,18 @@ def preparing(study: Study) -> str:
 
 def stopping_places(study: Study) -> list[tuple[str, int]]:
     """Where the unfinished readings of a study with one round stand."""
-    total = study.frames.count()
+    total, noun = study.frames.count(), study.noun.title()
     unfinished = study.readings.without_pilots().filter(stored__lt=total, participant__exclusion="")
     stored = Counter(
         dict(unfinished.filter(stored__gt=0).values_list("stored").annotate(Count("id")).order_by())
     )
     places = [
         (preparing(study), unfinished.filter(stored=0, calibrated=False).count()),
-        ("Frame 1", unfinished.filter(stored=0, calibrated=True).count()),
+        (f"{noun} 1", unfinished.filter(stored=0, calibrated=True).count()),
     ]
     step = -(-total // STRETCHES) or 1
     for first in range(2, total + 1, step):
         last = min(first + step - 1, total)
-        label = f"Frame {first}" if first == last else f"Frames {first} to {last}"
+        label = f"{noun} {first}" if first == last else f"{noun}s {first} to {last}"
         places.append((label, sum(stored[position - 1] for position in range(first, last + 1))))
     return places

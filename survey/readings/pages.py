@@ -13,9 +13,10 @@ from django.views.decorators.csrf import csrf_exempt
 from scoring.rules.calibration import DEVICES
 from survey.readings import withdrawal
 from survey.readings.answers import MAX_TEXT
+from survey.readings.lookahead import lookahead
 from survey.readings.models import Invitation, Reading
 from survey.readings.open_links import at_cap
-from survey.readings.progress import LOOKAHEAD, storage_key, usual_aspect
+from survey.readings.progress import storage_key, usual_aspect
 from survey.readings.timeline import calibration_timeline, progress_with_timeline
 from survey.readings.tokens import find_channel
 from survey.studies.designs import ARMS
@@ -97,7 +98,10 @@ def _page_html(
     questions = [_asked(question, language) for question in study.questions.all()]
     prefetch_related_objects([study], "conditions")
     task, calibration_only = study.condition, "timeline" in config
-    is_extended = not (calibration_only or task.is_the_papers)
+    has_clips = study.has_clips and not calibration_only
+    is_extended = has_clips or not (calibration_only or task.is_the_papers)
+    bundle = "clips" if has_clips else "designs"
+    clip_seconds = list(filter(None, study.stimuli.values_list("seconds", flat=True) if has_clips else []))
     return render_page(
         "page",
         study,
@@ -112,12 +116,15 @@ def _page_html(
         languages={code: LANGUAGES[code] for code in offered_languages(study) if code != language},
         calibration_only=calibration_only,
         is_extended=is_extended,
+        script=f"{bundle}.js" if is_extended else "main.js",
+        styles=f"{bundle}.css" if is_extended else "reader.css",
         task=task,
         prompt_style=max(one.prompts for one in study.conditions.all()),
         rounds=ROUND_SCREENS[study.design],
         config={
             "storageKey": storage_key(token),
-            "lookahead": LOOKAHEAD,
+            "lookahead": lookahead(clip_seconds, study.design == Design.SECOND_LOOK),
+            "clips": has_clips,
             "aspect": usual_aspect(study),
             "reading": reading and _known(token, language),
             **config,

@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from scoring.errors import InputError
+from scoring.rules.points import points_left
 from survey.ai.prompts import prompts_of
 from survey.readings.images import PRIVATE
 from survey.readings.models import Trial
@@ -61,8 +62,8 @@ def is_stale(schedule: Schedule, look: Data) -> bool:
         return True
     if not slot.part.interleaved:
         return False
-    kept = [[event["x"], event["y"]] for event in look["events"] if event["type"] == "kept"]
-    return kept != (_first_look(schedule, position) or {}).get("kept")
+    kept = points_left((event for event in look["events"] if event["type"] == "kept"), 0)
+    return list(map(list, kept)) != (_first_look(schedule, position) or {}).get("kept")
 
 
 @require_safe

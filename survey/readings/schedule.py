@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import Http404, HttpRequest
 
+from survey.readings.lookahead import lookahead
 from survey.readings.models import Reading
 from survey.site.statements import first_or_404, prepared
 from survey.studies.models import LANGUAGES, Condition, Stimulus
@@ -27,13 +28,19 @@ class Part:
 
 
 class Slot(NamedTuple):
-    """A position's reading and frame. `number` is the position within that reading."""
+    """A position's reading and frame. `number` is the position within that reading.
+
+    Only a clip has a `length` and `seconds`.
+    """
 
     part: Part
     number: int
     frame: int
     width: int
     height: int
+    length: int | None
+    seconds: float | None
+    rate_varies: bool
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,8 @@ class Schedule:
     study: int
     parts: list[Part]
     slots: list[Slot]
+    has_clips: bool
+    lookahead: int
 
     def slot(self, position: int) -> Slot:
         if not 1 <= position <= len(self.slots):
@@ -75,7 +84,9 @@ def _readings(token: str) -> QuerySet[Any]:
 
 @prepared
 def _sizes(study: int) -> QuerySet[Any]:
-    return Stimulus.objects.filter(study=study).values_list("id", "width", "height").order_by()
+    rate_varies = ExpressionWrapper(Q(frame_times__isnull=False), BooleanField())
+    stimuli = Stimulus.objects.filter(study=study).order_by()
+    return stimuli.values_list("id", "width", "height", "length", "seconds", rate_varies)
 
 
 @lru_cache(4000)
@@ -95,7 +106,9 @@ def _schedule(token: str) -> Schedule:
         else:
             slots += own
         parts.append(part)
-    return Schedule(participant, invitation, pilot, language, study, parts, slots)
+    seconds = list(filter(None, (row[4] for row in sizes.values())))
+    ahead = lookahead(seconds, any(part.interleaved for part in parts))
+    return Schedule(participant, invitation, pilot, language, study, parts, slots, bool(seconds), ahead)
 
 
 def schedule_of(token: str) -> Schedule:

@@ -20,7 +20,7 @@ Data = dict[str, Any]
 UNFINISHED = "unfinished"
 ANSWER = ("device", "events", "points", "visible_ms", "ended", "interruptions", "shown_width", "shown_height")
 # An answer holds these only where they are not empty.
-EXTRAS = ("answers", "prompts")
+EXTRAS = ("answers", "prompts", "playback", "local_hour")
 # More devices than anyone reads on. It bounds what one link can store.
 MOST_PER_FRAME = 10
 
@@ -28,7 +28,7 @@ MOST_PER_FRAME = 10
 def answer_in(fields: Data) -> Data:
     """What a trial and a late trial keep, and are compared by."""
     return {name: fields[name] for name in ANSWER} | {
-        name: fields[name] for name in EXTRAS if fields.get(name)
+        name: fields[name] for name in EXTRAS if fields.get(name) not in (None, "", [])
     }
 
 

@@ -17,6 +17,8 @@ from survey.studies.models import LANGUAGES
 Data = dict[str, Any]
 
 MAX_EVENTS = 2000
+# Both looks at a clip of several minutes, tapped throughout as fast as two fingers can.
+MAX_CLIP_EVENTS = 10_000
 POINTERS = ["mouse", "touch", "pen"]
 ENDINGS = ["next", "timeout"]
 
@@ -36,8 +38,12 @@ def pair(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=Amount(), min_length=2, max_length=2, **options)
 
 
-def listed(child: serializers.Serializer, **options: Any) -> serializers.ListField:
-    return serializers.ListField(child=child, max_length=MAX_EVENTS, **options)
+def listed(child: serializers.Field, most: int = MAX_EVENTS, **options: Any) -> serializers.ListField:
+    return serializers.ListField(child=child, max_length=most, **options)
+
+
+def whole(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=10**9, **options)
 
 
 class EquipmentIn(serializers.Serializer):
@@ -120,6 +126,7 @@ class FrameIn(serializers.Serializer):
     interruptions = listed(InterruptionIn())
     visible_ms = Amount()
     prompts = serializers.RegexField(r"^[0-9a-f]{16}\Z", required=False)
+    local_hour = serializers.IntegerField(min_value=0, max_value=23, required=False)
 
 
 class ReportIn(serializers.Serializer):
@@ -144,6 +151,42 @@ class TrialIn(FrameIn):
     ended = serializers.ChoiceField(ENDINGS)
     shown = pair()
     answers = listed(AnswerIn(), required=False)
+
+
+class ClipEventIn(EventIn):
+    video_frame = whole(required=False)
+
+    def validate(self, data: Data) -> Data:
+        if data["type"] != "undo" and "video_frame" not in data:
+            raise serializers.ValidationError("A click on a clip needs its video frame.")
+        return super().validate(data)
+
+
+class PlaybackIn(serializers.Serializer):
+    stalls = whole()
+    shown = whole()
+    dropped = whole()
+
+
+class ClipIn(serializers.Serializer):
+    """What differs on a clip. `t` and `visible_ms` are video time."""
+
+    events = listed(ClipEventIn(), MAX_CLIP_EVENTS)
+    playback = PlaybackIn(required=False)
+
+
+class UnfinishedClipIn(ClipIn, UnfinishedIn):
+    pass
+
+
+class ClipTrialIn(ClipIn, TrialIn):
+    points = listed(serializers.ListField(child=Amount(), min_length=3, max_length=3), MAX_CLIP_EVENTS)
+    answers = listed(AnswerIn(), MAX_CLIP_EVENTS, required=False)
+
+    def validate_points(self, points: list[list[float]]) -> list[list[float]]:
+        if not all(video_frame.is_integer() for *_, video_frame in points):
+            raise serializers.ValidationError("A video frame is a whole number.")
+        return [[x, y, int(video_frame)] for x, y, video_frame in points]
 
 
 class CardIn(serializers.Serializer):

@@ -97,7 +97,13 @@ def feedback(request: HttpRequest, token: str, position: int) -> HttpResponse:
     return JsonResponse(reply, headers=PRIVATE)
 
 
+def taught(schedule: Schedule, position: int) -> Stimulus:
+    return _teaching_trial(schedule, position).stimulus
+
+
 @require_safe
 def frame(request: HttpRequest, token: str, position: int) -> HttpResponse:
-    jpeg = picture(_teaching_trial(schedule_of(token), position).stimulus)
-    return HttpResponse(jpeg, "image/jpeg", headers=PRIVATE)
+    stimulus = taught(schedule_of(token), position)
+    if stimulus.is_clip:
+        raise Http404
+    return HttpResponse(picture(stimulus), "image/jpeg", headers=PRIVATE)

@@ -10,18 +10,51 @@ from typing import Any
 
 from scoring.rules.calibration import CARDS, SLIP_SHARE
 from survey.readings.drawn_images import card_png
-from survey.readings.progress import progress
+from survey.readings.progress import practice_clips, progress
 from survey.readings.prompting import needed_before
-from survey.readings.schedule import Part, Schedule, schedule_of
+from survey.readings.schedule import Part, Schedule, Slot, schedule_of
 from survey.readings.state import ReaderState, state_of
 from survey.studies.diagnoses import diagnosis_labels
-from survey.studies.models import Condition, Design
+from survey.studies.models import Condition, Design, Stimulus
 
 Step = dict[str, Any]
 
 
 def _image(url: str, length: int) -> dict[str, Any]:
     return {"type": "image", "url": url, "bytes": length}
+
+
+def _video(url: str, length: int, clip: Slot | Stimulus, rate_varies: bool) -> dict[str, Any]:
+    described = {name: getattr(clip, name) for name in ("width", "height", "length", "seconds")}
+    times = f"{url}/times" if rate_varies else None
+    return {"type": "video", "url": url, "bytes": length, **described, "times": times}
+
+
+def _shown(slot: Slot, position: int, length: int) -> dict[str, Any]:
+    """A clip has its own length in place of the task's time limit."""
+    if not slot.seconds:
+        return {"stimulus": _image(f"frames/{position}", length)}
+    return {"stimulus": _video(f"clips/{position}", length, slot, slot.rate_varies), "seconds": slot.seconds}
+
+
+def _practice(schedule: Schedule, lengths: list[int]) -> list[dict[str, Any]]:
+    if not schedule.has_clips:
+        return [{"stimulus": _image(f"practice/{index}", length)} for index, length in enumerate(lengths)]
+    return [
+        {
+            "stimulus": _video(f"practice/{index}/clip", clip.video_bytes, clip, bool(clip.frame_times)),
+            "seconds": clip.seconds,
+        }
+        for index, clip in enumerate(practice_clips(schedule.study))
+    ]
+
+
+def _feedback(slot: Slot, position: int, length: int) -> Step:
+    url = f"feedback/{position}"
+    step = {"type": "feedback", "position": position + 1, "answered": position, "url": url}
+    if slot.seconds:
+        return step | {"clip": _video(f"{url}/clip", length, slot, slot.rate_varies)}
+    return step | {"image": f"{url}/frame"}
 
 
 def _calibration(takes_points: bool = True) -> Step:
@@ -76,13 +109,14 @@ def _frames(schedule: Schedule, frame_bytes: list[int], task: dict[str, Any]) ->
     """The open positions' trials, with what comes between them."""
     has_rounds = len(schedule.parts) > 1
     for position, length in enumerate(frame_bytes, 1):
-        part, number, *_ = schedule.slot(position)
+        slot = schedule.slot(position)
+        part, number = slot.part, slot.number
         if has_rounds and number == 1 and not part.interleaved:
             if part.start:
                 yield {"type": "gap", "position": position}
             yield _round(schedule, part)
-        stimulus = _image(f"frames/{position}", length)
-        trial = {"type": "trial", "position": position, "total": part.length, "stimulus": stimulus, **task}
+        trial = {"type": "trial", "position": position, "total": part.length, **task}
+        trial |= _shown(slot, position, length)
         if has_rounds:
             trial["number"] = number
         if kind := part.condition.prompts:
@@ -92,19 +126,17 @@ def _frames(schedule: Schedule, frame_bytes: list[int], task: dict[str, Any]) ->
             trial["secondLook"] = True
         yield trial
         if part.condition.is_teaching:
-            url = f"feedback/{position}"
-            links = {"url": url, "image": f"{url}/frame"}
-            yield {"type": "feedback", "position": position + 1, "answered": position, **links}
+            yield _feedback(slot, position, length)
 
 
 def reading_timeline(state: ReaderState, known: dict[str, Any], language: str) -> list[Step]:
-    """The steps from the enrolment to the next wait, or to the thanks. `known` holds the images' lengths."""
+    """The steps from the enrolment to the next wait, or to the thanks. `known` holds the files' lengths."""
     schedule = state.schedule
     condition = schedule.parts[0].condition
     task = _task(condition, language)
     practice = [
-        {"practice": index, "stimulus": _image(f"practice/{index}", length), **task}
-        for index, length in enumerate(known["practiceBytes"])
+        {"practice": index, **task, **shown}
+        for index, shown in enumerate(_practice(schedule, known["practiceBytes"]))
     ]
     preparation: list[Step] = [
         {"type": "text", "screen": "instructions"},

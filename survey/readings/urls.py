@@ -1,8 +1,13 @@
-from django.urls import path
+from django.urls import URLPattern, path
 
-from survey.readings import api, images, pages, prompting, remembering, teaching, waiting
+from survey.readings import api, images, pages, prompting, remembering, teaching, videos, waiting
 
 app_name = "reader"
+
+
+def _clip(route: str, find: videos.Finder) -> list[URLPattern]:
+    return [path(route, videos.video, {"find": find}), path(f"{route}/times", videos.times, {"find": find})]
+
 
 urlpatterns = [
     path("r/", pages.next_reader, name="next"),
@@ -10,6 +15,9 @@ urlpatterns = [
     path("r/<slug:token>/practice/<int:index>", images.practice),
     path("r/<slug:token>/frames/<int:position>", images.frame),
     path("r/<slug:token>/frames/<int:first>-<int:last>", images.frames),
+    *_clip("r/<slug:token>/practice/<int:position>/clip", videos.for_practice),
+    *_clip("r/<slug:token>/clips/<int:position>", videos.at_position),
+    *_clip("r/<slug:token>/feedback/<int:position>/clip", teaching.taught),
     path("r/<slug:token>/prompts/<int:position>", prompting.prompts),
     path("r/<slug:token>/feedback/<int:position>", teaching.feedback),
     path("r/<slug:token>/feedback/<int:position>/frame", teaching.frame),

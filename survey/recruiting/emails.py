@@ -13,14 +13,18 @@ from survey.recruiting.optouts import opt_out_path
 from survey.studies.duration import sittings
 from survey.studies.models import Study
 from survey.studies.placeholders import fill
-from survey.studies.texts import page_texts
+from survey.studies.texts import megabytes, page_texts
 
 
 def _placeholder_values(study: Study, kind: str, language: str) -> dict[str, str]:
     shown = page_texts(study, language)
     facts = {name: shown["study"][name] for name in ("title", "target", "targets")}
     minutes = sittings(study)[-1 if kind == Kind.ROUND else 0]
-    return facts | {"frames": shown["facts"]["frames"], "minutes": str(minutes)}
+    return facts | {
+        "frames": shown["facts"]["frames"],
+        "minutes": str(minutes),
+        "megabytes": str(megabytes(study)),
+    }
 
 
 def draft(study: Study, kind: str, site: str, reply_to: str = "") -> Mailing:

@@ -7,10 +7,11 @@ from django.core.exceptions import ValidationError
 from survey.readings.monitoring import awaited_round
 from survey.recruiting.models import Kind
 from survey.studies import audit, placeholders
+from survey.studies.default_texts import merged
 from survey.studies.models import Study
 from survey.studies.texts import catalogue, offered_languages
 
-PLACEHOLDERS = ("name", "link", "title", "minutes", "frames", "target", "targets")
+PLACEHOLDERS = ("name", "link", "title", "minutes", "frames", "megabytes", "target", "targets")
 
 # By language, a subject and a text.
 Templates = dict[str, dict[str, str]]
@@ -22,9 +23,9 @@ def mail_texts(language: str) -> dict[str, Any]:
 
 def standard(study: Study, kind: str, language: str) -> dict[str, str]:
     """The default template, with the words for the study's design and task."""
-    texts = mail_texts(language)
+    texts = merged(mail_texts(language), catalogue(f"clips/{language}")["mail"] if study.has_clips else {})
     task = "locating" if study.condition.takes_points else "assessing"
-    words = {"aim": texts["aim"][task], "design": texts["design"].get(study.design, "")}
+    words = {"aim": texts["aim"][task], "design": texts["design"].get(study.design, ""), **texts["shown"]}
     words |= texts["wait"] if awaited_round(study) else dict.fromkeys(texts["wait"], "")
     return {part: placeholders.fill(text, words) for part, text in texts[kind].items()}
 

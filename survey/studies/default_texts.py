@@ -25,9 +25,9 @@ def fill_all(texts: Texts, values: dict[str, Any]) -> Texts:
     }
 
 
-def _merged(texts: Texts, changes: Texts) -> Texts:
+def merged(texts: Texts, changes: Texts) -> Texts:
     return texts | {
-        name: _merged(texts.get(name, {}), part) if isinstance(part, dict) else part
+        name: merged(texts.get(name, {}), part) if isinstance(part, dict) else part
         for name, part in changes.items()
     }
 
@@ -38,7 +38,7 @@ def _task_name(task: Condition) -> str:
 
 
 def _instructions(design: str, task: Condition, parts: Texts) -> str:
-    names = ["mark", "next", "limit"] if task.takes_points else ["look"]
+    names = ["mark", "next", "limit" if task.max_points else "no_limit"] if task.takes_points else ["look"]
     asked = list(filter(None, (task.rating, task.diagnosis_column and "diagnosis")))
     steps = [parts["steps"][name] for name in names + asked]
     if asked:
@@ -50,9 +50,10 @@ def _instructions(design: str, task: Condition, parts: Texts) -> str:
 def default_texts(study: Study, task: Condition, language: str) -> Texts:
     """All of the page's texts, before the study's settings are filled in."""
     texts = catalogue(language)
-    if task.is_the_papers:
+    if task.is_the_papers and not study.has_clips:
         return texts
-    more = dict(catalogue(f"designs/{language}"))
+    more = merged(catalogue(f"designs/{language}"), catalogue(f"clips/{language}") if study.has_clips else {})
+    more.pop("mail", None)
     parts, where, chosen = more.pop("parts"), more.pop("where"), designs.settings_of(study)
     days = chosen["wait_days"]
     applies = {
@@ -71,7 +72,7 @@ def default_texts(study: Study, task: Condition, language: str) -> Texts:
         "instructions": _instructions(study.design, task, parts),
     }
     for changes in (more, {"study": own}, *(where[name] for name in where if applies.get(name))):
-        texts = _merged(texts, changes)
+        texts = merged(texts, changes)
     phrases = {
         "task": parts["task"][_task_name(task)],
         "prompts": parts["prompts"].get(chosen["prompts"], ""),

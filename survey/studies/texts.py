@@ -1,14 +1,16 @@
 """The words on the reader's pages, with the study's own texts and settings filled in."""
 
+import math
 from typing import Any
 
+from django.db.models import Avg, Sum
 from django.http import HttpRequest
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from survey.studies import designs
 from survey.studies.default_texts import catalogue, default_texts, fill_all
-from survey.studies.duration import estimate
-from survey.studies.models import LANGUAGES, Design, Question, Study
+from survey.studies.duration import sittings
+from survey.studies.models import LANGUAGES, Design, Question, Stimulus, Study
 
 LEGAL = {"information", "consent"}
 DEFAULT_TITLE = catalogue("en")["study"]["title"]
@@ -38,10 +40,18 @@ def browser_languages(request: HttpRequest) -> list[str]:
     return [tag.partition("-")[0] for tag, quality in accepted if quality]
 
 
+def megabytes(study: Study) -> int:
+    """What a reader downloads over all rounds. A second look uses the first's download."""
+    files = Sum("video_bytes" if study.has_clips else "image_bytes")
+    by_role = dict(study.shown_frames.values_list("role").annotate(files).order_by())
+    again = by_role.get(Stimulus.Role.STUDY, 0) if study.design in (Design.CROSSOVER, Design.TRAINING) else 0
+    return math.ceil((sum(by_role.values()) + again) / 1e6)
+
+
 def page_texts(study: Study, language: str) -> dict[str, Any]:
     task, frames, days = study.condition, study.frames.count(), designs.wait_of(study)
     teaching = study.teaching_frames.count() if study.design == Design.TRAINING else 0
-    minutes = estimate(study.design, task, frames, teaching, days)
+    minutes = sittings(study)
     texts = default_texts(study, task, language)
     own = _with_own(study, language, texts["study"])
     values = {
@@ -53,6 +63,9 @@ def page_texts(study: Study, language: str) -> dict[str, Any]:
         "target": own["target"],
         "targets": own["targets"],
     }
+    if study.has_clips:
+        mean = study.frames.aggregate(mean=Avg("seconds", default=0))["mean"]
+        values |= {"seconds": max(round(mean), 1), "megabytes": megabytes(study)}
     if study.design != Design.SINGLE:
         values |= {
             "teaching": teaching,

@@ -3,7 +3,7 @@
 import secrets
 
 from scoring.rules.calibration import CARDS
-from scoring.rules.points import live_points, points_left
+from scoring.rules.points import live_points, point_fields, points_left
 
 EQUIPMENT = {
     "screen": [1920, 1080],
@@ -68,6 +68,26 @@ def second_look_body(position, first, points, **changes):
         *(click(*point) for point in points if point not in first),
     ]
     return trial_body(position, events=events, points=points_left(events, 3), **changes)
+
+
+def clip_body(position, timing, points=None, first=(), limit=0, **changes):
+    """A clip that played to its end. Points are x, y and video frame, and `first` are those of a first look."""
+    first = [tuple(point) for point in first]
+    points = first if points is None else [tuple(point) for point in points]
+    acts = [("remove", point) for point in first if point not in points]
+    acts += [("click", point) for point in points if point not in first]
+    events = [{"type": "kept", "t": 0, **point_fields(point)} for point in first] + [
+        {"type": kind, "t": round(1000 * timing.starts[point[2]].item(), 1), **point_fields(point)}
+        for kind, point in sorted(acts, key=lambda act: act[1][2])
+    ]
+    played = {
+        "events": events,
+        "points": points_left(events, limit),
+        "visible_ms": 1000 * timing.seconds,
+        "ended": "timeout",
+        "playback": {"stalls": 0, "shown": timing.length, "dropped": 0},
+    }
+    return trial_body(position, **played | changes)
 
 
 def trial_body(position, clicks=(), **changes):

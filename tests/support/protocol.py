@@ -9,7 +9,14 @@ from survey.readings.inviting import invite
 from survey.readings.models import Reading
 from survey.readings.schedule import schedule_of
 from survey.studies.models import Stimulus
-from tests.support.bodies import answers_body, calibration_body, second_look_body, start_body, trial_body
+from tests.support.bodies import (
+    answers_body,
+    calibration_body,
+    clip_body,
+    second_look_body,
+    start_body,
+    trial_body,
+)
 
 
 class ApiReader:
@@ -18,8 +25,8 @@ class ApiReader:
         self.link = self.invitation.get_absolute_url()
         self.client = Client(enforce_csrf_checks=True)
 
-    def get(self, path):
-        return self.client.get(self.link + path)
+    def get(self, path, **headers):
+        return self.client.get(self.link + path, headers=headers)
 
     def post(self, path, body):
         return self.client.post(self.link + path, body, "application/json")
@@ -51,6 +58,7 @@ class ApiReader:
         """Answer what is open, up to the position `frames`.
 
         A plan maps frame names to points, or to a dict with `points` and the arguments of `answers_body`.
+        A point on a clip is x, y and its video frame.
         A condition may have its own, as in `aided=plan`. A frame that is not in the plan gets no point, or keeps
         those of its first look. A question that is not gets the lowest rating or the first diagnosis.
         """
@@ -67,10 +75,13 @@ class ApiReader:
 
     def body(self, position, points=None, **answers):
         """A trial as the page would send it. It fetches the prompts, where there are any."""
-        part = self.schedule.slot(position).part
+        part, _, frame, *_ = self.schedule.slot(position)
         condition = part.condition
         drawn = self.get(f"prompts/{position}").json() if condition.prompts else {}
-        if part.interleaved:
+        if self.schedule.has_clips:
+            timing = Stimulus.objects.get(id=frame).timing
+            body = clip_body(position, timing, points, drawn.get("kept", []), condition.max_points)
+        elif part.interleaved:
             body = second_look_body(position, drawn["kept"], drawn["kept"] if points is None else points)
         else:
             body = trial_body(position, points or [])

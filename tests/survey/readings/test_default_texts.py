@@ -19,8 +19,9 @@ def placeholders(texts):
     }
 
 
-def test_both_languages_have_the_same_texts_and_placeholders():
-    assert placeholders(catalogue("designs/es")) == placeholders(catalogue("designs/en"))
+@pytest.mark.parametrize("folder", ["designs", "clips"])
+def test_both_languages_have_the_same_texts_and_placeholders(folder):
+    assert placeholders(catalogue(f"{folder}/es")) == placeholders(catalogue(f"{folder}/en"))
 
 
 def test_the_papers_study_keeps_its_texts_and_its_script(study, client):

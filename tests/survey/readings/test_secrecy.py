@@ -9,7 +9,7 @@ from django.core import serializers
 from django.utils import timezone
 from PIL import Image
 
-from survey.readings.progress import LOOKAHEAD
+from survey.readings.lookahead import LOOKAHEAD
 from survey.readings.withdrawal import withdraw
 from survey.site.logs import WithoutTokens
 from survey.studies import blanking

@@ -2,8 +2,8 @@
 
 import pytest
 
+from survey.readings.lookahead import LOOKAHEAD
 from survey.readings.models import LateTrial, Trial
-from survey.readings.progress import LOOKAHEAD
 from survey.readings.seen_twice import MOST_PER_FRAME
 from survey.studies.models import Revision
 from tests.support.bodies import click, sitting, trial_body
