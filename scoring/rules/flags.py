@@ -5,8 +5,8 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-NEVER_CLICKED = "never clicked"
-FLAGS = ("rushed", NEVER_CLICKED, "often interrupted")
+RUSHED, NEVER_CLICKED, POOR_PLAYBACK = "rushed", "never clicked", "poor playback"
+FLAGS = (RUSHED, NEVER_CLICKED, "often interrupted", POOR_PLAYBACK)
 ENOUGH_FRAMES = 10
 RUSHED_SECONDS = 1.5
 INTERRUPTED_SHARE = 0.15
@@ -18,18 +18,20 @@ MIN_LESIONS_UNMARKED = 10
 
 
 def flag_reading(
-    seconds: NDArray[np.float64], points: int | None, interrupted: int, frames: int
+    seconds: NDArray[np.float64], points: int | None, interrupted: int, frames: int, disturbed: int = 0
 ) -> list[str]:
     """`seconds` has a value, or NaN, for each frame seen; `interrupted` counts frames; `frames` is the study's.
 
-    `points` is None in a task without points.
+    `points` is None in a task without points. `disturbed` counts the clips that played badly.
     """
     if len(seconds) < min(ENOUGH_FRAMES, frames):
         return []
     timed = seconds[~np.isnan(seconds)].tolist()
+    often = max(MIN_INTERRUPTED, INTERRUPTED_SHARE * len(seconds))
     signs = (
         timed and median(timed) < RUSHED_SECONDS,
         points == 0,
-        interrupted >= max(MIN_INTERRUPTED, INTERRUPTED_SHARE * len(seconds)),
+        interrupted >= often,
+        disturbed >= often,
     )
     return [name for name, present in zip(FLAGS, signs, strict=True) if present]

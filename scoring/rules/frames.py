@@ -44,6 +44,10 @@ class FrameSet:
         )
 
     @property
+    def noun(self) -> str:
+        return "clip" if self.timings else "frame"
+
+    @property
     def cases(self) -> int:
         return len(set(self.case))
 

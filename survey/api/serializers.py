@@ -40,20 +40,26 @@ class TaskSerializer(serializers.Serializer):
 class StudySerializer(serializers.ModelSerializer):
     team = serializers.CharField(source="team.name", allow_null=True)
     role = serializers.SerializerMethodField(help_text="Yours: owner, editor or analyst.")
-    frames = serializers.IntegerField(source="frames.count", help_text="Frames that are read and scored.")
+    frames = serializers.IntegerField(
+        source="frames.count", help_text="Frames or clips that are read and scored."
+    )
     readings = serializers.SerializerMethodField(help_text="Readers who started, pilots aside.")
     conditions = ConditionSerializer(many=True, help_text="One, without a name, in a single reading.")
     wait_days = serializers.SerializerMethodField(help_text="The washout between rounds, or 0.")
     teaching_frames = serializers.SerializerMethodField(help_text="Frames that teach, and are not scored.")
     task = TaskSerializer(source="condition")
-    seconds = serializers.IntegerField(source="condition.seconds", help_text="The time limit on a frame.")
-    max_points = serializers.IntegerField(source="condition.max_points", help_text="Points per frame.")
+    seconds = serializers.SerializerMethodField(
+        help_text="The time limit on a frame. Null for clips, which play once."
+    )
+    max_points = serializers.IntegerField(
+        source="condition.max_points", help_text="Points per frame or clip; 0 for no cap."
+    )
     languages = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = Study
         fields = [
-            *("slug", "title", "state", "synthetic", "team", "role", "frames", "readings"),
+            *("slug", "title", "state", "synthetic", "team", "role", "has_clips", "frames", "readings"),
             *("seconds", "max_points", "languages", "group_by", "reference_group"),
             *("design", "conditions", "wait_days", "teaching_frames", "task"),
             *("removes_outliers", "positive_diagnosis", "diagnosis_threshold"),
@@ -63,6 +69,9 @@ class StudySerializer(serializers.ModelSerializer):
 
     def get_readings(self, study: Study) -> int:
         return study.participants.exclude(source=Participant.Source.PILOT).count()
+
+    def get_seconds(self, study: Study) -> int | None:
+        return None if study.has_clips else study.condition.seconds
 
     def get_wait_days(self, study: Study) -> int:
         return wait_of(study)

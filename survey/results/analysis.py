@@ -170,10 +170,12 @@ class Analysis:
     def flags(self) -> list[str]:
         facts, flags = self.facts, []
         for row, (reading, seen) in enumerate(zip(facts.readings, facts.shown, strict=True)):
-            # A second look that only confirms the first is rightly quick.
-            seconds = facts.seconds[row, seen] * (np.nan if reading.round.interleaved else 1)
+            # A second look that only confirms the first is rightly quick, and a clip takes as long as it lasts.
+            is_paced = reading.round.interleaved or facts.study.has_clips
+            seconds = facts.seconds[row, seen] * (np.nan if is_paced else 1)
             points = int(self.point_counts[row].sum()) if facts.condition.takes_points else None
-            flags.append(", ".join(flag_reading(seconds, points, int(facts.interrupted[row]), len(seen))))
+            interrupted, disturbed = int(facts.interrupted[row]), int(facts.disturbed[row].sum())
+            flags.append(", ".join(flag_reading(seconds, points, interrupted, len(seen), disturbed)))
         return flags
 
     @cached_property
@@ -196,7 +198,7 @@ def analyse(facts: Facts) -> Analysis:
     seen, finished = facts.seen, facts.finished
     metrics[~(finished & facts.condition.takes_points)] = np.nan
     status = np.where(finished, Status.INCLUDED.value, Status.PARTIAL.value)
-    reasons = ["" if n == shown.shape[1] else f"{n} of {shown.shape[1]} frames" for n in seen.tolist()]
+    reasons = ["" if n == shown.shape[1] else f"{n} of {shown.shape[1]} {facts.noun}s" for n in seen.tolist()]
     for row, reading in enumerate(facts.readings):
         if reading.reason:
             status[row], reasons[row] = Status.EXCLUDED.value, reading.reason

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from scoring.rules.metrics import METRICS
+from survey.results.report.clip_rules import MERGED
+from survey.site.text import reworded
 
 
 class MetricLabel(NamedTuple):
@@ -50,5 +52,26 @@ METRIC_LABELS = {
         "high-confidence answers that ruled out the positive diagnosis and were right to, in %",
     ),
 }
+
+
+def metric_labels(noun: str) -> dict[str, MetricLabel]:
+    """For a study of frames or of clips."""
+    labels = {
+        name: MetricLabel(
+            reworded(one.short, noun), reworded(one.name, noun), reworded(one.meaning, noun), one.decimals
+        )
+        for name, one in METRIC_LABELS.items()
+    }
+    if noun == "clip":
+        alarms = f"false alarms: each point that found no lesion, unless it came {MERGED}"
+        labels["fp"] = labels["fp"]._replace(meaning=alarms)
+    return labels
+
+
+def point_labels(noun: str) -> list[MetricLabel]:
+    """Of the metrics of points, in the order of the tables."""
+    labels = metric_labels(noun)
+    return [labels[name] for name in (*METRICS, *["alarms_per_minute"] * (noun == "clip"))]
+
 
 POINT_LABELS = {name: METRIC_LABELS[name] for name in METRICS}

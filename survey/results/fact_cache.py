@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.calibration import Run
-from scoring.rules.clips.tracks import Tracks
 from survey.readings.calibration import click_errors, runs_of
+from survey.results.known_matches import KnownMatches
 from survey.results.stored_trials import StoredTrials
-from survey.studies import clips, masks
+from survey.studies import masks
 from survey.studies.models import Stimulus, Study
 
 STUDIES = 32
@@ -19,7 +19,7 @@ STUDIES = 32
 
 @dataclass
 class FactCache:
-    """One study's trials, calibration runs by id, and label images by file name.
+    """One study's trials, calibration runs by id, label images by file name, and matches on clips.
 
     The database still says which of them exist and count, so nothing erased or excluded comes from here.
     """
@@ -27,6 +27,7 @@ class FactCache:
     trials: StoredTrials = field(default_factory=StoredTrials.empty)
     runs: dict[int, Run] = field(default_factory=dict)
     run_lengths: dict[str, tuple[NDArray[np.integer], NDArray[np.intp]]] = field(default_factory=dict)
+    matches: KnownMatches = field(default_factory=KnownMatches)
 
     def labels(self, frame: Stimulus) -> NDArray[np.integer]:
         """Decoding takes 10 ms and gives 4 MB. As runs of equal pixels, it is kept in a few kilobytes."""
@@ -36,9 +37,6 @@ class FactCache:
             starts = np.r_[0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1]
             self.run_lengths[name] = pixels[starts], np.diff(starts, append=pixels.size)
         return np.repeat(*self.run_lengths[name]).reshape(frame.height, frame.width)
-
-    def tracks(self, clip: Stimulus) -> Tracks:
-        return clips.read_tracks(clip)
 
     def runs_of(self, study: Study) -> list[tuple[int | None, str, Run]]:
         """Each calibration run, oldest first, after its participant's id and the reason that it is excluded."""

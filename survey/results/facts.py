@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from django.utils import timezone
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from scoring.rules.calibration import Run
-from scoring.rules.clips.matching import ALLOWANCE_SECONDS, match_clip_points
+from scoring.rules.clips.matching import match_clip_points
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.frames import FrameSet
 from scoring.rules.matching import Matches, match_points
@@ -20,6 +20,7 @@ from survey.readings.exclusions import readings_of
 from survey.readings.models import LateTrial, Reading, Trial
 from survey.results.fact_cache import FactCache
 from survey.results.stored_trials import StoredTrials
+from survey.studies.clips import read_tracks
 from survey.studies.models import Condition, Question, Stimulus, Study
 from survey.studies.texts import translated
 
@@ -31,7 +32,8 @@ class Facts:
     """The arrays are (readings, frames). `position` is 0 for a frame not shown; `device` indexes DEVICES.
 
     `runs` are the calibration runs that count, and `excluded_runs` the others. `maybe_seen` marks trials
-    whose frame may have been shown earlier, and `answered_twice` those with a late second answer.
+    whose frame may have been shown earlier, and `answered_twice` those with a late second answer. `disturbed`
+    marks the clips that stalled or dropped too many video frames.
 
     `point_rating` has an entry for each point; it and `frame_rating` are NaN where none was given. `diagnosis`
     indexes the condition's diagnoses and `confident` is 1 or 0; both are -1 where there is no answer.
@@ -58,12 +60,17 @@ class Facts:
     excluded_runs: list[Run]
     own_runs: dict[int, Run]
     interrupted: NDArray[np.intp]
+    disturbed: NDArray[np.bool_]
     maybe_seen: NDArray[np.bool_]
     answered_twice: NDArray[np.bool_]
     grouping: Question
     invited: int
     started_personally: int
     withdrawn: int
+
+    @property
+    def noun(self) -> str:
+        return self.study.noun
 
     @property
     def shown(self) -> NDArray[np.bool_]:
@@ -108,12 +115,14 @@ class Facts:
         return self.cache.labels(self.frames[frame])
 
     def tracks(self, clip: int) -> Tracks:
-        return self.cache.tracks(self.frames[clip])
+        return read_tracks(self.frames[clip])
 
-    def match(self, points: Points, allowance: float = ALLOWANCE_SECONDS) -> Matches:
-        """By the rule for frames or for clips. Only the second has an allowance."""
+    def match(self, points: Points) -> Matches:
+        """By the rule for frames or for clips."""
         if self.study.has_clips:
-            return match_clip_points(self.frame_set, self.tracks, points, allowance)
+            return self.cache.matches.of(
+                self.frames, points, partial(match_clip_points, self.frame_set, self.tracks)
+            )
         return match_points(self.frame_set, self.labels, points)
 
 
@@ -224,6 +233,7 @@ def _arrays(
         "seconds": spread(shown, trials["visible_ms"] / 1000, np.nan, float),
         "device": spread(shown, trials["device"], 0, np.int8),
         "local_hour": spread(shown, trials["local_hour"], -1, np.int8),
+        "disturbed": spread(shown, trials["disturbed"], False, bool),
         "maybe_seen": spread(shown, trials["maybe_seen"], False, bool),
         "interrupted": np.bincount(shown[0][trials["interrupted"]], minlength=len(readings)),
         "answered_twice": answered_twice,

@@ -81,4 +81,5 @@ class Cause(models.Model):
     frame = models.ForeignKey(Stimulus, models.CASCADE, related_name="causes")
     x = models.FloatField()
     y = models.FloatField()
+    video_frame = models.PositiveIntegerField(null=True)
     name = models.CharField(max_length=60)

@@ -1,4 +1,4 @@
-"""Counting the same points again: against looser truths, other consensus rules, and other rules for boxes."""
+"""Counting the same points again: against looser truths, other consensus rules, rules for boxes, and allowances."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.boxes import BOX_RULES, count_boxes
+from scoring.rules.clips.matching import ALLOWANCE_SECONDS, Variant, match_variants
 from scoring.rules.consensus import RULES
 from scoring.rules.counts import Counts, count
 from scoring.rules.dilated_masks import Dilation, match_dilated
@@ -18,9 +19,11 @@ from survey.results.number_words import percentage
 from survey.site.text import plural
 from survey.studies.outlines import consensus
 
+GROWTHS = (10, 25)
+ALLOWANCES = [share * ALLOWANCE_SECONDS for share in (0, 0.25, 0.5, 0.75, 1, 1.5, 2)]
 DILATED_TRUTHS = {
     "Bounding boxes": Dilation(box=True),
-    **{f"Masks grown by {pixels} px": Dilation(pixels=pixels) for pixels in (10, 25)},
+    **{f"Masks grown by {pixels} px": Dilation(pixels=pixels) for pixels in GROWTHS},
     **{f"Masks grown by {percentage(share)} in area": Dilation(share=share) for share in (0.25, 0.5)},
 }
 
@@ -35,13 +38,32 @@ class Recount:
     models: list[Counts | None]
 
 
-def recount(analysis: Analysis) -> list[Recount]:
+def _all_points(analysis: Analysis) -> Points:
+    """The readers' and then each model's. They are matched together, so that each truth is read once."""
     owners = [analysis.facts.points, *(one.points for one in analysis.judged_models)]
-    # Matched together, so that each label image is made once.
-    points = Points(
-        *(np.concatenate([getattr(one, name) for one in owners]) for name in ("reader", "frame", "xy"))
-    )
-    facts = analysis.facts
+    fields = [name for name, values in vars(owners[0]).items() if values is not None]
+    return Points(*(np.concatenate([getattr(one, name) for one in owners]) for name in fields))
+
+
+def recount_clips(analysis: Analysis) -> tuple[list[Recount], dict[float, Recount]]:
+    """Against the looser truths, and by the allowance. Growth by area is left out: it differs in each video frame."""
+    facts, widest = analysis.facts, float(analysis.point_tolerance.max(initial=0))
+    variants = [Variant(reach=widest, boxes=True), Variant(reach=widest + max(GROWTHS))]
+    variants += [Variant(allowance, widest) for allowance in ALLOWANCES]
+    boxes, outlines, *swept = match_variants(facts.frame_set, facts.tracks, _all_points(analysis), variants)
+    truths = {
+        name: boxes if one.box else Matches(outlines.lesion, np.maximum(outlines.distance - one.pixels, 0))
+        for name, one in DILATED_TRUTHS.items()
+        if not one.share
+    }
+    return [_count_all(analysis, name, facts.frame_set, matches) for name, matches in truths.items()], {
+        allowance: _count_all(analysis, f"{allowance:g} s", facts.frame_set, matches)
+        for allowance, matches in zip(ALLOWANCES, swept, strict=True)
+    }
+
+
+def recount(analysis: Analysis) -> list[Recount]:
+    facts, points = analysis.facts, _all_points(analysis)
     dilated = match_dilated(facts.frame_set, facts.labels, points, DILATED_TRUTHS)
     return [
         *(_count_all(analysis, name, facts.frame_set, matches) for name, matches in dilated.items()),

@@ -1,5 +1,6 @@
 """Sensitivity analyses: the primary analysis repeated with one choice changed at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -10,13 +11,13 @@ from numpy.typing import NDArray
 from scoring.rules.calibration import DEVICES, HD, SD
 from scoring.rules.counts import Counts, count
 from scoring.rules.frames import FrameSet
-from scoring.rules.metrics import reader_metrics
+from scoring.rules.metrics import group_means, named, reader_metrics
 from scoring.rules.outliers import find_outliers
 from scoring.rules.tolerance import scale_error
 from scoring.stats.intervals import Interval, Panel, group_intervals
 from scoring.stats.verdict import DECIDING, Verdict, judge
 from survey.results.analysis import Analysis
-from survey.results.recounts import Recount, recount
+from survey.results.recounts import Recount, recount, recount_clips
 
 PRIMARY = "Primary analysis"
 SWEEP_STEPS, SWEEP_SHARE = 9, 0.04
@@ -120,14 +121,48 @@ class SensitivityAnalyses:
             self._analyse("Phones left out", analysis.counts, no_phone),
             self._analyse("No tolerance", self._counts(0.0)),
             self._analyse(f"Each reader's own tolerance ({calibrated} have one)", self._counts(own)),
+            *self._without_disturbed(),
             *map(self._analyse_recount, self.recounts),
         ]
 
-    @cached_property
-    def recounts(self) -> list[Recount]:
-        return recount(self.analysis)
+    def _without_disturbed(self) -> Iterator[SensitivityAnalysis]:
+        """Without the readers who had a clip that played badly, and without only those clips."""
+        analysis, frames, disturbed = self.analysis, self.facts.frame_set, self.facts.disturbed
+        if not (own := disturbed[self.complete]).any():
+            return
+        kept = self._included(frames, analysis.counts, self.complete & ~disturbed.any(1))
+        name = f"Readers with poor playback left out ({own.any(1).sum()} had some)"
+        yield self._analyse(name, analysis.counts, kept)
+        # Intervals and verdicts need every reader to have every clip.
+        members = analysis.groups[analysis.reference_group]
+        means = named(group_means(reader_metrics(frames, analysis.counts, ~disturbed)[members]))
+        yield SensitivityAnalysis(
+            f"Clips with poor playback left out ({own.sum()} of {own.size} shown)",
+            analysis.panels,
+            {metric: Interval(mean) for metric, mean in means.items()},
+            [None] * len(analysis.judged_models),
+        )
 
-    def sweep(self) -> dict[int, SensitivityAnalysis]:
+    @cached_property
+    def _recounted(self) -> tuple[list[Recount], dict[float, Recount]]:
+        return recount_clips(self.analysis) if self.facts.study.has_clips else (recount(self.analysis), {})
+
+    @property
+    def recounts(self) -> list[Recount]:
+        return self._recounted[0]
+
+    @property
+    def by_allowance(self) -> dict[float, Recount]:
+        """Only clips have any."""
+        return self._recounted[1]
+
+    def allowance_sweep(self) -> dict[float, SensitivityAnalysis]:
+        """One allowance for readers and models alike. The readers are those of the primary analysis."""
+        return {
+            at: self._analyse_recount(one, self.analysis.included) for at, one in self.by_allowance.items()
+        }
+
+    def sweep(self) -> dict[float, SensitivityAnalysis]:
         """One tolerance in pixels for all readers. The readers are those of the primary analysis."""
         step = max(
             1,

@@ -12,6 +12,7 @@ from django.db.models.functions import Cast, Coalesce
 from numpy.typing import NDArray
 
 from scoring.rules.calibration import DEVICES
+from scoring.rules.clips.playback import playback_faults
 from survey.readings.frame_answers import Given
 from survey.readings.models import Trial
 
@@ -21,6 +22,7 @@ TRIAL = np.dtype(
     [
         *(("id", "i8"), ("reading", "i8"), ("stimulus", "i8"), ("position", "i4"), ("visible_ms", "f8")),
         *(("maybe_seen", "?"), ("local_hour", "i1"), ("device", "i1"), ("interrupted", "?")),
+        ("disturbed", "?"),
     ]
 )
 # `video_frame` is -1 on a frame.
@@ -74,11 +76,14 @@ class StoredTrials:
 
 def _read(source: QuerySet[Trial]) -> Iterator[tuple[NDArray[Any], ...]]:
     # As text, because most trials have no point and need no parsing.
-    lists = [Cast(name, TextField()) for name in ("interruptions", "points", "answers")]
+    lists = [Cast(name, TextField()) for name in ("interruptions", "playback", "points", "answers")]
     columns = ("id", "reading", "stimulus", "position", "visible_ms", "maybe_seen")
     rows = source.values_list(*columns, Coalesce("local_hour", -1), "device", *lists).iterator(BATCH)
     while batch := list(islice(rows, BATCH)):
-        trials = [(*same, DEVICES.index(device), pauses != "[]") for *same, device, pauses, _, _ in batch]
+        trials = [
+            (*same, DEVICES.index(device), *_marks(pauses, played))
+            for *same, device, pauses, played, _, _ in batch
+        ]
         points, answers = [], []
         for _, reading, frame, *_, places, text in (row for row in batch if row[-1] or row[-2] != "[]"):
             given = Given.of(json.loads(text)) if text else NOTHING
@@ -87,3 +92,12 @@ def _read(source: QuerySet[Trial]) -> Iterator[tuple[NDArray[Any], ...]]:
             if text:
                 answers.append((reading, frame, given.rating, given.diagnosis, CONFIDENT[given.confidence]))
         yield np.array(trials, TRIAL), np.array(points, POINT), np.array(answers, ANSWER)
+
+
+def _marks(pauses: str, playback: str | None) -> tuple[bool, bool]:
+    """Whether a trial was interrupted, and whether its clip played badly."""
+    if not playback:
+        return pauses != "[]", False
+    # An attentive reader gives no input on lesion-free clips, and is then asked whether they are still there.
+    interrupted = any(pause["kind"] != "idle" for pause in json.loads(pauses))
+    return interrupted, bool(playback_faults(json.loads(playback)))

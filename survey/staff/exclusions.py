@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
-from scoring.rules.flags import FLAGS, NEVER_CLICKED
+from scoring.rules.flags import FLAGS, NEVER_CLICKED, POOR_PLAYBACK, RUSHED
 from survey.readings import exclusions
 from survey.readings.exclusions import counted_as
 from survey.readings.models import Participant
@@ -49,7 +49,12 @@ class ChoiceForm(forms.Form):
         }
         choices = [(value, label) for value, (label, _) in self.links.items()]
         self.fields["link"] = forms.ChoiceField(required=False, label="Came through", choices=choices)
-        flags = [one for one in FLAGS if one != NEVER_CLICKED or study.condition.takes_points]
+        applies = {
+            NEVER_CLICKED: study.condition.takes_points,
+            RUSHED: not study.has_clips,
+            POOR_PLAYBACK: study.has_clips,
+        }
+        flags = [one for one in FLAGS if applies.get(one, True)]
         choices = [("", "Flagged or not"), *((one, one.capitalize()) for one in flags)]
         self.fields["flag"] = forms.ChoiceField(required=False, choices=choices)
 

@@ -11,13 +11,14 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
 from scoring.rules.calibration import DEVICES
+from scoring.rules.points import Point
 from survey.results.freshness import Freshness, open_file
 from survey.results.gallery.data import FrameOutcome, GalleryData, Selection
 from survey.results.gallery.legend import legend, with_legend
 from survey.results.gallery.overlay import close_up, overlay
 from survey.results.gallery.scene import Scene
 from survey.results.models import Layer, gallery_file
-from survey.results.spots import USUAL_CAUSES, cause_at, causes_by_frame, set_cause
+from survey.results.spots import USUAL_CAUSES, cause_at, causes_by_frame, centre_of, set_cause
 from survey.staff.access import locked, study_view
 from survey.staff.results import chosen_condition, results_page, when_current
 from survey.studies import audit
@@ -36,7 +37,16 @@ class SpotForm(forms.Form):
     frame = forms.IntegerField(min_value=0, max_value=2**62)
     x = forms.FloatField(min_value=0, max_value=1e5)
     y = forms.FloatField(min_value=0, max_value=1e5)
+    video_frame = forms.IntegerField(min_value=0, required=False)
     cause = forms.CharField(max_length=60, required=False, show_hidden_initial=True)
+
+    def spot_in(self, study: Study) -> tuple[Stimulus, Point]:
+        """The frame, and the spot's centre. Only a clip's has a video frame."""
+        frame = get_object_or_404(study.frames, id=self.cleaned_data["frame"])
+        at = self.cleaned_data["video_frame"]
+        if at not in (range(frame.timing.length) if frame.is_clip else [None]):
+            raise Http404
+        return frame, centre_of(self.cleaned_data)
 
 
 def _selection(request: HttpRequest, study: Study) -> Selection | None:
@@ -143,10 +153,7 @@ def spot(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     form = SpotForm({**request.GET.dict(), "frame": frame})
     if not form.is_valid():
         raise Http404
-    scene = close_up(
-        get_object_or_404(study.frames, id=frame), form.cleaned_data["x"], form.cleaned_data["y"]
-    )
-    return HttpResponse(scene.jpeg(), "image/jpeg")
+    return HttpResponse(close_up(*form.spot_in(study)).jpeg(), "image/jpeg")
 
 
 @study_view
@@ -155,23 +162,21 @@ def mistakes(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         form = SpotForm(request.POST)
         if form.is_valid():
-            given = form.cleaned_data
-            frame = get_object_or_404(study.frames, id=given["frame"])
+            frame, centre = form.spot_in(study)
             if "cause" in form.changed_data or "initial-cause" not in request.POST:
-                set_cause(frame, given["x"], given["y"], given["cause"], request.user)
+                set_cause(frame, centre, form.cleaned_data["cause"], request.user)
             return HttpResponse(status=204)
         return HttpResponse(status=400)
     causes = causes_by_frame(study)
-    widths = dict(study.frames.values_list("id", "width"))
-    frame_names = dict(study.frames.values_list("id", "name"))
+    frames = study.frames.in_bulk()
     result, condition = Freshness.of(study, Layer.STATISTICS).result, chosen_condition(request, study)
     spots = [
         (
-            one | {"name": frame_names[one["frame"]]},
-            cause_at(causes[one["frame"]], one["x"], one["y"], widths[one["frame"]]),
+            one | {"name": frames[one["frame"]].name},
+            cause_at(causes[one["frame"]], frames[one["frame"]], centre_of(one)),
         )
         for one in (result.summary["spots"] if result else [])
-        if one["frame"] in widths and one.get("condition", "") == condition.name
+        if one["frame"] in frames and one.get("condition", "") == condition.name
     ]
     names = dict.fromkeys([*USUAL_CAUSES, *(cause.name for own in causes.values() for cause in own)])
     page = Paginator(spots, PAGE).get_page(request.GET.get("page"))

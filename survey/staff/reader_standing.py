@@ -52,7 +52,7 @@ class Rounds:
 
     def name(self, one: Round) -> str:
         if self.study.design == Design.SECOND_LOOK:
-            return "Reading the frames"
+            return f"Reading the {self.study.noun}s"
         return f"Round {one.number}" if len(self.by_arm) > 1 else one.condition.get_name_display()
 
     def standing(self, readings: list[Reading]) -> Standing:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.http import urlencode
 
 from scoring.errors import InputError
-from survey.results.captions import POINT_LABELS
+from survey.results.captions import point_labels
 from survey.results.exports.catalogue import exports_of, file_sets_of
 from survey.results.freshness import Freshness, include_new_trials, open_file, revision_of
 from survey.results.models import Layer
@@ -18,6 +18,7 @@ from survey.results.report.contents import PAGES, titles_of
 from survey.results.scheduling import result_jobs
 from survey.results.uses import Uses
 from survey.site import links
+from survey.site.text import reworded
 from survey.staff.access import study_page, study_view
 from survey.studies import audit
 from survey.studies.models import Condition, Study
@@ -80,14 +81,18 @@ def report_page(request: HttpRequest, study: Study, section: str = "") -> HttpRe
     """Without a section, the study's first."""
     section = section or next(iter(titles_of(Uses.of(study))))
     link = links.absolute(study.calibration_path, request)
-    return results_page(request, study, section, "page", metrics=POINT_LABELS.values(), link=link)
+    return results_page(request, study, section, "page", metrics=point_labels(study.noun), link=link)
 
 
 @study_view
 def downloads(request: HttpRequest, study: Study) -> HttpResponse:
     uses = uses_of(study, Freshness.of(study).result)
     tables = {f"{name}.csv": f"Each row is {export.row_is}" for name, export in exports_of(uses).items()}
-    others = {name: about for files in file_sets_of(uses) for name, about in files.names.items()}
+    others = {
+        name: reworded(about, uses.noun)
+        for files in file_sets_of(uses)
+        for name, about in files.names.items()
+    }
     return results_page(request, study, "downloads", "downloads", files=DOWNLOADS | tables | others)
 
 

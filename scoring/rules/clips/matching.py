@@ -1,9 +1,12 @@
 """Matching each point on a clip to the nearest lesion of the moment before it."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from scoring.rules.clips.search import SearchTree
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.frames import FrameSet
 from scoring.rules.matching import Matches
@@ -13,26 +16,42 @@ from scoring.rules.points import Points
 ALLOWANCE_SECONDS = 1.0
 
 
+class Variant(NamedTuple):
+    """One way to match. `boxes` takes a lesion's bounding box in each video frame for its outline.
+
+    A lesion beyond `reach` pixels is left unmatched, which is quicker where only hits matter.
+    """
+
+    allowance: float = ALLOWANCE_SECONDS
+    reach: float = math.inf
+    boxes: bool = False
+
+
 def match_clip_points(
-    clips: FrameSet, tracks_of: Callable[[int], Tracks], points: Points, allowance: float = ALLOWANCE_SECONDS
+    clips: FrameSet,
+    tracks_of: Callable[[int], Tracks],
+    points: Points,
+    allowance: float = ALLOWANCE_SECONDS,
+    reach: float = math.inf,
 ) -> Matches:
-    """Measure each point once, for any tolerance. Of lesions that are as near, it takes the one seen last."""
-    lesion = np.full(len(points.frame), -1, np.intp)
-    distance = np.full(len(points.frame), np.inf)
-    first = clips.first_lesion
-    for clip in np.intersect1d(np.flatnonzero(clips.lesions), points.frame).tolist():
-        tracks, own = tracks_of(clip), np.flatnonzero(points.frame == clip)
-        video_frame = points.video_frames[own]
-        starts = tracks.offsets[clips.timings[clip].earliest_within(video_frame, allowance)]
-        left, top, right, bottom = np.ascontiguousarray(tracks.rectangles.T, np.int32)
-        pixels = np.floor(points.xy[own]).astype(int).tolist()
-        for at, (x, y), start, stop in zip(own, pixels, starts, tracks.offsets[video_frame + 1], strict=True):
-            if start < stop:
-                across = np.maximum(left[start:stop] - x, x + 1 - right[start:stop]).clip(0)
-                down = np.maximum(top[start:stop] - y, y + 1 - bottom[start:stop]).clip(0)
-                squares = across * across + down * down
-                nearest = start + np.flatnonzero(squares == squares.min())
-                latest = nearest[tracks.video_frame[nearest] == tracks.video_frame[nearest[-1]]]
-                lesion[at] = first[clip] + tracks.lesion[latest].min() - 1
-                distance[at] = np.sqrt(squares.min())
-    return Matches(lesion, distance)
+    """Measure each point once, for any tolerance up to `reach`. Of lesions as near, it takes the one seen last."""
+    return match_variants(clips, tracks_of, points, [Variant(allowance, reach)])[0]
+
+
+def match_variants(
+    clips: FrameSet, tracks_of: Callable[[int], Tracks], points: Points, variants: Sequence[Variant]
+) -> list[Matches]:
+    """The matches under each variant. `tracks_of(clip)` is asked once for a clip, and for one clip at a time."""
+    size, first_lesion = len(points.frame), clips.first_lesion
+    found = [Matches(np.full(size, -1, np.intp), np.full(size, np.inf)) for _ in variants]
+    by_clip = np.argsort(points.frame, kind="stable")
+    bounds = points.frame[by_clip].searchsorted(np.arange(len(clips.lesions) + 1))
+    for clip in np.flatnonzero(clips.lesions * np.diff(bounds)).tolist():
+        own, outlines = by_clip[bounds[clip] : bounds[clip + 1]], SearchTree.of(tracks_of(clip))
+        pixels, last = np.floor(points.xy[own].T).astype(np.int32, order="C"), points.video_frames[own]
+        for variant, matches in zip(variants, found, strict=True):
+            tree = outlines.of_boxes() if variant.boxes else outlines
+            first = clips.timings[clip].earliest_within(last, variant.allowance)
+            lesion, matches.distance[own] = tree.nearest(pixels, first, last, variant.reach)
+            matches.lesion[own] = np.where(lesion < 0, -1, lesion + first_lesion[clip])
+    return found

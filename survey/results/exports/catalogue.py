@@ -1,14 +1,16 @@
 """The files that are exported, and which studies have each."""
 
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from survey.ai.prompt_export import PROMPT_COLUMNS, prompt_rows
 from survey.results import by_condition
 from survey.results.exports import (
     answers,
     calibration,
+    clip_lesions,
     late,
     mrmc,
     paired,
@@ -23,6 +25,7 @@ from survey.results.exports.sheets import Rows
 from survey.results.models import Layer
 from survey.results.study_analysis import StudyAnalysis
 from survey.results.uses import Uses
+from survey.site.text import reworded
 
 
 class Export(NamedTuple):
@@ -49,6 +52,10 @@ class FileSet(NamedTuple):
 
 def _has_points(uses: Uses) -> bool:
     return uses.points
+
+
+def _has_points_on_clips(uses: Uses) -> bool:
+    return uses.points and uses.clips
 
 
 def _paired(rows: Callable[[StudyAnalysis], Rows], row_is: str) -> Export:
@@ -140,6 +147,18 @@ EXPORTS = {
         {"lesion": "The lesion's number in its frame"},
         applies=_has_points,
     ),
+    "lesion_groups": Export(
+        by_condition.rows(clip_lesions.by_group),
+        "a lesion and a group",
+        clip_lesions.LESION_COLUMNS,
+        applies=_has_points_on_clips,
+    ),
+    "reactions": Export(
+        by_condition.rows(clip_lesions.reactions),
+        "a lesion that a reader was shown, whatever their status in readers.csv",
+        clip_lesions.REACTION_COLUMNS,
+        applies=_has_points_on_clips,
+    ),
     "spots": Export(
         by_condition.rows(sheets.spots), "a place that many readers marked wrongly", applies=_has_points
     ),
@@ -203,8 +222,15 @@ EXPORTS = {
     "browsers": Export(participants.browsers, "a browser in which a reading was taken", in_workbook=False),
 }
 
+# The fields that differ in a study of clips, by more than the word.
+_FOR_CLIPS: dict[str, dict[str, Any]] = {
+    "lesions": {"rows": by_condition.rows(clip_lesions.lesions), "own": clip_lesions.LESION_COLUMNS},
+    "spots": {"row_is": "a place and moment that many readers marked wrongly"},
+    "calibration": {"row_is": "a device and picture size"},
+}
+
 OTHER_FILES = [
-    # That layout has no place for a condition, a rating or a diagnosis.
+    # That layout has no place for a video frame, a condition, a rating or a diagnosis.
     FileSet(
         lambda study, folder: qualtrics.write(study.first, folder),
         qualtrics.FILES,
@@ -219,7 +245,20 @@ def exports_of(uses: Uses) -> dict[str, Export]:
     exports = {name: export for name, export in EXPORTS.items() if export.applies(uses)}
     for name, row_is in _other_rows(uses).items():
         exports[name] = exports[name]._replace(row_is=row_is)
-    return exports
+    if not uses.clips:
+        return exports
+    return {
+        name.replace("frame", "clip"): _of_clips(export._replace(**_FOR_CLIPS.get(name, {})))
+        for name, export in exports.items()
+    }
+
+
+def _of_clips(export: Export) -> Export:
+    def rows(study: StudyAnalysis) -> Rows:
+        own = export.rows(study)
+        return chain([["clip" if column == "frame" else column for column in next(own)]], own)
+
+    return export._replace(rows=rows, row_is=reworded(export.row_is, "clip"))
 
 
 def _other_rows(uses: Uses) -> dict[str, str]:

@@ -2,17 +2,19 @@
 
 from scoring.rules.tolerance import CARELESS_RATIO, MIN_RUNS
 from scoring.stats.levels import CONFIDENCE_LEVEL
-from survey.results.captions import METRIC_LABELS
+from survey.results.captions import METRIC_LABELS, metric_labels
 from survey.results.exports import sheets
 from survey.results.exports.catalogue import exports_of
 from survey.results.exports.sheets import Rows
 from survey.results.number_words import number_in_words
+from survey.results.report.clip_rules import MERGED, MOMENT, POOR_PLAYBACK
 from survey.results.report.reference_standard import SOURCES
 from survey.results.study_analysis import StudyAnalysis
+from survey.site.text import reworded
 from survey.studies.models import Design
 
 _CARELESS = f"over {number_in_words(CARELESS_RATIO)} times the median run's"
-MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LABELS.items()} | {
+MEANINGS = {
     "a": "The first group",
     "action": "click, or undo for a take-back",
     "answer": "What the reader chose or wrote",
@@ -55,6 +57,7 @@ MEANINGS = {name: f"{label.name}: {label.meaning}" for name, label in METRIC_LAB
     "left_out": f"Runs left out for an error {_CARELESS}",
     "lesion": "The number of the nearest lesion in its frame",
     "lesions": "Lesions in the frame",
+    "local_hour": "The hour on the reader's own clock, from 0 to 23. Empty if it is not known",
     "low": f"The lower end of the {CONFIDENCE_LEVEL} interval for new readers of new cases",
     "maybe_seen": "Whether another browser may have shown the reader this frame before",
     "measured": "Mean click error in this study, in frame pixels",
@@ -123,10 +126,27 @@ for _name in ("sens", "spec"):
         f"{_name}_set_high": f"The upper end of that difference's {CONFIDENCE_LEVEL} interval on these frames",
         f"{_name}_percentile": f"The model's percentile among the reference group, in {_metric}",
     }
+_OF_CLIPS = {
+    "alarm": f"Whether FP counts the point: it is no hit, and did not come {MERGED}",
+    "at_seconds": "Seconds into the clip",
+    "clip": "The clip's name",
+    "distance": f"Pixels to the nearest lesion {MOMENT}; 0 inside. Empty without one, or for a model's false point",
+    "height": "Height in pixels",
+    "hit": f"Whether the point is within the tolerance of a lesion {MOMENT}",
+    "playback": f"good; or stalled, dropped or both if the clip {POOR_PLAYBACK}. Empty if imported",
+    "stalls": "How often the clip stalled",
+    "video_frame": "The video frame that was on screen, from 0",
+    "video_frames_dropped": "Video frames that the browser did not show in time",
+    "video_frames_shown": "Video frames that the browser showed",
+    "width": "Width in pixels",
+}
 
 
 def _meanings(study: StudyAnalysis) -> dict[str, str]:
-    meanings = dict(MEANINGS)
+    labels = metric_labels(study.uses.noun)
+    meanings = {name: f"{label.name}: {label.meaning}" for name, label in labels.items()} | MEANINGS
+    if study.uses.clips:
+        meanings |= _OF_CLIPS
     if study.study.design == Design.SECOND_LOOK:
         meanings["action"] = (
             "click, or undo for a take-back; in the second look, also kept for a point of the first, "
@@ -144,4 +164,4 @@ def dictionary(study: StudyAnalysis) -> Rows:
         meanings = shared | export.own
         for column in next(export.rows(study)):
             meaning = "From frames.csv" if column.startswith(sheets.METADATA) else meanings[column]
-            yield (f"{name}.csv", export.row_is, column, meaning)
+            yield (f"{name}.csv", export.row_is, column, reworded(meaning, study.uses.noun))

@@ -12,6 +12,7 @@ from survey.results.exports.sheets import Rows
 from survey.results.exports.writers import write_csv
 from survey.results.facts import Facts
 from survey.results.study_analysis import StudyAnalysis
+from survey.site.text import reworded
 
 FILES = {
     "rjafroc.xlsx": "For RJafroc: the readers' answers, in its Excel format",
@@ -33,9 +34,9 @@ IMRMC_TITLES = {
 def write_mrmc(study: StudyAnalysis, folder: Path) -> None:
     workbook, table = datasets(study)
     fitting = write_rjafroc(folder / "rjafroc.xlsx", workbook)
-    for name, lines in (("mrmcaov.csv", _mrmcaov), ("imrmc.imrmc", _imrmc)):
+    for name, lines in (("mrmcaov.csv", _mrmcaov(table)), ("imrmc.imrmc", _imrmc(table, study.uses.noun))):
         with (folder / name).open("w", encoding="ascii", newline="") as file:
-            file.writelines(lines(table))
+            file.writelines(lines)
     # Unlike our other tables, no byte-order mark: R can take it for part of the first heading.
     write_csv(folder / "mrmc-readers.csv", _reader_key(table.models + table.readers, fitting), "utf-8")
     write_csv(folder / "mrmc-cases.csv", _case_key(study.first.facts, table), "utf-8")
@@ -82,9 +83,9 @@ def _mrmcaov(dataset: Dataset) -> Iterator[str]:
         yield _lines(f"{reader},{treatment},", cases, ratings)
 
 
-def _imrmc(dataset: Dataset) -> Iterator[str]:
+def _imrmc(dataset: Dataset, noun: str) -> Iterator[str]:
     truth, treatments = _truth(dataset), _treatments(dataset) if dataset.readers else []
-    yield f"Polypspot: {IMRMC_TITLES[dataset.paradigm]}\n"
+    yield f"Polypspot: {reworded(IMRMC_TITLES[dataset.paradigm], noun)}\n"
     yield f"N0: {truth.count(0)}\nN1: {truth.count(1)}\n"
     yield f"NR: {len(dataset.readers)}\nNM: {len(treatments)}\nBEGIN DATA:\n"
     yield from (f"truth,{case},truth,{own}\n" for case, own in enumerate(truth, 1))
@@ -105,7 +106,7 @@ def _reader_key(everyone: list[Observer], fitting: int) -> Rows:
 
 
 def _case_key(facts: Facts, dataset: Dataset) -> Rows:
-    yield ("case", "frame", "lesion", "patient", "cluster", "rjafroc_case", "rjafroc_lesion")
+    yield ("case", facts.noun, "lesion", "patient", "cluster", "rjafroc_case", "rjafroc_lesion")
     layout, first = Layout.of(dataset.frames), dataset.frames.first_lesion
     units = [
         (column, lesion - first[column] + 1, *layout.lesion_ids[lesion])

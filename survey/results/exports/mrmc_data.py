@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.clips.alarms import alarm_of
 from scoring.rules.frames import FrameSet
 from scoring.rules.ratings import UNMARKED, UNRATED, Ratings, Values
 from survey.results.analysis import Analysis
@@ -141,6 +142,11 @@ def _split(conditions: list[Ratings]) -> list[list[Rated]]:
         frames[frames == UNMARKED] = unmarked
         # Points are in the order of their readers.
         false = ratings.found < 0
+        if ratings.frames.timings:
+            # An alarm is one false mark, with the highest rating of its points.
+            alarm = alarm_of(ratings.frames, ratings.points, false)
+            np.maximum.at(marks, alarm[false], marks[false])
+            false = alarm == np.arange(len(alarm))
         ends = np.searchsorted(ratings.points.reader[false], np.arange(len(frames) + 1)).tolist()
         where, marks = ratings.points.frame[false], marks[false]
         return [

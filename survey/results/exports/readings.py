@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from scoring.rules.calibration import DEVICES
+from scoring.rules.points import point_fields
 from survey.readings.models import Trial
 from survey.results.exports.sheets import Rows, round_of
 from survey.results.exports.writers import Exact, as_given
@@ -17,13 +18,27 @@ from survey.results.stored_trials import CONFIDENT
 from survey.studies.models import Condition
 
 CONFIDENCE = {code: word for word, code in CONFIDENT.items()}
-Point = tuple[float, float, float | None]
+# A point's values, and then its rating.
+Point = tuple[Any, ...]
+
+
+def place_columns(condition: Condition) -> list[str]:
+    """The columns that say where a point is."""
+    return [*["video_frame"] * condition.study.has_clips, "x", "y"] if condition.takes_points else []
+
+
+def place_cells(point: Sequence[float]) -> dict[str, Any]:
+    """By the names of those columns."""
+    return {
+        name: int(value) if name == "video_frame" else Exact(value)
+        for name, value in point_fields(tuple(point)).items()
+    }
 
 
 def answer_columns(condition: Condition, is_rated: bool) -> list[str]:
     """The columns that say what was answered on a frame."""
     return [
-        *(["x", "y"] if condition.takes_points else []),
+        *place_columns(condition),
         *([Trial.Question.RATING.value] if is_rated else []),
         *([Trial.Question.DIAGNOSIS.value, Trial.Question.CONFIDENCE.value] if condition.diagnoses else []),
     ]
@@ -37,12 +52,9 @@ def answer_cells(
     confidence: str | None,
 ) -> Iterator[list[Any]]:
     """A frame's rows: one for each point and its rating, and one without a point for the frame's own rating."""
-    rows: list[tuple[Any, ...]] = [(Exact(x), Exact(y), own) for x, y, own in points]
-    if rating is not None or not rows:
-        rows.append((None, None, rating))
-    for x, y, own in rows:
-        cells = {"x": x, "y": y, "rating": as_given(own), "diagnosis": diagnosis, "confidence": confidence}
-        yield [cells[name] for name in columns]
+    for *place, own in [*points, (rating,)] if rating is not None or not points else points:
+        cells = {"rating": as_given(own), "diagnosis": diagnosis, "confidence": confidence}
+        yield list(map((cells | place_cells(place) if place else cells).get, columns))
 
 
 def _known(rating: float) -> float | None:
@@ -52,14 +64,12 @@ def _known(rating: float) -> float | None:
 def _points_by_frame(facts: Facts) -> Iterator[dict[int, list[Point]]]:
     """For each reading in turn, its points on each frame."""
     bounds = np.searchsorted(facts.points.reader, np.arange(len(facts.readings) + 1)).tolist()
+    columns = (facts.points.frame, *facts.points.xy.T, facts.points.video_frame, facts.point_rating)
     for start, stop in pairwise(bounds):
         points = defaultdict(list)
-        own = (
-            values[start:stop].tolist()
-            for values in (facts.points.frame, facts.points.xy, facts.point_rating)
-        )
-        for column, (x, y), rating in zip(*own, strict=True):
-            points[column].append((x, y, _known(rating)))
+        own = (values[start:stop].tolist() for values in columns if values is not None)
+        for column, *place, rating in zip(*own, strict=True):
+            points[column].append((*place, _known(rating)))
         yield points
 
 

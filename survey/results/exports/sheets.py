@@ -72,7 +72,12 @@ def comparisons(analysis: Analysis) -> Rows:
 
 
 def models(analysis: Analysis) -> Rows:
-    columns = ("model", *METRICS, *COMPARISON_COLUMNS)
+    columns = (
+        "model",
+        *METRICS,
+        *["alarms_per_minute"] * analysis.facts.study.has_clips,
+        *COMPARISON_COLUMNS,
+    )
     yield (*columns, "kind", "threshold", "detections", "outside")
     for scored, comparison in zip(analysis.judged_models, analysis.model_comparisons, strict=True):
         model = scored.model
@@ -147,10 +152,20 @@ def lesions(analysis: Analysis) -> Rows:
 
 
 def spots(analysis: Analysis) -> Rows:
-    yield ("frame", "x", "y", "readers", "points", "cause", "models")
+    when = ("video_frame", "at_seconds") if analysis.facts.study.has_clips else ()
+    yield ("frame", *when, "x", "y", "readers", "points", "cause", "models")
     for one in analysis.spots:
         spot, name = one.spot, analysis.facts.frames[one.column].name
-        yield (name, spot.x, spot.y, spot.readers, spot.points, one.cause, "; ".join(one.models))
+        yield (
+            name,
+            *map(vars(spot).get, when),
+            spot.x,
+            spot.y,
+            spot.readers,
+            spot.points,
+            one.cause,
+            "; ".join(one.models),
+        )
 
 
 def records(rows: Rows) -> list[dict[str, Any]]:

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
+from scoring.rules.clips.spots import CLIP_RADIUS_SHARE
 from scoring.rules.contours import contours
 from scoring.rules.hotspots import RADIUS_SHARE
+from scoring.rules.points import Point
 from scoring.rules.regions import find_regions
 from survey.results.gallery.data import Selection
 from survey.results.gallery.scene import Label, Line, Scene
@@ -105,9 +107,10 @@ def overlay(frame: Stimulus, column: int, selection: Selection, width: int) -> S
     return scene
 
 
-def close_up(frame: Stimulus, x: float, y: float, width: int = 480) -> Scene:
+def close_up(frame: Stimulus, centre: Point, width: int = 480) -> Scene:
     """The surroundings of a spot, with nothing over them but its circle."""
-    radius = RADIUS_SHARE * frame.width
+    x, y = centre[:2]
+    radius = (CLIP_RADIUS_SHARE if frame.is_clip else RADIUS_SHARE) * frame.width
     left, top, scale = round(x - 4 * radius), round(y - 3 * radius), width / (8 * radius)
     whole = Image.open(io.BytesIO(blanking.picture(frame)))
     picture = whole.crop((left, top, left + math.ceil(8 * radius), top + math.ceil(6 * radius)))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from scoring.stats.intervals import MIN_READERS, NO_CASES, Interval
 from scoring.stats.levels import CONFIDENCE_LEVEL
+from survey.site.text import reworded
 
 ALL_READERS = "All readers"
 INTERVALS = (
@@ -31,7 +32,8 @@ def group_label(group: str | None) -> str:
     return ALL_READERS if group is None else group
 
 
-def interval_note(intervals: Iterable[Interval]) -> str:
+def interval_note(intervals: Iterable[Interval], noun: str) -> str:
     too_few = f"Both need {MIN_READERS} readers with a value."
-    whys = (one.why for one in intervals if one.why and one.estimate is not None)
-    return " ".join([INTERVALS, *dict.fromkeys(why if why == NO_CASES else too_few for why in whys)])
+    lacking = (one for one in intervals if one.why and one.estimate is not None)
+    whys = dict.fromkeys(NO_CASES if one.bounds(on_set=True) else too_few for one in lacking)
+    return reworded(" ".join([INTERVALS, *whys]), noun)

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from survey.results.captions import POINT_LABELS
+from survey.results.captions import point_labels
 from survey.results.exports.catalogue import exports_of, file_sets_of
 from survey.results.exports.dictionary import dictionary
 from survey.results.exports.writers import write_csv, write_workbook
@@ -46,7 +46,7 @@ class Report:
         galleries = {
             one.facts.condition.name: GalleryData.of(one)
             for one in analysis.conditions
-            if analysis.uses.points
+            if analysis.uses.points and not analysis.uses.clips
         }
         return cls(analysis, blocks, full_summary(analysis, pages), galleries)
 
@@ -55,7 +55,7 @@ def write_all(report: Report, folder: Path) -> None:
     """Write every figure and file into the folder."""
     analysis = report.analysis
     labels = {one.facts.condition.name: one.facts.condition.get_name_display() for one in analysis.conditions}
-    demo = "Synthetic frames, simulated readers" if analysis.study.synthetic else ""
+    demo = f"Synthetic {analysis.uses.noun}s, simulated readers" if analysis.study.synthetic else ""
     # Pillow and SciPy let go of the interpreter, so the frames are drawn on the other core meanwhile.
     with ThreadPoolExecutor(1) as thread:
         galleries = [
@@ -120,7 +120,7 @@ def _write_report(report: Report, galleries: list[tuple[Selection, list[Card]]],
         "computed_at": analysis.first.facts.read_at,
         "summary": report.summary,
         "titles": titles_of(analysis.uses),
-        "metrics": POINT_LABELS.values(),
+        "metrics": point_labels(analysis.uses.noun),
         "embedded": embedded(folder),
         "galleries": [
             (readers.condition, data_url(legend(readers).png(), "image/png"), cards)

@@ -8,6 +8,7 @@ from survey.readings.exclusions import counted_as
 from survey.results.analysis import Analysis
 from survey.results.protocol import imported, time_limit
 from survey.results.report import procedure, reference_standard
+from survey.results.report.clip_rules import MERGED, MOMENT
 from survey.results.report.participation import flow, study_flow
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
@@ -17,11 +18,14 @@ def basis(study: StudyAnalysis) -> str:
     first, uses = study.first, study.uses
     people, lesions = study.participants.values(), first.facts.frame_set.lesions
     simulated = sum(person.source == "simulated" for person in people)
-    demo = f"The frames are synthetic, and {simulated} of the {len(people)} {counted_as(study.study)}s simulated."
-    frames = f"Frames: {len(lesions)}."
+    demo = f"The {uses.noun}s are synthetic, and {simulated} of the {len(people)} {counted_as(study.study)}s simulated."
+    counted = f"{uses.noun.title()}s: {len(lesions)}"
+    if uses.clips:
+        counted += f" ({first.facts.frame_set.seconds.sum():.0f} s in all)"
+    frames = f"{counted}."
     if uses.masks:
         frames = (
-            f"Frames: {len(lesions)}, of which {(lesions == 0).sum()} lesion-free; lesions: {lesions.sum()}. "
+            f"{counted}, of which {(lesions == 0).sum()} lesion-free; lesions: {lesions.sum()}. "
             f"{reference_standard.boxes_sentence(first.facts.frames)}".strip()
         )
     sentences = [
@@ -33,11 +37,13 @@ def basis(study: StudyAnalysis) -> str:
         _limits(study),
     ]
     if uses.points:
+        moment = f" {MOMENT}" * uses.clips
         sentences.append(
-            "A point finds its nearest lesion if it is within the device's click error, taken from "
+            f"A point finds its nearest lesion{moment} if it is within the device's click error, taken from "
             f"{tolerance_source(first)}."
         )
-    return " ".join(sentences)
+        sentences += [f"Any other point is a false alarm, unless it comes {MERGED}."] * uses.clips
+    return " ".join(filter(None, sentences))
 
 
 def _readers(study: StudyAnalysis) -> str:
@@ -54,6 +60,8 @@ def _limits(study: StudyAnalysis) -> str:
     """The time and points allowed per frame. It claims no time limit that readings exceeded."""
     condition = study.first.facts.condition
     points = plural(condition.max_points, "point")
+    if study.uses.clips:
+        return f"Limit per clip: {points}." if condition.takes_points and condition.max_points else ""
     if all(map(time_limit, study.conditions)):
         if condition.takes_points:
             return f"Limits per frame: {condition.seconds} s and {points}."

@@ -8,8 +8,10 @@ from survey.results.models import Layer
 from survey.results.report import (
     calibration,
     diagnoses,
+    lesions,
     methods,
     mistakes,
+    model_tables,
     participation,
     performance,
     ratings,
@@ -60,6 +62,12 @@ PAGES = {
         _has_points,
         quick=by_condition.blocks(performance.mean_tables),
     ),
+    "lesions": Page(
+        "By lesion",
+        by_condition.blocks(lesions.blocks),
+        lambda uses: uses.clips and uses.points,
+        Layer.STATISTICS,
+    ),
     "ratings": Page("Ratings", ratings.blocks, lambda uses: uses.ratings, methods=ratings.sentences),
     "diagnoses": Page(
         "Diagnoses",
@@ -70,7 +78,9 @@ PAGES = {
     ),
     "comparisons": Page("Comparisons", by_condition.blocks(significance.blocks), layer=Layer.STATISTICS),
     "models": Page(
-        "Models", lambda study: performance.model_blocks(study.first), lambda uses: uses.masks or uses.prompts
+        "Models",
+        lambda study: model_tables.model_blocks(study.first),
+        lambda uses: uses.masks or uses.prompts,
     ),
     "sensitivity": Page(sensitivity.TITLE, by_condition.blocks(sensitivity.blocks), _has_points),
     "participation": Page("Participation", _participation, layer=Layer.SCORES, quick=_participation),
@@ -91,6 +101,8 @@ def pages_of(uses: Uses) -> dict[str, Page]:
 def titles_of(uses: Uses) -> dict[str, str]:
     # Aided or taught readers are no baseline, and conditions are compared too.
     others = {"baseline": "Detection", "comparisons": "Between groups"} if uses.conditions else {}
+    if uses.clips:
+        others["gallery"] = "Replay"
     if not uses.points:
         others["timing"] = "Time"
     return {name: others.get(name, page.title) for name, page in pages_of(uses).items()}

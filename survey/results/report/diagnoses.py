@@ -13,6 +13,7 @@ from survey.results.report.answer_tables import METHOD, PAIRED, group_label, int
 from survey.results.report.blocks import Block, Cell, TableBlock, worded
 from survey.results.report.verdicts import interval_cell
 from survey.results.study_analysis import StudyAnalysis
+from survey.site.text import reworded
 from survey.studies.texts import translated
 
 EMPTY = "This appears once a reading with diagnoses is complete."
@@ -36,10 +37,10 @@ def blocks(study: StudyAnalysis) -> list[Block]:
 
 def sentences(study: StudyAnalysis) -> Iterator[str]:
     yield (
-        "A frame left without a diagnosis counts against accuracy, sensitivity and specificity, and is in no "
-        "predictive value. Fleiss' kappa is over the answers given, in Gwet's form for missing ratings."
+        f"A {study.uses.noun} left without a diagnosis counts against accuracy, sensitivity and specificity, and is "
+        "in no predictive value. Fleiss' kappa is over the answers given, in Gwet's form for missing ratings."
     )
-    yield f"Rates of diagnoses are means over readers. {METHOD}"
+    yield f"Rates of diagnoses are means over readers. {reworded(METHOD, study.uses.noun)}"
     if any("confident_acc" in one.metrics_by_name for one in study.conditions):
         facts = study.first.facts
         npv = (
@@ -61,7 +62,7 @@ def _condition_blocks(study: StudyAnalysis, analysis: Analysis) -> list[Block]:
     own = study.diagnoses[analysis.facts.condition.name]
     groups = [(group_label(name), own[name]) for name in shown_groups(own)]
     found: list[Block] = [
-        _overall(groups, study.is_paired),
+        _overall(groups, study.is_paired, study.uses.noun),
         _by_class(analysis, groups, False),
         _confusion(analysis, groups, False),
     ]
@@ -71,7 +72,7 @@ def _condition_blocks(study: StudyAnalysis, analysis: Analysis) -> list[Block]:
     return found
 
 
-def _overall(groups: Groups, is_paired: bool) -> TableBlock:
+def _overall(groups: Groups, is_paired: bool, noun: str) -> TableBlock:
     def cell(key: RateKey, own: GroupDiagnoses) -> Cell:
         interval = own.rates[key].interval
         return Cell(interval.estimate) if key.metric == "kappa" else interval_cell(interval)
@@ -80,10 +81,10 @@ def _overall(groups: Groups, is_paired: bool) -> TableBlock:
     rows = [[OVERALL[key], *(cell(key, own) for _, own in groups)] for key in keys]
     header = ["Metric", *(f"{name} (n = {own.rates[RateKey('acc')].n})" for name, own in groups)]
     note = (
-        "Means over readers, in percent. A time-out is no answer: accuracy and the shares are of all frames, "
+        f"Means over readers, in percent. A time-out is no answer: accuracy and the shares are of all {noun}s, "
         "answered or not. Kappa is the readers' agreement with each other beyond chance, right or wrong, over the "
         "answers given: 1 is complete, and 0 is chance. "
-    ) + interval_note(own.rates[key].interval for key in keys for _, own in groups)
+    ) + interval_note((own.rates[key].interval for key in keys for _, own in groups), noun)
     note += f" {PAIRED}" * is_paired
     return TableBlock("Diagnosis table", "Accuracy and agreement", header, rows, note, empty=EMPTY)
 

@@ -3,8 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.flags import MIN_LESIONS_UNMARKED, TOO_FAST_SECONDS
+from scoring.rules.frames import FrameSet
+from scoring.rules.lesions import MIN_LESION_AREA
 from scoring.rules.outliers import FENCE, MIN_GROUP_FOR_OUTLIERS
 from scoring.stats.permutation import RESAMPLES
 from survey.readings.exclusions import counted_as
@@ -16,6 +20,7 @@ from survey.results.protocol import imported
 from survey.results.report import procedure, reference_standard, response_rates
 from survey.results.report.basis import imported_times, tolerance_source
 from survey.results.report.blocks import Block, TextBlock
+from survey.results.report.clip_rules import MERGED, MOMENT, POOR_PLAYBACK
 from survey.results.report.participation import seen_twice, study_flow
 from survey.results.report.verdicts import methods_sentence
 from survey.results.study_analysis import StudyAnalysis
@@ -36,13 +41,14 @@ def blocks(study: StudyAnalysis, statistics: Iterable[str] = ()) -> list[Block]:
 
 def _materials(study: StudyAnalysis) -> Iterator[str]:
     condition, frames = study.first.facts.condition, study.first.facts.frame_set
+    noun = frames.noun
     if study.study.synthetic:
-        yield "This is a demonstration, with synthetic frames and simulated readers."
+        yield f"This is a demonstration, with synthetic {noun}s and simulated readers."
     origin, spread = ", whose cases were not given", ""
     if frames.cases_known:
         origin = f" from {plural(frames.cases, 'case')}"
         spread = f" (in {plural(frames.lesion_cases, 'case')})"
-    comprised = f"The study comprised {plural(len(frames.lesions), 'frame')}{origin}"
+    comprised = f"The study comprised {plural(len(frames.lesions), noun)}{_lengths(frames)}{origin}"
     if study.uses.masks:
         yield (
             f"{comprised}: {(frames.lesions > 0).sum()} showed {plural(int(frames.lesions.sum()), 'lesion')}{spread}, "
@@ -54,21 +60,32 @@ def _materials(study: StudyAnalysis) -> Iterator[str]:
     if study.uses.diagnoses:
         truths = Counter(frame.metadata[condition.diagnosis_column] for frame in study.first.facts.frames)
         counts = "; ".join(f"{value}: {truths[value]}" for value in condition.diagnosis_values)
-        yield f"Each frame had a true diagnosis ({counts})."
+        yield f"Each {noun} had a true diagnosis ({counts})."
         changes = [frame.diagnosis_changed_at for frame in study.first.facts.frames]
         if (opened := study.study.opened_at) and (late := sum(at > opened for at in changes if at)):
-            yield f"The true diagnosis of {plural(late, 'frame')} was changed after the study had opened."
+            yield f"The true diagnosis of {plural(late, noun)} was changed after the study had opened."
     yield from procedure.sentences(study)
     if n := sum(person.source == "imported" for person in study.participants.values()):
         points = (
-            f", counting the last {plural(condition.max_points, 'point')} on a frame"
-            if study.uses.points
+            f", counting the last {plural(condition.max_points, 'point')} on a {noun}"
+            if study.uses.points and condition.max_points
             else ""
         )
         count = plural(n, "reader") if study.is_paired else f"n = {n}"
         yield f"Readings collected elsewhere were imported ({count}){points}."
-    if any(imported(one).any() for one in study.conditions):
+    if not study.uses.clips and any(imported(one).any() for one in study.conditions):
         yield imported_times(study)
+
+
+def _lengths(frames: FrameSet) -> str:
+    if not frames.timings:
+        return ""
+
+    def span(values: Iterable[float]) -> str:
+        low, *_, high = sorted(2 * [round(value, 2) for value in values])
+        return f"{low:g}" if low == high else f"{low:g} to {high:g}"
+
+    return f" ({span(frames.seconds)} s each, at {span(one.fps for one in frames.timings)} video frames a second)"
 
 
 def _exclusions(study: StudyAnalysis) -> Iterator[str]:
@@ -79,11 +96,15 @@ def _exclusions(study: StudyAnalysis) -> Iterator[str]:
     rule = f"a median time on a frame under {TOO_FAST_SECONDS:g} s"
     if study.study.design == Design.SECOND_LOOK:
         rule += " in the first look"
-    if study.uses.points and facts.frame_set.lesions.sum() >= MIN_LESIONS_UNMARKED:
+    must_mark = study.uses.points and facts.frame_set.lesions.sum() >= MIN_LESIONS_UNMARKED
+    if study.uses.clips:
+        rule = "no point at all" * bool(must_mark)
+    elif must_mark:
         rule += ", or with no point at all,"
     kept = f"; the researchers kept {put_back} more" if put_back else ""
     count = plural(len(by_rule), "reader") if study.is_paired else f"n = {len(by_rule)}"
-    yield f"Finished readings with {rule} were excluded ({count}{kept})."
+    if rule:
+        yield f"Finished readings with {rule} were excluded ({count}{kept})."
     if by_hand := sum(bool(person.exclusion) for person in study.participants.values()):
         yield f"The researchers excluded {plural(by_hand, counted_as(study.study))} for other reasons."
 
@@ -133,13 +154,28 @@ def _readers(study: StudyAnalysis) -> Iterator[str]:
     if twice:
         yield (
             f"After a change of device, {plural(len(set(twice)), 'reader')} saw or may have seen "
-            f"{plural(len(twice), 'frame')} twice{' in one condition' if both else ''}; the answer that arrived "
-            "first was scored."
+            f"{plural(len(twice), study.uses.noun)} twice{' in one condition' if both else ''}; the answer that "
+            "arrived first was scored."
+        )
+    if study.uses.clips and any(person.source == "live" for person in study.participants.values()):
+        poor = np.concatenate([one.facts.disturbed[one.included].ravel() for one in study.conditions])
+        yield (
+            f"A clip was marked if it {POOR_PLAYBACK}, and still scored: {poor.sum()} of the {poor.size} shown to "
+            "the readers analysed."
         )
 
 
 def _rules(study: StudyAnalysis) -> Iterator[str]:
-    if study.uses.points:
+    if study.uses.points and study.uses.clips:
+        yield (
+            f"A lesion was visible in the video frames where it covered {MIN_LESION_AREA} pixels or more. A point "
+            "found the nearest lesion that it lay on, or within the device's mean click error of, "
+            f"{MOMENT}; the error was taken from {tolerance_source(study.first)}. A lesion found was a true positive "
+            "(TP) and one not found a false negative (FN). A point that found no lesion was a false alarm (FP), "
+            f"unless it came {MERGED}, and a lesion-free clip without a point was a true negative (TN). False alarms "
+            "a minute are FP over the length of all clips."
+        )
+    elif study.uses.points:
         yield (
             "A point found its nearest lesion if it lay on it or within the device's mean click error, taken from "
             f"{tolerance_source(study.first)}. A lesion found was a true positive (TP) and one not found a false "
@@ -159,9 +195,11 @@ def _models(analysis: Analysis) -> Iterator[str]:
     facts = analysis.facts
     if analysis.judged_models:
         known = facts.frame_set.cases_known
-        scope = "separately on these frames and on new cases" if known else "on these frames"
+        scope = f"separately on these {facts.noun}s and on new cases" if known else f"on these {facts.noun}s"
+        where = " in each video frame" * facts.study.has_clips
         yield (
-            "Models were scored by the same rule without tolerance, taking the centre of each predicted region or box. "
+            "Models were scored by the same rule without tolerance, taking the centre of each predicted region or "
+            f"box{where}. "
             f"A model was non-inferior to the group {analysis.reference_group}{BASELINE_READERS[facts.condition.name]} "
             f"if the intervals for its differences in both sensitivity and specificity lay above "
             f"−{facts.study.margin:g} percentage points, judged {scope}."

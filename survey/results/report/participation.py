@@ -51,7 +51,7 @@ def _stages(facts: Facts, people: Collection[Participant], statuses: Counter[str
 
 
 def _flow(analysis: Analysis) -> TableBlock:
-    n = flow(analysis)
+    n, noun = flow(analysis), analysis.facts.noun
     outside = "simulated" if analysis.facts.study.synthetic else "collected elsewhere and imported"
     started = (
         f"{n['live']} from a link, {n['outside']} {outside}"
@@ -66,9 +66,9 @@ def _flow(analysis: Analysis) -> TableBlock:
         ("Invited", "Personal links made here", n["invited"] or None),
         ("Started", started, n["started"]),
         *([("− Excluded", "For the reasons below", n["excluded"])] if n["excluded"] else []),
-        *([("− Not begun", "Saw no frame in this condition", unbegun)] if unbegun else []),
-        ("− Partial", "Did not see every frame", n["partial"] - unbegun),
-        ("Complete", "Saw every frame, and are not excluded", n["complete"]),
+        *([("− Not begun", f"Saw no {noun} in this condition", unbegun)] if unbegun else []),
+        ("− Partial", f"Did not see every {noun}", n["partial"] - unbegun),
+        ("Complete", f"Saw every {noun}, and are not excluded", n["complete"]),
         *([("− Outliers", outliers, n["outlier"])] if analysis.facts.removes_outliers else []),
         ("Analysed", analysed, Cell(n["included"], strong=True)),
     ]
@@ -85,7 +85,7 @@ def _mean_and_sd(values: NDArray[np.float64]) -> list[Cell]:
 
 def _span_note(facts: Facts) -> str:
     if facts.study.design == Design.SECOND_LOOK:
-        return "Start to finish holds both looks at each frame, and any break."
+        return f"Start to finish holds both looks at each {facts.noun}, and any break."
     if facts.condition.name:
         return "Start to finish is that of this round, with any break. A first round also holds the practice."
     calibration = ", calibration" if facts.condition.takes_points else ""
@@ -93,17 +93,17 @@ def _span_note(facts: Facts) -> str:
 
 
 def _demographics(analysis: Analysis) -> TableBlock:
-    complete = analysis.complete
+    complete, noun = analysis.complete, analysis.facts.noun
     spans = [
         (r.completed_at - r.started_at).total_seconds() if r.completed_at and r.started_at else np.nan
         for r in analysis.facts.readings
     ]
     times = {
-        "Time on frames (s)": analysis.facts.seconds.sum(1),
+        f"Time on {noun}s (s)": analysis.facts.seconds.sum(1),
         "Start to finish (s)": np.array(spans, float),
     }
     outliers = ", outliers included" if analysis.facts.removes_outliers else ""
-    note = f"Complete readings{outliers}. Time on frames is the sum of the frames' visible times."
+    note = f"Complete readings{outliers}. Time on {noun}s is the sum of the {noun}s' visible times."
     if np.isnan(times["Start to finish (s)"][complete]).all():
         del times["Start to finish (s)"]
     else:
@@ -170,7 +170,8 @@ def _seen_twice(analysis: Analysis) -> list[TableBlock]:
         "Among the readers analysed. It happens when a reader changes device while answers are unsent. The answer "
         "that arrived first is scored, and the other is in late_answers.csv."
     )
+    shown = f"{facts.noun.title()}s"
     table = TableBlock(
-        "Seen twice", "Frames seen twice", ("Frames", "Meaning", "Number", "Readers"), rows, note, 2
+        "Seen twice", f"{shown} seen twice", (shown, "Meaning", "Number", "Readers"), rows, note, 2
     )
     return [table] if twice.any() else []

@@ -2,20 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.files.baseline import BASELINE_READERS
+from scoring.rules.clips.alarms import alarms_per_minute
+from scoring.rules.counts import Counts
 from scoring.rules.metrics import METRICS, group_deviations, group_means, named, reader_metrics
 from survey.results.analysis import Analysis
-from survey.results.captions import METRIC_LABELS
+from survey.results.captions import point_labels
 from survey.results.report import figures, verdicts
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, worded
 
-HEADER = tuple(METRIC_LABELS[name].short for name in METRICS)
 MEANS = (
     "Means over readers, with the standard deviation below. TP to FN are counts, and the rest percentages."
 )
@@ -50,6 +49,25 @@ def mean_tables(analysis: Analysis) -> list[Block]:
     return [_by_group(analysis), _by_device(analysis), _adr(analysis), *_by_modality(analysis)]
 
 
+def _columns(analysis: Analysis) -> list[str]:
+    return [label.short for label in point_labels(analysis.facts.noun)]
+
+
+def _note(analysis: Analysis) -> str:
+    return MEANS + " Alarms/min is the false alarms in a minute of clips." * analysis.facts.study.has_clips
+
+
+def _metrics(
+    analysis: Analysis, counts: Counts, only: NDArray[np.bool_] | None = None
+) -> NDArray[np.float64]:
+    """The table's columns for each row of these counts, over all frames or over those that `only` marks."""
+    frames = analysis.facts.frame_set
+    metrics = reader_metrics(frames, counts, only)
+    if not frames.timings:
+        return metrics
+    return np.column_stack([metrics, alarms_per_minute(frames, counts.fp, only)])
+
+
 def _summarised(values: NDArray[np.float64]) -> list[Any]:
     """The number of readers, then each metric's mean over its deviation."""
     cells = zip(group_means(values).tolist(), group_deviations(values).tolist(), strict=True)
@@ -60,26 +78,29 @@ def _summarised(values: NDArray[np.float64]) -> list[Any]:
 
 
 def _model_row(metrics: NDArray[np.float64]) -> Sequence[Any]:
-    return [Cell(None, ""), *named(metrics).values()]
+    return [Cell(None, ""), *named(metrics[: len(METRICS)]).values(), *metrics[len(METRICS) :].tolist()]
 
 
 def _by_group(analysis: Analysis) -> TableBlock:
-    rows = [[name, *_summarised(analysis.metrics[members])] for name, members in analysis.groups.items()]
-    rows += [[f"Model: {one.model.name}", *_model_row(one.metrics)] for one in analysis.models]
+    metrics = _metrics(analysis, analysis.counts)
+    of_models = {one.model.name: _metrics(analysis, one.counts)[0] for one in analysis.models}
+    rows = [[name, *_summarised(metrics[members])] for name, members in analysis.groups.items()]
+    rows += [[f"Model: {name}", *_model_row(own)] for name, own in of_models.items()]
     if len(analysis.models) > 1:
-        rows.append(["All models", *_summarised(np.array([one.metrics for one in analysis.models]))])
+        rows.append(["All models", *_summarised(np.array(list(of_models.values())))])
     title = f"Table 3. Metrics by {analysis.factor.lower()}" + (
         ", with the models" if analysis.models else ""
     )
-    return TableBlock("Table 3", title, (analysis.factor, "n", *HEADER), rows, MEANS)
+    return TableBlock("Table 3", title, (analysis.factor, "n", *_columns(analysis)), rows, _note(analysis))
 
 
 def _by_device(analysis: Analysis) -> TableBlock:
-    rows = [
-        [name.title(), *_summarised(analysis.metrics[members])] for name, members in analysis.devices.items()
-    ]
-    note = f"{MEANS} Readers chose their own device, so devices may also differ in who used them (Table 6)."
-    return TableBlock("Table 5", "Table 5. Metrics by device", ("Device", "n", *HEADER), rows, note)
+    metrics = _metrics(analysis, analysis.counts)
+    rows = [[name.title(), *_summarised(metrics[members])] for name, members in analysis.devices.items()]
+    note = f"{_note(analysis)} Readers chose their own device, so devices may also differ in who used them (Table 6)."
+    return TableBlock(
+        "Table 5", "Table 5. Metrics by device", ("Device", "n", *_columns(analysis)), rows, note
+    )
 
 
 def _adr(analysis: Analysis) -> TableBlock:
@@ -99,7 +120,7 @@ def _adr(analysis: Analysis) -> TableBlock:
     among = f"the {cases} cases" if analysis.facts.frame_set.cases_known else "the cases"
     note = f"Of {among} with a lesion, the percentage in which the reader found one; means over readers."
     if not analysis.facts.frame_set.cases_known:
-        note += " A frame without a case counts here as a case of its own."
+        note += f" A {analysis.facts.noun} without a case counts here as a case of its own."
     return TableBlock(
         "Table 7", "Table 7. Simulated adenoma detection rate (ADR)", (analysis.factor, *columns), rows, note
     )
@@ -113,67 +134,16 @@ def _by_modality(analysis: Analysis) -> list[TableBlock]:
     rows, sizes = [], []
     for name in sorted(set(modality.tolist())):
         only = modality == name
-        metrics = reader_metrics(frames, analysis.counts, only)
+        metrics = _metrics(analysis, analysis.counts, only)
         rows += [[name, group, *_summarised(metrics[members])] for group, members in analysis.groups.items()]
         for one in analysis.models:
             rows.append(
-                [name, f"Model: {one.model.name}", *_model_row(reader_metrics(frames, one.counts, only)[0])]
+                [name, f"Model: {one.model.name}", *_model_row(_metrics(analysis, one.counts, only)[0])]
             )
-        sizes.append(f"{name}: {only.sum()} frames, {frames.lesions[only].sum()} lesions.")
-    header = ("Modality", analysis.factor, "n", *HEADER)
-    return [TableBlock("Modality", "Metrics by modality", header, rows, " ".join([MEANS, *sizes]), labels=2)]
-
-
-def model_blocks(analysis: Analysis) -> list[Block]:
-    """`analysis` is of the study's first condition. Without points, there is nothing to hold a model to."""
-    condition, comparisons = analysis.facts.condition, analysis.model_comparisons
-    if not condition.takes_points:
-        return []
-    table = verdicts.verdict_table(comparisons)
-    if not comparisons:
-        return [table]
-    when = BASELINE_READERS[condition.name]
-    group = analysis.reference_group + when
-    froc = verdicts.froc_figure(analysis.facts.frame_set, analysis.panels, comparisons)
-    held, stamp = (f"Models are held to the readers{when}. ", f"Readers{when}") if when else ("", "")
+        sizes.append(f"{name}: {only.sum()} {frames.noun}s, {frames.lesions[only].sum()} lesions.")
+    header = ("Modality", analysis.factor, "n", *_columns(analysis))
     return [
-        replace(table, note=held + table.note),
-        replace(verdicts.forest(comparisons, group), stamp=stamp),
-        replace(froc, note=held + froc.note, stamp=stamp),
-        verdicts.difference_table(comparisons, group),
-        _bare_means(analysis, group),
-    ]
-
-
-def _bare_means(analysis: Analysis, group: str) -> TableBlock:
-    columns = [METRICS.index(name) for name in ("sens", "spec", "acc")]
-    members = analysis.groups[analysis.reference_group]
-    blank = Cell(None, "")
-    rows: list[Sequence[Any]] = []
-    for one, comparison in zip(analysis.models, analysis.model_comparisons, strict=True):
-        answer = {True: "Yes", False: "No", None: "Cannot tell"}[comparison.reaches_baseline]
-        model = one.model
-        output = model.kind if model.threshold is None else f"{model.kind}, cut at {model.threshold:g}"
-        values = one.metrics[columns].tolist()
-        rows.append(
-            (model.name, output, *values, Cell(answer, strong=True), len(one.points.frame), model.outside)
+        TableBlock(
+            "Modality", "Metrics by modality", header, rows, " ".join([_note(analysis), *sizes]), labels=2
         )
-    if rows:
-        readers = (f"Readers: {group}", f"mean of {members.sum()}")
-        rows.append((*readers, *analysis.means(members)[columns].tolist(), blank, blank, blank))
-    header = (
-        "Model",
-        "Output",
-        "Sens",
-        "Spec",
-        "Acc",
-        "Reaches the baseline",
-        "Points",
-        "Outside own region",
-    )
-    note = (
-        "A model reaches the baseline when its sensitivity, specificity and accuracy are all at least the "
-        "readers' means. Models get no tolerance. Each predicted region gives one point, its centroid, "
-        "which for a curved region can fall outside it."
-    )
-    return TableBlock("Model check", "Models against the bare means: the paper's test", header, rows, note, 2)
+    ]

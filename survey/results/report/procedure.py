@@ -11,7 +11,7 @@ from survey.readings.models import Reading
 from survey.results.analysis import Analysis
 from survey.results.models import Status
 from survey.results.study_analysis import StudyAnalysis
-from survey.site.text import plural
+from survey.site.text import plural, reworded
 from survey.studies.designs import wait_of
 from survey.studies.models import Condition, Design, Round
 
@@ -54,7 +54,7 @@ def in_brief(study: StudyAnalysis) -> Iterator[str]:
     if uses.prompts and (run := prompting_run(study.study)):
         yield f"Prompts: {study.conditions[1].facts.condition.prompts} of {run.name}."
     if condition.rating:
-        yield f"Each {condition.rating} is rated."
+        yield reworded(f"Each {condition.rating} is rated.", uses.noun)
     elif uses.ratings:
         yield "The ratings were imported."
     if uses.diagnoses:
@@ -65,7 +65,7 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
     """For the methods paragraph."""
     is_crossover = study.study.design == Design.CROSSOVER
     if study.is_paired:
-        yield DESIGNS[study.study.design]
+        yield reworded(DESIGNS[study.study.design], study.uses.noun)
     if _anyone_here(study):
         yield from _task(study)
         yield from _rounds(study)
@@ -87,22 +87,30 @@ def _task(study: StudyAnalysis) -> Iterator[str]:
         else "consent and practice"
     )
     anew = " and round" if study.study.design in (Design.CROSSOVER, Design.TRAINING) else ""
+    noun, limit = study.uses.noun, f", for up to {condition.seconds} s a frame."
+    if study.uses.clips:
+        limit = ". Each played once, at its true speed and without controls."
     yield (
-        f"{who} used their own device and a web browser (Polypspot). After {before}, the frames were shown in an "
-        f"order drawn at random for each reader{anew}, for up to {condition.seconds} s a frame."
+        f"{who} used their own device and a web browser (Polypspot). After {before}, the {noun}s were shown in an "
+        f"order drawn at random for each reader{anew}{limit}"
     )
     if condition.takes_points:
         where = " in the tests" if study.uses.teaching else ""
-        yield f"Readers left up to {plural(condition.max_points, 'point')} on each, without feedback{where}."
+        points = (
+            f"up to {plural(condition.max_points, 'point')}"
+            if condition.max_points
+            else "any number of points"
+        )
+        yield f"Readers left {points} on each, without feedback{where}."
     if condition.rating:
         rated = "each point" if condition.rating == Condition.Rating.POINT else "it"
         yield (
-            f"Once a frame was covered, they rated {rated} from 1 to {condition.rating_levels} for how sure they "
+            f"Once a {noun} was covered, they rated {rated} from 1 to {condition.rating_levels} for how sure they "
             "were of a lesion."
         )
     if condition.diagnoses:
         yield (
-            f"With the frame covered, they had {condition.diagnosis_seconds} s to choose a diagnosis "
+            f"With the {noun} covered, they had {condition.diagnosis_seconds} s to choose a diagnosis "
             f"({', '.join(condition.diagnosis_values)}), and then said whether their confidence was high or low."
         )
 
@@ -118,8 +126,9 @@ def _rounds(study: StudyAnalysis) -> Iterator[str]:
             else "No washout was set."
         )
     elif design == Design.SECOND_LOOK:
+        again = "saw the clip again" if study.uses.clips else "had the time limit anew"
         yield (
-            "The unaided answer was stored before the prompts were sent. Readers then had the time limit anew, "
+            f"The unaided answer was stored before the prompts were sent. Readers then {again}, "
             "and could change that answer."
         )
     elif design == Design.TRAINING:
@@ -131,8 +140,8 @@ def _rounds(study: StudyAnalysis) -> Iterator[str]:
         explained = sum(any(texts.values()) for texts in frames.values_list("explanation", flat=True))
         explanation = f", with the researchers' explanation on {explained} of them" if explained else ""
         yield (
-            f"Teaching used {plural(frames.count(), 'other frame')}, not scored, on which each answer was followed "
-            f"by {' and '.join(truths)}{explanation}."
+            f"Teaching used {plural(frames.count(), f'other {study.uses.noun}')}, not scored, on which each "
+            f"answer was followed by {' and '.join(truths)}{explanation}."
         )
         if days:
             yield f"The post-test opened {plural(days, 'day')} after the teaching."

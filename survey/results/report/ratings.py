@@ -13,7 +13,7 @@ from survey.results.report.answer_tables import METHOD, PAIRED, group_label, int
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock
 from survey.results.report.verdicts import interval_cell, worded_bounds
 from survey.results.study_analysis import StudyAnalysis
-from survey.site.text import first_few
+from survey.site.text import first_few, reworded
 
 MEANINGS = {
     "auc": "AUC is the chance that a frame with a lesion is rated above one without, wherever the points lie.",
@@ -37,9 +37,9 @@ def blocks(study: StudyAnalysis) -> list[Block]:
     ]
     rows += [one for one in study.areas if one.model is not None]
     metrics, lesions = _metrics(study), study.first.facts.frame_set.lesions
-    empty = "This appears once a reading with ratings is complete."
+    noun, empty = study.uses.noun, "This appears once a reading with ratings is complete."
     if lesions.all() or not lesions.any():
-        empty = "Curves need frames with a lesion and frames without. This study has only one kind."
+        empty = f"Curves need {noun}s with a lesion and {noun}s without. This study has only one kind."
     note = (
         "Each curve is its readers' mean height at every false positive fraction, so its area is their mean area. "
         "A straight stretch joins tied ratings; the last one, what was never rated."
@@ -54,13 +54,16 @@ def blocks(study: StudyAnalysis) -> list[Block]:
 
 
 def sentences(study: StudyAnalysis) -> Iterator[str]:
+    noun = study.uses.noun
     yield (
-        "AUC is the empirical area under the ROC curve of each frame's highest rating, with unrated frames lowest "
+        f"AUC is the empirical area under the ROC curve of each {noun}'s highest rating, with unrated {noun}s lowest "
         "and ties counted as half."
     )
     if "wafroc" in _metrics(study):
-        yield "In the wAFROC area, each frame with lesions has one weight, which its lesions share equally."
-    yield f"Areas are means over readers. {METHOD}"
+        yield f"In the wAFROC area, each {noun} with lesions has one weight, which its lesions share equally."
+        if study.uses.clips:
+            yield "Every point's rating counted, also where several false points made one alarm."
+    yield f"Areas are means over readers. {reworded(METHOD, noun)}"
     if _has_standard(study):
         yield "Standard Obuchowski-Rockette intervals, with Hillis' degrees of freedom, are given beside them."
 
@@ -96,9 +99,9 @@ def _table(study: StudyAnalysis, rows: list[Areas], metrics: list[str], empty: s
 
     notes = [
         "Means over readers, from 0 to 1.",
-        *(MEANINGS[name] for name in metrics),
+        *(reworded(MEANINGS[name], study.uses.noun) for name in metrics),
         "Ties count half.",
-        interval_note(area.interval for one in rows for area in one.by_metric.values()),
+        interval_note((area.interval for one in rows for area in one.by_metric.values()), study.uses.noun),
     ]
     notes += [STANDARD] * _has_standard(study) + [PAIRED] * study.is_paired
     if unscored := [one.model.name for one in study.first.models if one.model.ratings is None]:
@@ -153,7 +156,7 @@ def _curves(study: StudyAnalysis, rows: list[Areas], metrics: list[str]) -> Figu
         title, height = AXES[name]
         axes.set(xlim=(0, 1), ylim=(0, 1), aspect=1, ylabel=height)
         axes.set(
-            xlabel="False positive fraction, of lesion-free frames",
+            xlabel=f"False positive fraction, of lesion-free {study.uses.noun}s",
             title=f"{letter}  {title}" if columns > 1 else "",
         )
     place: Any = "outside upper center" if columns > 1 else "outside right upper"

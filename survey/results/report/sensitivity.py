@@ -1,10 +1,13 @@
 """The page of sensitivity analyses: how the baseline and the verdicts move when a choice changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from scoring.evaluation import model_metrics
+from scoring.rules.clips.matching import ALLOWANCE_SECONDS
 from scoring.stats.bootstrap import mean_and_error
 from scoring.stats.intervals import case_counts
 from scoring.stats.verdict import Verdict
@@ -14,8 +17,11 @@ from survey.results.model_comparison import VERDICT_WORDS
 from survey.results.recounts import Recount
 from survey.results.report import style
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock
+from survey.results.report.clip_rules import POOR_PLAYBACK
+from survey.results.report.ratings import MODEL_DASHES
 from survey.results.report.verdicts import METHOD, interval_cell
 from survey.results.sensitivity import PRIMARY, SensitivityAnalyses, SensitivityAnalysis
+from survey.site.text import reworded
 
 TITLE = "Sensitivity analyses"
 
@@ -24,7 +30,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     subject = f"The {'means' if analysis.facts.condition.name else 'baseline'} of {analysis.reference_group}"
     title = f"{subject} under other choices"
     analyses = SensitivityAnalyses(analysis)
-    of_models = [_model_table(analysis, analyses.recounts)] if analysis.judged_models else []
+    of_models = [_model_table(analysis, analyses)] if analysis.judged_models else []
     if not analysis.included.any():
         empty = "This table fills once a reading is complete."
         return [TableBlock(TITLE, title, (), (), empty=empty), *of_models]
@@ -32,18 +38,21 @@ def blocks(analysis: Analysis) -> list[Block]:
     anew = ", and finds the outliers anew" if analysis.facts.removes_outliers else ""
     note = (
         f"Each row changes one choice{anew}. Other truths apply to readers and models alike, "
-        f"and readers keep their tolerance on top. Bold marks verdicts that differ from the primary ones. {METHOD}"
-    )
+        f"and readers keep their tolerance on top. Bold marks verdicts that differ from the primary ones. "
+    ) + reworded(METHOD, analysis.facts.noun)
+    if analysis.facts.disturbed[analysis.complete].any():
+        note += f" Playback was poor where a clip {POOR_PLAYBACK}."
     sweeping = (
         "One tolerance for every device, and the readers of the primary analysis. Models get no tolerance."
     )
     return [
         _table(analysis, TITLE, title, choices, note),
         *of_models,
+        *(_allowance_blocks(analyses, subject) if analyses.by_allowance else []),
         FigureBlock(
             "figure-10-tolerance",
             "Sensitivity and specificity by tolerance",
-            _curves(analysis, sweep),
+            _curves(analysis, sweep, f"Tolerance ({analysis.facts.noun} pixels)"),
             sweeping,
         ),
         _table(
@@ -56,6 +65,22 @@ def blocks(analysis: Analysis) -> list[Block]:
     ]
 
 
+def _allowance_blocks(analyses: SensitivityAnalyses, subject: str) -> list[Block]:
+    analysis, sweep = analyses.analysis, analyses.allowance_sweep()
+    note = (
+        "A point finds a lesion that was under it up to this long before. The primary analysis allows "
+        f"{ALLOWANCE_SECONDS:g} s. Readers and models get the same allowance, and the readers are those of the "
+        "primary analysis."
+    )
+    drawing = _curves(analysis, sweep, "Allowance (s)", list(analyses.by_allowance.values()))
+    for axes in drawing.axes:
+        axes.axvline(ALLOWANCE_SECONDS, color="#bbb", linewidth=0.6, zorder=0)
+    return [
+        FigureBlock("figure-allowance", "Sensitivity and specificity by allowance", drawing, note),
+        _table(analysis, "Allowance sweep", f"{subject} by allowance", sweep.values(), note),
+    ]
+
+
 def _table(
     analysis: Analysis, key: str, title: str, analyses: Iterable[SensitivityAnalysis], note: str
 ) -> TableBlock:
@@ -65,7 +90,7 @@ def _table(
             len(one.groups[analysis.reference_group].tp),
             *(interval_cell(one.intervals[name]) for name in ("sens", "spec", "acc")),
             *(
-                _verdict_cell(verdict, primary.verdict)
+                _verdict_cell(verdict, primary.verdict, analysis.facts.noun)
                 for verdict, primary in zip(one.verdicts, analysis.model_comparisons, strict=True)
             ),
         ]
@@ -80,7 +105,9 @@ def _table(
     )
 
 
-def _model_table(analysis: Analysis, recounts: list[Recount]) -> TableBlock:
+def _model_table(analysis: Analysis, analyses: SensitivityAnalyses) -> TableBlock:
+    swept = [replace(one, name=f"Allowance of {one.name}") for one in analyses.by_allowance.values()]
+    recounts = analyses.recounts + swept
     shown, rows = ("tp", "tn", "fp", "fn", "sens", "spec"), []
     for index, scored in enumerate(analysis.judged_models):
         choices = [(PRIMARY, analysis.facts.frame_set, scored.counts)]
@@ -88,33 +115,36 @@ def _model_table(analysis: Analysis, recounts: list[Recount]) -> TableBlock:
         for name, frames, counts in choices:
             rows.append([scored.model.name, name, *map(model_metrics(frames, counts).get, shown)])
     note = "Models get no tolerance."
-    if any(one.model.boxes is not None for one in analysis.models):
+    # The rules for boxes are for frames.
+    of_frames = [] if analysis.facts.study.has_clips else [one.model for one in analysis.models]
+    if any(model.boxes is not None for model in of_frames):
         note += (
             " The primary analysis takes a box's centre, which a loose box can have off its lesion. Under the other "
             "rules for boxes too, a box finds one lesion at most. IoU is the intersection over union of the box and "
             "the lesion's bounding box. A box as large as the frame contains every centre, so read the rules together."
         )
-    if older := [
-        one.model.name for one in analysis.models if one.model.kind == "boxes" and one.model.boxes is None
-    ]:
+    if older := [model.name for model in of_frames if model.kind == "boxes" and model.boxes is None]:
         note += f" Only the boxes' centres were stored for {', '.join(older)}: add it again to have its boxes judged."
     header = ("Model", "Choice", "TP", "TN", "FP", "FN", "Sens", "Spec")
     return TableBlock("Models under other choices", "The models under other choices", header, rows, note, 2)
 
 
-def _verdict_cell(verdict: Verdict | None, primary: Verdict) -> Cell:
+def _verdict_cell(verdict: Verdict | None, primary: Verdict, noun: str) -> Cell:
     if not verdict:
         return Cell(None)
     on_set, on_new = VERDICT_WORDS[verdict.set_verdict], VERDICT_WORDS[verdict.verdict]
     return Cell(
-        f"These frames: {on_set.lower()}",
+        f"These {noun}s: {on_set.lower()}",
         below=f"new cases: {on_new.lower()}",
         strong=(verdict.set_verdict, verdict.verdict) != (primary.set_verdict, primary.verdict),
         more={"on new cases": on_new},
     )
 
 
-def _curves(analysis: Analysis, sweep: dict[int, SensitivityAnalysis]) -> Figure:
+def _curves(
+    analysis: Analysis, sweep: dict[float, SensitivityAnalysis], across: str, recounts: Sequence[Recount] = ()
+) -> Figure:
+    """`recounts` has the models' counts at each step, if those change too."""
     drawing, metrics = style.sheet(2.5), ("sens", "spec")
     panels = drawing.subplots(1, 2)
     present = [name for name, members in analysis.groups.items() if members.any()]
@@ -122,7 +152,18 @@ def _curves(analysis: Analysis, sweep: dict[int, SensitivityAnalysis]) -> Figure
         totals = [case_counts(analysis.facts.frame_set, one.groups[group]).totals for one in sweep.values()]
         for axes, name in zip(panels, metrics, strict=True):
             axes.plot(list(sweep), [mean_and_error(one.metric(name))[0] for one in totals], **look)
+    for index, scored in enumerate(analysis.judged_models if recounts else []):
+        own = [model_metrics(one.frames, counts) for one in recounts if (counts := one.models[index])]
+        dashes, label = MODEL_DASHES[index % len(MODEL_DASHES)], f"Model: {style.short(scored.model.name)}"
+        for axes, name in zip(panels, metrics, strict=True):
+            axes.plot(
+                list(sweep),
+                np.array([one[name] for one in own], float),
+                color="black",
+                dashes=dashes,
+                label=label,
+            )
     for axes, name in zip(panels, metrics, strict=True):
-        axes.set(xlabel="Tolerance (frame pixels)", ylabel=f"{METRIC_LABELS[name].name} (%)")
+        axes.set(xlabel=across, ylabel=f"{METRIC_LABELS[name].name} (%)")
     drawing.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return drawing

@@ -5,7 +5,7 @@ import numpy as np
 from scoring.stats.levels import SIGNIFICANCE_LEVEL
 from scoring.stats.permutation import RESAMPLES, SEED
 from survey.results.analysis import Analysis
-from survey.results.captions import METRIC_LABELS
+from survey.results.captions import metric_labels
 from survey.results.group_comparisons import GroupComparison
 from survey.results.report.blocks import Block, Cell, TableBlock, worded, worded_p
 
@@ -31,9 +31,10 @@ def _cell(pair: GroupComparison, metric: int, decimals: int) -> Cell:
 
 def _table(analysis: Analysis, factor: str, label: str) -> TableBlock:
     pairs = [pair for pair in analysis.pairs if pair.factor == factor]
+    labels = metric_labels(analysis.facts.noun)
     header = ("Metric", *(f"{pair.a} minus {pair.b}" for pair in pairs))
     rows = [
-        (METRIC_LABELS[name].name, *(_cell(pair, index, METRIC_LABELS[name].decimals) for pair in pairs))
+        (labels[name].name, *(_cell(pair, index, labels[name].decimals) for pair in pairs))
         for index, name in enumerate(analysis.metrics_by_name)
         if pairs
     ]

@@ -43,7 +43,7 @@ def test_a_small_study_worked_by_hand(study, tmp_path):
     ApiReader(study).begin().read({}, frames=1)
     add_model(study, tmp_path, "$\\bad{ <b>", "polyp-one,160,180\npolyp-two,193,180\nclear-a,305,100")
     add_model(study, tmp_path, "ideal", "polyp-one,160,180\npolyp-two,160,180\npolyp-two,480,180")
-    set_cause(study.frames.get(name="clear-a"), 303, 98, " fold ", "test")
+    set_cause(study.frames.get(name="clear-a"), (303, 98), " fold ", "test")
     result = refresh(study, tmp_path)
 
     assert [row[2] for row in table(result, "Flow")] == ["1", "7", "1", "6", "0", "6"]
