@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 PROJECT = Path(__file__).resolve().parents[2]
 STATIC = PROJECT / "frontend" / "static"
 ESBUILD = PROJECT / "node_modules" / ".bin" / "esbuild"
-ENTRY_POINTS = ("main.js", "notice.js", "reader.css", "designs.js", "designs.css")
+ENTRY_POINTS = ("main.js", "notice.js", "reader.css", "designs.js", "designs.css", "clips.js", "clips.css")
 # Readers' phones are not all new: iOS 14.0 has ES2020, and no `inset`.
 OPTIONS = ("--bundle", "--minify", "--format=esm", "--target=es2020", "--supported:inset-property=false")
 

@@ -25,6 +25,16 @@ type StepType<Parameters = any> = (
 /** A file to show. `bytes` is its length, and `blob` holds it once it has arrived whole. */
 type Stimulus = { type: string; url: string; bytes: number; blob?: Blob | null };
 
+/** A video of `length` video frames. Where their rate varies, `times` is the address of `frameTimes`. */
+type Clip = Stimulus & {
+  width: number;
+  height: number;
+  length: number;
+  seconds: number;
+  times?: string | null;
+  frameTimes?: number[] | null;
+};
+
 /** A stimulus with its place among the study's frames, or among the practice frames. A card has neither. */
 type Presentation = { stimulus: Stimulus; position?: number; practice?: number };
 
@@ -41,7 +51,17 @@ type Trial = Presentation & {
 };
 
 /** A decoded stimulus. Its size is in its own pixels, which marks use too. A late one waits for the reader. */
-type Media = { element: HTMLElement; width: number; height: number; release(): void; isLate?: boolean };
+type Media = {
+  element: HTMLElement;
+  width: number;
+  height: number;
+  release(): void;
+  isLate?: boolean;
+  /** Its proportions on screen, where its pixels are not square. */
+  shape?: { width: number; height: number };
+  /** Shows it, where it keeps its own time. */
+  expose?(exposure: Exposure): Promise<Ending>;
+};
 
 /** Decodes a stimulus, or resolves with null if it is damaged. */
 type StimulusType = (blob: Blob) => Promise<Media | null>;
@@ -57,7 +77,7 @@ type Responder = {
 
 /** Something to show against the clock. `overtaken` tells whether another device is known to have got further. */
 type Exposure = {
-  draft: Pick<Draft, "events" | "visible_ms" | "left_at">;
+  draft: Pick<Draft, "events" | "visible_ms" | "left_at"> & Partial<Draft>;
   limitMs: number;
   takeInput(record: (action: Action, when?: number) => void, finish: () => void, signal: AbortSignal): void;
   save(): void;
@@ -65,19 +85,17 @@ type Exposure = {
   reveal?(shown: boolean): void;
 };
 
-type Point = [number, number];
-type Click = { type: "click"; x: number; y: number; pointer: string };
-type Action =
-  | Click
-  | { type: "undo" }
-  | { type: "kept"; x: number; y: number }
-  | { type: "remove"; x: number; y: number };
+/** On a clip, the video frame follows x and y. */
+type Point = [number, number, ...number[]];
+type Place = { x: number; y: number; video_frame?: number };
+type Click = Place & { type: "click"; pointer: string };
+type Action = Click | { type: "undo" } | (Place & { type: "kept" }) | (Place & { type: "remove" });
 
 /** An action, with the milliseconds for which the stimulus had been visible. */
 type TrialEvent = Action & { t: number };
 
 /** A point that the reader has left. `id` is the index of the click that made it, and `t` is its time. */
-type Mark = { id: number; t: number; x: number; y: number };
+type Mark = Place & { id: number; t: number };
 
 type PauseKind = "hidden" | "reopened" | "stalled" | "idle";
 type Pause = { kind: PauseKind; text: string };
@@ -136,7 +154,11 @@ type Draft = {
   visible_ms: number;
   left_at: number;
   asking?: Asking;
+  playback?: Playback;
 };
+
+/** How a clip has played so far. Each video frame that is past was either shown or dropped. */
+type Playback = { stalls: number; shown: number; dropped: number };
 
 /** How a frame ended, and its questions so far. `ms` holds each one's time, or null if it was never shown. */
 type Asking = { ended: Ending; shown: Point; device?: string; answers: Answer[]; ms: (number | null)[] };

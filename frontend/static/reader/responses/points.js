@@ -5,7 +5,7 @@ import { showMarks, undo } from "../ui/viewer.js";
 
 /**
  * The marks that the events leave. The server checks them by the same rule, in scoring/rules/points.py.
- * @param {TrialEvent[]} events @param {number} max
+ * @param {TrialEvent[]} events @param {number} max 0 is no limit.
  */
 export function liveMarks(events, max) {
   /** @type {Mark[]} */
@@ -13,9 +13,13 @@ export function liveMarks(events, max) {
   for (const [id, event] of events.entries()) {
     if (event.type === "undo") marks.pop();
     else if (event.type === "remove") {
-      const removed = marks.filter(({ x, y }) => x === event.x && y === event.y).pop();
+      const removed = marks
+        .filter(
+          ({ x, y, video_frame }) => x === event.x && y === event.y && video_frame === event.video_frame,
+        )
+        .pop();
       marks = marks.filter((mark) => mark !== removed);
-    } else marks = [...marks, { id, t: event.t, x: event.x, y: event.y }].slice(-max);
+    } else marks = [...marks, { id, ...event }].slice(-max);
   }
   return marks;
 }

@@ -54,10 +54,11 @@ export async function trial(step, signal, start) {
   unattended = answer.ended === "timeout" && !attended ? unattended + 1 : 0;
   const { key, device } = /** @type {Browser} */ (state.browser);
   const { events, interruptions, visible_ms } = draft;
+  const local_hour = new Date().getHours();
   return {
     path: "trial",
     receipt: `trial-${position}`,
     position,
-    body: { position, sitting: key, device, events, interruptions, visible_ms, ...answer },
+    body: { position, sitting: key, device, events, interruptions, visible_ms, local_hour, ...answer },
   };
 }

@@ -9,7 +9,7 @@ import { backOff, download } from "./requests.js";
 import { superseded } from "./storage.js";
 
 export const QUIET_WAIT_MS = 700;
-const FAILURES_BEFORE_MESSAGE = 3;
+export const FAILURES_BEFORE_MESSAGE = 3;
 // While frames arrive this fast, a request asks for several, which spares the server in a full hall.
 // A slow link takes them singly, so that none waits for another and a break loses only one.
 const FAST_MS = 400;

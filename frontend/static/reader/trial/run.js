@@ -113,7 +113,8 @@ export async function runTrial(trial, draft, signal, { save = () => {}, pause } 
       continue;
     }
     const inputs = inputCount();
-    let ended = draft.asking?.ended ?? (await expose({ draft, limitMs, takeInput, save, overtaken }));
+    let ended =
+      draft.asking?.ended ?? (await (media.expose ?? expose)({ draft, limitMs, takeInput, save, overtaken }));
     const answer = { ...responder.answer(draft.events), ended, shown: viewer.shownSize() };
     if (isOver(ended)) {
       gapMs = ended === "next" ? GAP_MS : GAP_AFTER_TIMEOUT_MS;

@@ -3,7 +3,7 @@
 import { listen } from "../lifetime.js";
 import { frame, locate, next, showTip, undo } from "./viewer.js";
 
-const LONG_PRESS_MS = 750;
+export const LONG_PRESS_MS = 750;
 const TAP_TRAVEL = 12;
 const DOUBLE_MS = 500;
 const DOUBLE_RADIUS = { mouse: 6, finger: 20 };

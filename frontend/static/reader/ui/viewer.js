@@ -29,14 +29,15 @@ function fit() {
   viewer.classList.toggle("beside", beside > Math.min(width, (height - BAR_BELOW) * config.aspect));
   if (!media.width) return;
   const room = area.getBoundingClientRect();
-  const scale = Math.min(room.width / media.width, room.height / media.height);
+  const shape = media.shape ?? media;
+  const scale = Math.min(room.width / shape.width, room.height / shape.height);
   const grid = Number.isInteger(devicePixelRatio) ? 1 : devicePixelRatio;
   const snap = (/** @type {number} */ length) => `${Math.round(length * grid) / grid}px`;
   Object.assign(frame.style, {
-    width: snap(media.width * scale),
-    height: snap(media.height * scale),
-    left: snap((room.width - media.width * scale) / 2),
-    top: snap((room.height - media.height * scale) / 2),
+    width: snap(shape.width * scale),
+    height: snap(shape.height * scale),
+    left: snap((room.width - shape.width * scale) / 2),
+    top: snap((room.height - shape.height * scale) / 2),
   });
 }
 
