@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 from types import SimpleNamespace
@@ -6,6 +7,8 @@ import pytest
 from django.conf import settings as django_settings
 from hypothesis import settings
 
+# With Python's 700, an eighth of the server's tests' time goes to looking for cycles.
+gc.set_threshold(50_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -15,7 +15,7 @@ from scoring.rules.points import Point, on_frame
 from survey.studies.synthetic import Drawing, draw_frame
 
 SIZE, SCENE, FPS = (512, 384), (1152, 960), 25
-# How far the camera's centre may stray from the scene's, and still see none of its dark corners.
+# How far the camera's centre may stray from the scene's, and still see little of its dark corners.
 REACH = np.array([250, 210])
 WOBBLE_PX = 9
 

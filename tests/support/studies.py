@@ -1,6 +1,7 @@
 """Small studies whose right answers can be worked out by eye."""
 
 import csv
+from copy import deepcopy
 
 import numpy as np
 from PIL import Image
@@ -10,6 +11,8 @@ from scoring.files.sources import read_source
 # Lesions as left, top, right, bottom, in fractions of the frame.
 LEFT, RIGHT = (0.2, 0.4, 0.3, 0.6), (0.7, 0.4, 0.8, 0.6)
 PLAN = {"polyp-one": [LEFT], "polyp-two": [LEFT, RIGHT], "clear-a": [], "clear-b": []}
+# Most tests begin with the same few sources, which need reading only once.
+_read = {}
 
 
 def write_source(folder, plan=PLAN, size=(640, 360)):
@@ -35,7 +38,10 @@ def make_study(folder, plan=PLAN, size=(640, 360), slug="small", opened=True, de
     # Here, so that the benchmarks can use this module without Django.
     from survey.studies.importing import import_study
 
-    study = import_study(read_source(write_source(folder / slug, plan, size)), slug, design=design)
+    source, key = write_source(folder / slug, plan, size), repr((plan, size))
+    if key not in _read:
+        _read[key] = list(read_source(source))
+    study = import_study(deepcopy(_read[key]), slug, design=design)
     for name, value in settings.items():
         setattr(study, name, value)
     study.save()
