@@ -92,7 +92,7 @@ def find_regions(marked: NDArray[np.bool_ | np.integer], name: str = "A mask") -
     stride = marked.shape[1] + 1
     if marked.dtype == bool:
         starts, stops = _runs(marked)
-        first = _first_runs(starts, stops, stride)
+        first = first_runs(starts, stops, stride)
     else:
         starts, stops, first = _numbered_runs(marked)
     opens_region = first == np.arange(len(first))
@@ -117,7 +117,7 @@ def enclosed(marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
     (height, width), stride = marked.shape, marked.shape[1] + 1
     starts, stops = _runs(~marked)
     # A diagonal line is closed, so runs that meet only at a corner must not join.
-    first = _first_runs(starts, stops - 1, stride)
+    first = first_runs(starts, stops - 1, stride)
     rows, columns = np.divmod(starts, stride)
     ends = (columns == 0).astype(np.intp) + (stops % stride == width)
     on_edge = np.bincount(first, np.where((rows == 0) | (rows == height - 1), stops - starts, ends), 1)
@@ -137,7 +137,7 @@ def _numbered_runs(numbers: NDArray) -> tuple[Indices, Indices, Indices]:
     order = rank.argsort(kind="stable")
     shift = rank[order] * (height + 1) * stride
     first = np.empty_like(order)
-    first[order] = order[_first_runs(starts[order] + shift, stops[order] + shift, stride)]
+    first[order] = order[first_runs(starts[order] + shift, stops[order] + shift, stride)]
     return starts, stops, first
 
 
@@ -152,7 +152,7 @@ def _runs(marked: NDArray) -> tuple[Indices, Indices]:
     return changes[::2] + top * stride, changes[1::2] + top * stride
 
 
-def _first_runs(starts: Indices, stops: Indices, stride: int) -> Indices:
+def first_runs(starts: Indices, stops: Indices, stride: int) -> Indices:
     """For each run, the index of its region's first run: union-find, over all the runs at once.
 
     Runs in two rows cannot touch crosswise. So it is enough to join each run to the first that it touches in
