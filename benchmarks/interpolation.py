@@ -38,7 +38,9 @@ def dice(one: np.ndarray, other: np.ndarray) -> float:
 def measure(tracks: Tracks, fps: float, seconds: int) -> list[tuple[float, float, float]]:
     """For each interpolated video frame: its Dice, that of the nearest key frame, and the seconds that it took."""
     found = []
-    for first, last in (span for lesion in tracks.lesions() for span in lesion.spans if span[1] - span[0] > 1):
+    for first, last in (
+        span for lesion in tracks.lesions() for span in lesion.spans if span[1] - span[0] > 1
+    ):
         keys = sorted({*range(first, last, round(fps * seconds)), last})
         shapes = {key: tracks.rectangles[slice(*tracks.offsets[key : key + 2])] for key in keys}
         began = time.process_time()
@@ -60,7 +62,9 @@ def main() -> None:
     options = parser.parse_args()
     clips, missed = [read(folder) for folder in sorted((options.source / "masks").iterdir())], False
     for seconds, target in TARGETS.items():
-        drawn, copied, taken = np.array([row for clip in clips for row in measure(clip, options.fps, seconds)]).T
+        drawn, copied, taken = np.array(
+            [row for clip in clips for row in measure(clip, options.fps, seconds)]
+        ).T
         missed |= bool(drawn.mean() < target)
         print(
             f"Key frames {seconds} s apart, {len(drawn)} video frames: mean Dice {drawn.mean():.3f} (target {target}), "

@@ -36,10 +36,15 @@ def missing_truth(study: Study) -> str:
         return "The study has no frames yet. Upload them first."
     if study.needs_outlines:
         count = study.without_truth.count()
-        which = (
-            f"{study.without_truth.first()} has no truth" if count == 1 else f"{count} frames have no truth"
+        which = f"{study.without_truth.first()} has" if count == 1 else f"{count} {study.noun}s have"
+        if study.has_clips:
+            return f"{which} no truth yet. First outline the lesions, on the study's Clips page."
+        return f"{which} no truth yet. First draw or agree the outlines, on the study's Outlines page."
+    if count := study.unconfirmed.count():
+        return (
+            f"In {study.unconfirmed.first() if count == 1 else f'{count} clips'}, it is not settled which outlines "
+            "are the same lesion. First confirm that, on the study's Clips page."
         )
-        return f"{which} yet. First draw or agree the outlines, on the study's Outlines page."
     return diagnoses.missing(study)
 
 

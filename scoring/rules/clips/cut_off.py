@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import fftconvolve
 
 from scoring.rules.clips.stacked import pixels
 from scoring.rules.frames import Size
@@ -27,12 +26,17 @@ def completed(shapes: Sequence[Rectangles], size: Size) -> list[Rectangles]:
         box = bounds(shapes[at]) / np.tile(size, 2)
         if min(*box[:2], *(1 - box[2:])) <= NEAR_EDGE:
             model = max(whole[max(at - 1, 0) : at + 2], key=lambda shape: pixels(shape).sum())
-            whole[at] = np.vstack([shapes[at], *_beyond(model + np.tile(_best_shift(model, shapes[at], size), 2), size)])
+            whole[at] = np.vstack(
+                [shapes[at], *_beyond(model + np.tile(_best_shift(model, shapes[at], size), 2), size)]
+            )
     return whole
 
 
 def _best_shift(model: Rectangles, seen: Rectangles, size: Size) -> NDArray[np.int16]:
     """Where the model's part within the picture has the highest Dice with what is seen."""
+    # Loading it would slow the start of every command.
+    from scipy.signal import fftconvolve
+
     own, box = bounds(model), bounds(seen)
     step = -(-int((sides := own[2:] - own[:2]).max()) // MOST_CELLS)
     around = np.concatenate([box[:2] - sides, box[2:] + sides])
@@ -45,7 +49,9 @@ def _best_shift(model: Rectangles, seen: Rectangles, size: Size) -> NDArray[np.i
 
 def _drawn(rectangles: NDArray[np.integer], box: NDArray[np.intp], step: int) -> NDArray[np.float32]:
     image = np.zeros(-((box[:2] - box[2:]) // step)[::-1], np.float32)
-    for left, top, right, bottom in (-((np.tile(box[:2], 2) - rectangles) // step)).clip(0).tolist():
+    # Every cell that is touched, or a sliver could fall between two.
+    cells = (rectangles - np.tile(box[:2], 2) + (0, 0, step - 1, step - 1)) // step
+    for left, top, right, bottom in cells.clip(0).tolist():
         image[top:bottom, left:right] = 1
     return image
 

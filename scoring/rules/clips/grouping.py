@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from scoring.rules.clips.stretches import ClipRegions
 from scoring.rules.frames import Size
@@ -18,6 +17,9 @@ def grouped(regions: ClipRegions, size: Size, count: int) -> NDArray[np.uint16]:
 
     The differences are squared, so a move of the camera, which shifts all regions alike, swaps none of them.
     """
+    # Loading it would slow the start of every command.
+    from scipy.optimize import linear_sum_assignment
+
     centres = (regions.bounds[:, :2] + regions.bounds[:, 2:]) / 2
     looks = np.column_stack([centres / (MOVE * np.hypot(*size)), np.log(regions.areas)])
     lesion, doubt = np.zeros(len(looks), np.uint16), np.full(len(looks), -1.0)

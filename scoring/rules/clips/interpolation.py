@@ -10,7 +10,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
-from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
 from scoring.rules.clips.cut_off import Rectangles, bounds, completed
 from scoring.rules.frames import Size
@@ -39,8 +38,13 @@ def interpolate(
             yield video_frame, _runs(blend - level, course[video_frame], size)
 
 
-def _course(at: NDArray[np.float64], boxes: NDArray[np.float64], times: NDArray[np.float64]) -> NDArray[np.float64]:
+def _course(
+    at: NDArray[np.float64], boxes: NDArray[np.float64], times: NDArray[np.float64]
+) -> NDArray[np.float64]:
     """The box at these times. Its centre may swing past a key frame's, as a camera does, but its size may not."""
+    # Loading it would slow the start of every command.
+    from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
+
     centres, sides = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 2:] - boxes[:, :2]
     speeds = np.diff(centres, axis=0) / np.diff(at)[:, None]
     # Catmull and Rom's slopes: two key frames close together, drawn a little apart, fling nothing away.

@@ -58,8 +58,12 @@ class Outlined:
     @classmethod
     def of(cls, parts: Sequence[Tracks], key_frames: Sequence[KeyFrame]) -> "Outlined":
         tracks, numbers = tidied(*parts)
-        renumbered = (replace(key, lesion=numbers.index(key.lesion) + 1) for key in key_frames if key.lesion in numbers)
-        return cls(tracks, [key for key in renumbered if len(within(tracks, key.lesion, key.video_frame))], numbers)
+        renumbered = (
+            replace(key, lesion=numbers.index(key.lesion) + 1) for key in key_frames if key.lesion in numbers
+        )
+        return cls(
+            tracks, [key for key in renumbered if len(within(tracks, key.lesion, key.video_frame))], numbers
+        )
 
 
 def within(tracks: Tracks, lesion: int, first: int, last: int | None = None) -> NDArray[np.intp]:
@@ -75,13 +79,17 @@ def edited(truth: Outlined, edits: Sequence[Edit], starts: NDArray[np.float64]) 
     for key, last in _with_next(truth.key_frames):
         shapes[key.lesion, key.video_frame] = tracks.rectangles[within(tracks, key.lesion, key.video_frame)]
         wishes[key.lesion, key.video_frame] = key.onward
-        stays[within(tracks, key.lesion, key.video_frame, last if key.onward == INTERPOLATED else None)] = False
+        stays[within(tracks, key.lesion, key.video_frame, last if key.onward == INTERPOLATED else None)] = (
+            False
+        )
     for edit in edits:
         lesion, _ = place = edit["lesion"], edit["video_frame"]
         if "erase" in edit:
             first, last = edit["erase"]
             stays[within(tracks, lesion, first, last)] = False
-            shapes = {at: shape for at, shape in shapes.items() if at[0] != lesion or not first <= at[1] <= last}
+            shapes = {
+                at: shape for at, shape in shapes.items() if at[0] != lesion or not first <= at[1] <= last
+            }
         if "strokes" in edit:
             wishes[place] = wishes[place] if place in shapes else ""
             shapes[place] = _shape(json.dumps(edit["strokes"]), tracks.size)
@@ -96,12 +104,20 @@ def edited(truth: Outlined, edits: Sequence[Edit], starts: NDArray[np.float64]) 
             between = within(tracks, key.lesion, key.video_frame + 1, last - 1)
             can_keep = bool(stays[between].any())
             onward = wishes[key.lesion, key.video_frame] or (KEPT if can_keep else INTERPOLATED)
-            key = replace(key, onward=HIDDEN if onward == KEPT and not can_keep else onward, can_keep=can_keep)
+            key = replace(
+                key, onward=HIDDEN if onward == KEPT and not can_keep else onward, can_keep=can_keep
+            )
             stays[between] &= onward == KEPT
         key_frames.append(key)
     drawn = [*shapes.items(), *_interpolated(key_frames, shapes, starts, tracks.size)]
     parts = [
-        Tracks(tracks.size, tracks.length, np.full(len(shape), at, np.int32), np.full(len(shape), lesion, np.uint16), shape)
+        Tracks(
+            tracks.size,
+            tracks.length,
+            np.full(len(shape), at, np.int32),
+            np.full(len(shape), lesion, np.uint16),
+            shape,
+        )
         for (lesion, at), shape in drawn
     ]
     return Outlined.of([chosen(tracks, stays), *parts], key_frames)
@@ -128,7 +144,10 @@ def _with_next(key_frames: Sequence[KeyFrame]) -> Iterator[tuple[KeyFrame, int |
 
 
 def _interpolated(
-    key_frames: Sequence[KeyFrame], shapes: dict[tuple[int, int], Rectangles], starts: NDArray[np.float64], size: Size
+    key_frames: Sequence[KeyFrame],
+    shapes: dict[tuple[int, int], Rectangles],
+    starts: NDArray[np.float64],
+    size: Size,
 ) -> Iterator[tuple[tuple[int, int], Rectangles]]:
     chain = {}
     for key in key_frames:
@@ -140,7 +159,7 @@ def _interpolated(
 
 
 # Each preview goes through all of a draft's edits again.
-@lru_cache(256)
+@lru_cache(512)
 def _shape(strokes: str, size: Size) -> Rectangles:
     labels = apply_strokes(np.zeros(size[::-1], np.uint16), json.loads(strokes)).labels
     top, left, right, _ = np.array(instance_runs(labels), np.int16).reshape(-1, 4).T

@@ -32,7 +32,9 @@ class Stacked:
         reach = np.maximum.accumulate(stops[order])
         opens = starts[order] > np.append(-1, reach)[:-1]
         merged = starts[order][opens]
-        return cls(tracks, merged, reach[np.roll(opens, -1)], merged.searchsorted(starts[top_rows], "right") - 1)
+        return cls(
+            tracks, merged, reach[np.roll(opens, -1)], merged.searchsorted(starts[top_rows], "right") - 1
+        )
 
     def as_tracks(self) -> Tracks:
         """With a rectangle for each run."""
@@ -41,7 +43,9 @@ class Stacked:
         picture, top = np.divmod(rows, height + 1)
         video_frame, lesion = np.divmod(picture, self.tracks.count + 1)
         rectangles = np.column_stack([left, top, left + self.stops - self.starts, top + 1]).astype(np.int16)
-        return Tracks((width, height), length, video_frame.astype(np.int32), lesion.astype(np.uint16), rectangles)
+        return Tracks(
+            (width, height), length, video_frame.astype(np.int32), lesion.astype(np.uint16), rectangles
+        )
 
 
 def _picture(tracks: Tracks) -> Indices:
@@ -55,7 +59,9 @@ def pixels(rectangles: NDArray[np.integer]) -> NDArray[np.intp]:
 
 def chosen(tracks: Tracks, which: NDArray) -> Tracks:
     """Some of the rectangles, by a mask or by their indices."""
-    return Tracks(tracks.size, tracks.length, tracks.video_frame[which], tracks.lesion[which], tracks.rectangles[which])
+    return Tracks(
+        tracks.size, tracks.length, tracks.video_frame[which], tracks.lesion[which], tracks.rectangles[which]
+    )
 
 
 def tidied(*parts: Tracks) -> tuple[Tracks, list[int]]:

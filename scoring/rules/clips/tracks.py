@@ -69,6 +69,10 @@ class Tracks:
         """The rectangles of video frame k are those from `offsets[k]` up to `offsets[k + 1]`."""
         return self.video_frame.searchsorted(np.arange(self.length + 1, dtype=np.int32))
 
+    def same_as(self, other: "Tracks") -> bool:
+        columns = ("video_frame", "lesion", "rectangles")
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in columns)
+
     def labels(self, video_frame: int) -> NDArray[np.uint16]:
         """One video frame's label image. Where two lesions overlap, it shows the later."""
         image = np.zeros(self.size[::-1], np.uint16)

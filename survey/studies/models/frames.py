@@ -114,7 +114,8 @@ class Stimulus(models.Model):
     def truth(self) -> "Annotation":
         """The reference. A frame without one is refused here, so that it cannot pass for lesion-free."""
         if not self.reference:
-            raise InputError(f"{self} has no truth yet. Draw or agree it under Outlines.")
+            way = "Outline it under Clips" if self.is_clip else "Draw or agree it under Outlines"
+            raise InputError(f"{self} has no truth yet. {way}.")
         return self.reference
 
     @property
@@ -168,6 +169,7 @@ class Annotation(models.Model):
         POLYGONS = "polygons"
         BOXES = "boxes"
         DRAWN = "drawn"
+        KEY_FRAMES = "keyframes"
 
     class Identities(models.TextChoices):
         """How a clip's regions became lesions. Linked ones wait for the researcher."""
@@ -197,6 +199,10 @@ class Annotation(models.Model):
     runs = models.TextField(blank=True)
     tracks = models.FileField(max_length=200, blank=True)
     identities = models.CharField(max_length=10, choices=Identities, blank=True)
+    # Each with the lesion, the video frame and the `onward` of a `KeyFrame`.
+    key_frames = models.JSONField(default=list)
+    # What was done to a clip's truth to make this version, in words.
+    change = models.TextField(blank=True)
     lesions = models.JSONField(default=list)
     specks = models.JSONField(default=list)
     warnings = models.JSONField(default=list)
@@ -211,8 +217,15 @@ class Annotation(models.Model):
         ]
 
     @property
+    def is_interpolated(self) -> bool:
+        """Whether any of a clip's outlines were interpolated between key frames."""
+        return any(key["onward"] == "interpolated" for key in self.key_frames)
+
+    @property
     def description(self) -> str:
         """What kind of version it is, as a page words it."""
+        if self.stimulus.is_clip:
+            return self.change or "Came with the clip"
         if self.origin == self.Origin.CONSENSUS:
             if self.taken_from:
                 return f"{self.taken_from}'s outline"

@@ -127,6 +127,12 @@ class Study(models.Model):
         return self.without_truth.exists() and self.condition.needs_masks
 
     @property
+    def unconfirmed(self) -> "models.QuerySet[Stimulus]":
+        """The clips whose regions were linked into lesions by overlap, and that wait for the researcher."""
+        linked = self.shown_frames.filter(reference__identities=Annotation.Identities.LINKED)
+        return linked if self.has_clips and self.condition.needs_masks else linked.none()
+
+    @property
     def annotations(self) -> AnnotationQuerySet:
         return Annotation.objects.filter(stimulus__study=self)
 

@@ -1,0 +1,91 @@
+"""Changing a clip's truth. As for a frame's mask, each change is a new version, which can be undone."""
+
+from django.db import transaction
+
+from scoring.errors import InputError
+from scoring.rules.clips.key_frames import KeyFrame, Outlined
+from scoring.rules.clips.tracks import Tracks
+from survey.site.text import plural
+from survey.studies import audit, mask_versions, storage
+from survey.studies.clips import from_tracks, read_tracks
+from survey.studies.frame_details import roles_fixed
+from survey.studies.models import Annotation, Stimulus
+
+CHANGED = "The clip's lesions have been changed since this page was shown. Nothing was changed now."
+NEEDED = "The study has opened or has readers or models, so the clip needs a settled truth. Correct this one."
+LINKED, CONFIRMED = Annotation.Identities.LINKED, Annotation.Identities.CONFIRMED
+
+
+def read_outlined(clip: Stimulus) -> Outlined:
+    """The reference with its key frames. For a clip without one, it is blank."""
+    if not clip.reference:
+        return Outlined(Tracks.of_labels((clip.width, clip.height), clip.timing.length, []))
+    return Outlined(read_tracks(clip), [KeyFrame(**key) for key in clip.reference.key_frames])
+
+
+def set_truth(
+    clip: Stimulus, truth: Outlined, change: str, actor: object, form: str = "", confirms: bool = False
+) -> Annotation:
+    """Make a new version the reference, if that is still the one that `clip` has. `change` is for the log.
+
+    Linked lesions wait through any number of corrections, until one `confirms` them.
+    """
+    present = clip.reference
+    identities = LINKED if present and present.identities == LINKED and not confirms else CONFIRMED
+    with storage.storing("frames") as store:
+        # A baseline knows a clip's truth by its file's name, and still holds if the pixels are the same.
+        same = present.tracks.name if present and truth.tracks.same_as(read_tracks(clip)) else ""
+        version = from_tracks(
+            truth.tracks, identities, Annotation.Origin.CORRECTION, (lambda *_: same) if same else store
+        )
+        version.stimulus, version.author, version.previous, version.change = clip, str(actor), present, change
+        version.form = form or (present.form if present else Annotation.Form.KEY_FRAMES)
+        version.warnings = present.warnings if present else []
+        version.key_frames = [
+            {"lesion": key.lesion, "video_frame": key.video_frame, "onward": key.onward}
+            for key in truth.key_frames
+        ]
+        with transaction.atomic():
+            clip = _locked(clip, clip.reference_id)
+            version.save()
+            _set_reference(clip, version, change, actor)
+    return version
+
+
+def set_no_lesion(clip: Stimulus, actor: object) -> None:
+    """The answer for a clip that came without truth."""
+    if clip.reference:
+        raise InputError(CHANGED)
+    set_truth(clip, read_outlined(clip), "Marked as showing no lesion", actor)
+
+
+def can_undo(clip: Stimulus) -> bool:
+    previous = clip.reference and clip.reference.previous
+    unsettles = previous and previous.identities == LINKED and clip.truth.identities != LINKED
+    return mask_versions.can_undo(clip) and not (unsettles and roles_fixed(clip.study))
+
+
+@transaction.atomic
+def undo(clip: Stimulus, actor: object) -> None:
+    """Go back to what the clip had before its reference, if that is still the one that `clip` has."""
+    clip = _locked(clip, clip.reference_id)
+    if not (clip.reference and (clip.reference.previous_id or clip.reference.author)):
+        raise InputError("There is no change to undo.")
+    if not can_undo(clip):
+        raise InputError(NEEDED)
+    _set_reference(clip, clip.truth.previous, f'Undid "{clip.truth.description}"', actor)
+
+
+def _locked(clip: Stimulus, reference: int | None) -> Stimulus:
+    fresh = clip.study.lock().stimuli.filter(id=clip.id, reference=reference).first()
+    if not fresh:
+        raise InputError(CHANGED)
+    return fresh
+
+
+def _set_reference(clip: Stimulus, version: Annotation | None, change: str, actor: object) -> None:
+    before, now = (
+        plural(len(one.lesions), "lesion") if one else "no truth" for one in (clip.reference, version)
+    )
+    Stimulus.objects.filter(id=clip.id).update(reference=version)
+    audit.record_change(clip.study, actor, f"{change} in {clip}: {before} before, {now} now")
