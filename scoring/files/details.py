@@ -1,12 +1,12 @@
-"""What `frames.csv` says about each frame."""
+"""What `frames.csv` says about each frame, or `clips.csv` about each clip."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from scoring.errors import InputError
 from scoring.files.names import FrameNames, fold
-from scoring.files.numbers import is_missing
+from scoring.files.numbers import is_missing, parse_number
 from scoring.files.spellings import variants
 from scoring.files.tables import Row, Table, read_table
 
@@ -17,6 +17,7 @@ LOOKALIKES = {
     "modality": ("modalities", "light"),
     "lesions": ("lesion", "polyps"),
 }
+OWN_COLUMNS = {"frame": ("frame",), "clip": ("clip", "fps")}
 MOST_GROUPS = 12  # A column with more values holds names or notes, which are kept as they were typed.
 SPREADSHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"})
 
@@ -30,6 +31,7 @@ class Detail:
     modality: str = ""
     lesions: int | None = None
     metadata: dict[str, str] = field(default_factory=dict)
+    fps: float | None = None
 
 
 @dataclass
@@ -40,63 +42,80 @@ class Details:
     unreadable: bool = False
 
 
-def read_details(folder: Path, files: Sequence[Path], frames: Sequence[str]) -> Details:
-    """Find the table of frames among `files`, which are relative to `folder`, and match it to `frames`."""
-    tables = [file for file in files if file.suffix.lower() in TABLE_EXTENSIONS]
+def tables_called(stem: str, files: Sequence[PurePath]) -> list[PurePath]:
     # Where Windows hides extensions, people make frames.csv.csv.
-    found = [file for file in tables if fold(file.stem) in ("frames", "frames.csv")]
-    if not found:
+    stems = stem, f"{stem}.csv"
+    return [file for file in files if file.suffix.lower() in TABLE_EXTENSIONS and fold(file.stem) in stems]
+
+
+def read_details(folder: Path, files: Sequence[Path], frames: Sequence[str], noun: str = "frame") -> Details:
+    """Find the table of frames among `files`, which are relative to `folder`, and match it to `frames`.
+
+    With the `noun` "clip", they are clips.
+    """
+    if not (found := tables_called(f"{noun}s", files)):
         unread = [
-            f'{file} was not read. If it lists the frames, call it "frames{file.suffix}".' for file in tables
+            f'{file} was not read. If it lists the {noun}s, call it "{noun}s{file.suffix}".'
+            for file in files
+            if file.suffix.lower() in TABLE_EXTENSIONS
         ]
         return Details(warnings=unread[:3])
     if len(found) > 1:
         listed = " and ".join(map(str, found))
-        return Details(problems=[f"{listed} each describe the frames. Keep one."], unreadable=True)
+        return Details(problems=[f"{listed} each describe the {noun}s. Keep one."], unreadable=True)
     try:
-        table = read_table(folder / found[0], ["frame"], str(found[0]))
+        table = read_table(folder / found[0], [noun], str(found[0]))
     except InputError as error:
         return Details(problems=[str(error).replace("\n", "\n  ")], unreadable=True)
-    details = _match(table, FrameNames(frames))
-    details.warnings = _doubts(table, details, frames) + _join_spellings(table, details.frames)
+    details = _match(table, FrameNames(frames), noun)
+    details.warnings = _doubts(table, details, frames, noun) + _join_spellings(table, details.frames, noun)
     return details
 
 
-def _match(table: Table, names: FrameNames) -> Details:
+def _match(table: Table, names: FrameNames, noun: str) -> Details:
     details = Details()
     for row in table.rows:
-        written = row.text("frame")
+        written = row.text(noun)
         frame = names.find(written)
         if not written:
-            details.problems.append(f"{row.place} names no frame. Fill in its name or delete the row.")
+            details.problems.append(f"{row.place} names no {noun}. Fill in its name or delete the row.")
         elif frame is None:
             details.problems.append(
-                f'{row.place}: there is no frame "{written}". Add it, correct the name or delete the row.'
+                f'{row.place}: there is no {noun} "{written}". Add it, correct the name or delete the row.'
                 + names.suggest(written)
             )
         elif frame in details.frames:
             earlier = details.frames[frame].place
-            details.problems.append(f'{row.place} repeats the frame "{frame}" of {earlier}. Keep one row.')
+            details.problems.append(f'{row.place} repeats the {noun} "{frame}" of {earlier}. Keep one row.')
         else:
             try:
-                details.frames[frame] = _detail(row)
+                details.frames[frame] = _detail(row, noun)
             except InputError as error:
                 details.problems.append(str(error))
     return details
 
 
-def _detail(row: Row) -> Detail:
-    lesions = row.integer("lesions")
+def _detail(row: Row, noun: str) -> Detail:
+    lesions, fps = row.integer("lesions"), _rate(row) if noun == "clip" else None
     if lesions is not None and lesions < 0:
         raise InputError(f'{row.place}: "lesions" is {lesions}. Write 0 or more, or leave it empty.')
-    others = [column for column in row.table.columns if column != "frame" and column not in LOOKALIKES]
+    others = [column for column in row.table.columns if column not in (*OWN_COLUMNS[noun], *LOOKALIKES)]
     return Detail(
         place=row.place,
         case=_label(row, "case"),
         modality=_label(row, "modality").upper(),
         lesions=lesions,
         metadata={column: row.text(column) for column in others},
+        fps=fps,
     )
+
+
+def _rate(row: Row) -> float | None:
+    """No clip has thousands of video frames a second, so the mark in 23.976 is a decimal one."""
+    fps = parse_number(row.text("fps")) or row.number("fps")
+    if fps is not None and fps <= 0:
+        raise InputError(f'{row.place}: "fps" is {fps:g}. Write the number of video frames in a second.')
+    return fps
 
 
 def _label(row: Row, column: str) -> str:
@@ -108,7 +127,7 @@ def _label(row: Row, column: str) -> str:
     return "" if is_missing(text) else " ".join(text.split())
 
 
-def _doubts(table: Table, details: Details, frames: Sequence[str]) -> list[str]:
+def _doubts(table: Table, details: Details, frames: Sequence[str], noun: str) -> list[str]:
     doubts = [
         f'{table.name}: the column "{table.headings[other]}" is only kept as a note. '
         f'To use it as "{column}", give it that heading.'
@@ -119,7 +138,7 @@ def _doubts(table: Table, details: Details, frames: Sequence[str]) -> list[str]:
     cases = {frame: detail.case for frame, detail in details.frames.items() if detail.case}
     if cases and (without := [frame for frame in frames if frame not in cases]):
         doubts.append(
-            f"{table.name} gives no case for {len(without)} of {len(frames)} frames, "
+            f"{table.name} gives no case for {len(without)} of {len(frames)} {noun}s, "
             f'such as "{without[0]}". Until each has one, nothing is claimed about new cases.'
         )
     # Patients' codes may differ by no more than this, so they are never joined unasked.
@@ -131,11 +150,11 @@ def _doubts(table: Table, details: Details, frames: Sequence[str]) -> list[str]:
     return doubts
 
 
-def _join_spellings(table: Table, frames: dict[str, Detail]) -> list[str]:
+def _join_spellings(table: Table, frames: dict[str, Detail], noun: str) -> list[str]:
     """In the columns that sort frames into groups, give each label its usual spelling. Returns what was changed."""
     notes = []
     for column in table.columns:
-        if column in ("frame", "case", "lesions", *LOOKALIKES["case"]):
+        if column in (*OWN_COLUMNS[noun], "case", "lesions", *LOOKALIKES["case"]):
             continue
         labels = {
             frame: detail.modality if column == "modality" else detail.metadata[column]

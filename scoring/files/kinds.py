@@ -24,6 +24,9 @@ AS_IMAGES = {
     Family.DOCUMENT: "Give the pictures themselves, as PNG or JPEG.",
     Family.ARRAY: "If it holds pictures or masks, save each as PNG or TIFF.",
 }
+AS_CLIP = (
+    'To use it as a clip, give it with no still frames, under a name that ends in its format, as "a.mp4".'
+)
 RUN_IT = "Run the network on the frames, and give its masks, boxes or points."
 
 
@@ -63,7 +66,7 @@ FOLDER = Expected(
     "a folder or a zip",
     {Family.ZIP},
     "Give the folder that holds the images, or a zip of it.",
-    AS_IMAGES | {Family.ARCHIVE: "Unpack it, and give the folder or a zip of it."},
+    AS_IMAGES | {Family.ARCHIVE: "Unpack it, and give the folder or a zip of it.", Family.VIDEO: AS_CLIP},
 )
 PREDICTIONS = Expected(
     "predictions that can be read",
@@ -71,6 +74,7 @@ PREDICTIONS = Expected(
     "Give a folder or zip of masks (PNG, JPEG or TIFF), a COCO JSON file, or a table of points or boxes.",
     {
         Family.ARCHIVE: FOLDER.advice[Family.ARCHIVE],
+        Family.VIDEO: "Give a mask for each video frame, as PNG in a folder for each clip, or a table of boxes.",
         Family.OTHER_IMAGE: "Save each frame's mask as PNG or TIFF.",
         Family.ARRAY: f"If it holds masks, save each as PNG or TIFF. If it is a network: {RUN_IT}",
         Family.WEIGHTS: f"{RUN_IT} The study's own researchers may instead export it as ONNX.",

@@ -25,6 +25,10 @@ class ReadOptions:
     as_given: bool = False
     # The corrections of coordinates or times that the user has chosen, by name.
     corrections: tuple[str, ...] = ()
+    # Folders of numbered frames are clips of this rate, unless `clips.csv` gives another.
+    fps: float | None = None
+    # They are still frames.
+    stills: bool = False
     # The predictions become one of a study's own models, which keeps its regions' boxes, peaks and heat maps.
     for_study: bool = False
 

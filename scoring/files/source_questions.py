@@ -1,14 +1,14 @@
 """Questions about a source, whose frames are not stored yet and so must come with their pictures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
+
+from PIL import Image
 
 from scoring.ambiguity import PREVIEWS, Ambiguous, Choice, Preview
 from scoring.files.images.opening import display_jpeg
 from scoring.files.layouts.bare import Doubt
-from scoring.files.layouts.frame_files import FrameFile
 from scoring.rules.frames import Size
 
 FIX = 'Masks go in a folder called "masks", under the names of their frames. Remove any overlays.'
@@ -25,12 +25,12 @@ def ask_if_bare(name: str, doubts: Sequence[Doubt]) -> Ambiguous:
     )
 
 
-def with_pictures(ambiguity: Ambiguous, folder: Path, frames: Mapping[str, FrameFile]) -> Ambiguous:
+def with_pictures(ambiguity: Ambiguous, image_of: Callable[[str], Image.Image]) -> Ambiguous:
     """The same question, with the size and picture of the frame in each preview."""
 
     @cache
     def picture(frame: str) -> tuple[Size, bytes]:
-        image = frames[frame].open(folder).image
+        image = image_of(frame)
         return image.size, display_jpeg(image)
 
     def shown(preview: Preview) -> Preview:

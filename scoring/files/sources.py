@@ -75,9 +75,10 @@ def read_source(
         except Ambiguous as ambiguity:
             # Nobody should answer a question about files that must be mended anyway.
             reader.refuse_problems()
-            raise (
-                with_pictures(ambiguity, folder, reader.layout.frames) if options.ask else ambiguity
-            ) from None
+            if not options.ask:
+                raise
+            frames = reader.layout.frames
+            raise with_pictures(ambiguity, lambda frame: frames[frame].open(folder).image) from None
     reader.refuse_problems()
 
 

@@ -44,7 +44,7 @@ class PlainCommand(BaseCommand):
             self.stderr.write(f"Caution: {caution}", self.style.WARNING)
 
     def describe_import(self, study: Study) -> None:
-        audit.record(study, audit.COMMAND_LINE, "Imported the frames")
+        audit.record(study, audit.COMMAND_LINE, f"Imported the {study.noun}s")
         self.note(warning for frame in study.stimuli.filter(WARNED) for warning in frame.warnings)
         self.caution(study)
         self.stdout.write(f'Imported "{study.slug}": {summary(study)}.')

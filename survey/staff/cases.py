@@ -56,10 +56,10 @@ def give_cases(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def read_upload(study: Study, table: UploadedFile, read: Callable[[Study, Path], T]) -> T:
-    """Read an uploaded table as if it were called "frames"."""
+    """Read an uploaded table as if it were called "frames", or "clips"."""
     suffix = Path(str(table.name)).suffix.lower()
     with TemporaryDirectory() as folder:
-        path = Path(folder) / f"frames{suffix if suffix in TABLE_EXTENSIONS else ''}"
+        path = Path(folder) / f"{study.noun}s{suffix if suffix in TABLE_EXTENSIONS else ''}"
         with path.open("wb") as file:
             file.writelines(table.chunks())
         with naming_other_kinds(path, str(table.name), TABLE):

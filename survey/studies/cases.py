@@ -90,9 +90,9 @@ def _partition(cases: Sequence[str]) -> tuple[int, ...]:
 
 
 def read_cases(study: Study, table: Path) -> dict[str, str]:
-    """The cases in a table called "frames", as a source would hold it."""
+    """The cases in a table called "frames" or "clips", as a source would hold it."""
     names = list(study.stimuli.values_list("name", flat=True))
-    details = read_details(table.parent, [Path(table.name)], names)
+    details = read_details(table.parent, [Path(table.name)], names, study.noun)
     refuse("The cases were not changed:", details.problems)
     if cases := {frame: detail.case for frame, detail in details.frames.items() if detail.case}:
         return cases

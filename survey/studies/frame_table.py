@@ -15,9 +15,9 @@ from survey.studies.models import Stimulus, Study
 
 
 def read_rows(study: Study, table: Path) -> Details:
-    """The rows of a table called "frames", as a source would hold it."""
+    """The rows of a table called "frames" or "clips", as a source would hold it."""
     names = list(study.stimuli.values_list("name", flat=True))
-    details = read_details(table.parent, [Path(table.name)], names)
+    details = read_details(table.parent, [Path(table.name)], names, study.noun)
     refuse("Nothing was changed:", details.problems)
     if not any(row.metadata or row.case or row.modality for row in details.frames.values()):
         raise InputError(

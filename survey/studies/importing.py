@@ -1,4 +1,4 @@
-"""Making a study from frames and masks."""
+"""Making a study from frames or clips, and their truth."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,8 @@ from django.db import transaction
 from scoring.errors import InputError
 from scoring.files.clips.source_clip import SourceClip
 from scoring.files.options import ReadOptions
-from scoring.files.sources import SourceFrame, read_source
+from scoring.files.sources import SourceFrame
+from scoring.files.stimuli import read_stimuli
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import jobs_for
 from survey.site.progress import Progress
@@ -98,7 +99,7 @@ def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
     upload_questions.discard_replaced(upload, upload.study.uploads.filter(kind=FRAMES_UPLOAD))
     _require_no_frames(upload.study)  # Or its question would wait where no page shows it.
     with storing("frames") as store:
-        source = read_source(path, progress=progress, options=ReadOptions.of(upload.options))
+        source = read_stimuli(path, progress=progress, options=ReadOptions.of(upload.options))
         frames = at_low_priority(lambda: [_frame(upload.study, one, store) for one in source])
         with transaction.atomic():
             _require_no_frames(upload.study.lock())
@@ -113,7 +114,7 @@ def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
 
 def _require_no_frames(study: Study) -> None:
     if study.stimuli.exists():
-        raise InputError("The study has its frames already.")
+        raise InputError(f"The study has its {study.noun}s already.")
 
 
 def _add_frames(study: Study, frames: list[masks.NewFrame]) -> None:

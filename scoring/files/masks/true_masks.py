@@ -17,7 +17,7 @@ from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA, Truth
 from scoring.rules.masks import notes as mask_notes
 from scoring.rules.masks.markings import Marking, usual_marking
-from scoring.rules.masks.mask import Mask, has_faint_patch, looks_inverted
+from scoring.rules.masks.mask import Mask, Value, has_faint_patch, looks_inverted
 from scoring.rules.masks.stats import MaskStats
 from scoring.rules.masks.tracing import TracedMask, hollow_masks, trace
 from scoring.rules.masks.values import MaskValues
@@ -29,11 +29,13 @@ SPECKS_LISTED = 5
 
 @dataclass(frozen=True)
 class TrueMask:
-    """One mask file's lesions. Each warning is a sentence that names the file."""
+    """One mask file's lesions, with the value of each. Each warning is a sentence that names the file."""
 
     truth: Truth
     geometry: Geometry
     warnings: list[str]
+    values: tuple[Value, ...]
+    numbered: bool
 
 
 @dataclass
@@ -57,12 +59,23 @@ class _ReadFile:
 
 
 def read_true_masks(
-    folder: Path, files: Sequence[tuple[str, PurePath]], options: ReadOptions, step: Callable[[], None]
+    folder: Path,
+    files: Sequence[tuple[str, PurePath]],
+    options: ReadOptions,
+    step: Callable[[], None],
+    keep: Callable[[PurePath, Truth], Truth] = lambda file, truth: truth,
 ) -> TrueMasks:
     """Read each (frame, file), where the file is relative to `folder`, and call `step` after each.
 
     A mask is traced as in an ordinary set, which is nearly always right, and again if its set says otherwise.
+    `keep` is given each tracing, and returns what is to be held of it.
     """
+
+    def kept(file: PurePath, one: _ReadFile) -> _ReadFile:
+        if isinstance(one.traced, str):
+            return one
+        return replace(one, traced=replace(one.traced, truth=keep(file, one.traced.truth)))
+
     found, read = TrueMasks(), {}
     work = partial(_read_in, folder, options)
     with map_in_parallel(work, [(file, None) for _, file in files]) as outcomes:
@@ -70,7 +83,7 @@ def read_true_masks(
             if isinstance(outcome, str):
                 found.problems.append(outcome)
             else:
-                read[pair] = outcome
+                read[pair] = kept(pair[1], outcome)
             step()
     if not read:
         return found
@@ -83,7 +96,9 @@ def read_true_masks(
     changed = {pair: own for at, pair in enumerate(read) if (own := values.marking(at)) != read[pair].marking}
     with map_in_parallel(work, [(file, own) for (_, file), own in changed.items()]) as outcomes:
         for pair, outcome in zip(changed, outcomes, strict=True):
-            read[pair] = replace(read[pair], traced=outcome) if isinstance(outcome, str) else outcome
+            read[pair] = (
+                replace(read[pair], traced=outcome) if isinstance(outcome, str) else kept(pair[1], outcome)
+            )
     traced = []
     for at, (file, one) in enumerate(zip(names, read.values(), strict=True)):
         if isinstance(one.traced, str):
@@ -91,7 +106,9 @@ def read_true_masks(
             continue
         traced.append(one.traced)
         warnings = mask_notes.own_background_notes(values, at) + one.warnings
-        found.by_file[file] = TrueMask(one.traced.truth, one.geometry, warnings)
+        found.by_file[file] = TrueMask(
+            one.traced.truth, one.geometry, warnings, one.traced.values, one.traced.numbered
+        )
     if not found.problems:
         touching = [at for at, one in enumerate(traced) if one.touching]
         questions.check_hollow(hollow_masks(traced))

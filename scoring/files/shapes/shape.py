@@ -50,7 +50,7 @@ class Shape:
     """One annotated object, which marks what any of its parts does.
 
     `space` is the (width, height) of the image that its coordinates refer to, if the file states one. A `crowd`
-    stands for several objects.
+    stands for several objects. `lesion` is the id that it keeps through a clip.
     """
 
     place: str
@@ -60,6 +60,7 @@ class Shape:
     space: Space | None = None
     crowd: bool = False
     difficult: bool = False
+    lesion: str = ""
 
     @property
     def box(self) -> Box | None:

@@ -36,7 +36,10 @@ def read_voc(path: Path, name: str, boxes_first: bool) -> list[Shape] | None:
                 fields.setdefault(attribute.get("name", ""), attribute.get("value", ""))
             part, category = _part(element, boxes_first), Category.of(name=fields.get("name"))
             difficult = fields.get("difficult", "").lower() in ("1", "true")
-            shapes.append(Shape(place, [part], category, score_in(fields), space, difficult=difficult))
+            # REAL-Colon's id, or CVAT's.
+            lesion = fields.get("unique_id") or fields.get("track_id", "")
+            score = score_in(fields)
+            shapes.append(Shape(place, [part], category, score, space, difficult=difficult, lesion=lesion))
     except InputError as error:
         raise InputError(f"{place}: {error}") from error
     return shapes

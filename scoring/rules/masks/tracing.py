@@ -3,20 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from scoring.rules.lesions import Truth, lesions_by_number, without_specks
 from scoring.rules.masks.hollow import Hollowness, filled, hollowness
 from scoring.rules.masks.markings import Marking, joined, values_touch
-from scoring.rules.masks.mask import Marked, Mask
+from scoring.rules.masks.mask import Marked, Mask, Value
 from scoring.rules.regions import find_regions
 
 
 @dataclass(frozen=True)
 class TracedMask:
-    """A mask's lesions, and the signs that they are not what its author meant."""
+    """A mask's lesions with the value of each, and the signs that they are not what its author meant."""
 
     truth: Truth
     touching: bool
     hollow: Hollowness
+    values: tuple[Value, ...]
+    numbered: bool = False
 
 
 def trace(
@@ -25,13 +30,24 @@ def trace(
     """The lesions, and the marked pixels from which they came."""
     numbers = marking.numbers(mask)
     if mask.numbered:
-        return TracedMask(lesions_by_number(numbers, mask.name), False, Hollowness()), joined(numbers)
+        truth = lesions_by_number(numbers, mask.name)
+        return TracedMask(truth, False, Hollowness(), tuple(_numbers_of(truth, numbers)), True), joined(
+            numbers
+        )
     if fill:
         numbers = filled(numbers, mask.name)
     marked = joined(numbers)
     regions = find_regions(numbers if instances else marked, mask.name)
     touching = not instances and values_touch(numbers, mask.name)
-    return TracedMask(without_specks(regions), touching, hollowness(regions)), marked
+    truth, kept = without_specks(regions), marking.kept or (255,)
+    values = tuple(kept[number - 1] for number in _numbers_of(truth, numbers))
+    return TracedMask(truth, touching, hollowness(regions), values), marked
+
+
+def _numbers_of(truth: Truth, numbers: NDArray) -> list[int]:
+    """The number at each lesion's first pixel."""
+    first_runs = np.unique(truth.runs.numbers, return_index=True)[1]
+    return list(map(int, numbers[np.divmod(truth.runs.starts[first_runs], numbers.shape[1] + 1)]))
 
 
 def hollow_masks(masks: Sequence[TracedMask]) -> list[int]:

@@ -4,12 +4,16 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.files.options import ReadOptions
-from scoring.files.sources import read_source
+from scoring.files.stimuli import read_stimuli
 from scoring.rules.frames import INDEPENDENT_FRAMES
 from scoring.stats.intervals import NO_CASES
 from survey.management.base import PlainCommand
 from survey.site.progress import showing_progress
-from survey.standalone.arguments import add_as_given_argument, add_mask_arguments, add_truth_argument
+from survey.standalone.arguments import (
+    add_as_given_argument,
+    add_mask_arguments,
+    add_truth_argument,
+)
 from survey.studies.design_checks import TO_TEACHING, lacks_prompts, teaching_obstacle
 from survey.studies.importing import import_study
 from survey.studies.models import Condition, Design
@@ -19,11 +23,11 @@ from survey.teams.models import Team
 
 
 class Command(PlainCommand):
-    help = "Make a draft study from a folder or zip of frames, with their truth or still without."
+    help = "Make a draft study from a folder or zip of frames or clips, with their truth or still without."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "source", type=Path, help="frames, with any masks, annotations, experts/ and frames.csv"
+            "source", type=Path, help="frames or clips, with any masks, annotations, experts/ and tables"
         )
         parser.add_argument("--slug", required=True, help="the short name that other commands use")
         parser.add_argument("--title", default=DEFAULT_TITLE, help="the name that readers see")
@@ -42,8 +46,10 @@ class Command(PlainCommand):
             "--diagnosis",
             metavar="COLUMN",
             default="",
-            help="ask for a diagnosis, whose truth is this column of frames.csv",
+            help="ask for a diagnosis, whose truth is this column of frames.csv or clips.csv",
         )
+        parser.add_argument("--fps", type=float, help="read folders of numbered frames as clips of this rate")
+        parser.add_argument("--stills", action="store_true", help="read them as still frames")
         add_mask_arguments(parser)
         add_truth_argument(parser)
         add_as_given_argument(parser)
@@ -54,9 +60,9 @@ class Command(PlainCommand):
             raise InputError(
                 f'No single team is called "{options["team"]}". Check the Teams page in the admin.'
             )
-        with showing_progress("Reading frames") as progress:
+        with showing_progress("Reading the source") as progress:
             study = import_study(
-                read_source(options["source"], progress=progress, options=ReadOptions.of(options)),
+                read_stimuli(options["source"], progress=progress, options=ReadOptions.of(options)),
                 options["slug"],
                 options["title"],
                 team=team,
@@ -71,10 +77,7 @@ class Command(PlainCommand):
         if lacks_prompts(study):
             self.stdout.write(f"For the AI's prompts, run: import_model {study.slug} PREDICTIONS --prompts")
         if why := teaching_obstacle(study):
-            self.note([f"{why} {TO_TEACHING}"])
+            self.note([f"{why} {TO_TEACHING.format(noun=study.noun)}"])
         if not study.independent_frames and study.frames.filter(case="").exists():
-            self.note(
-                [
-                    f"{NO_CASES} Give the cases on the study's Overview, or say there that the frames are independent."
-                ]
-            )
+            where = f"Give the cases on the study's Overview, or say there that the {study.noun}s are independent."
+            self.note([f"{NO_CASES.replace('frame', study.noun)} {where}"])

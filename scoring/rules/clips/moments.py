@@ -1,0 +1,72 @@
+"""Clips cut into seconds, so that the check of coordinates can treat each second as it does a frame."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.rules.clips.timing import Timing
+from scoring.rules.clips.tracks import ClipLesion, Tracks
+from scoring.rules.clips.video_frames import JOINT
+from scoring.rules.frames import FrameSet
+from scoring.rules.ground_truth import GroundTruth
+from scoring.rules.lesions import Region
+
+
+def moment_name(clip: str, video_frame: int) -> str:
+    """How a question's preview calls one of a clip's pictures."""
+    return f"{clip}{JOINT}{video_frame}"
+
+
+class Moments:
+    """The seconds in which points lie. `of_points` has each point's, and `names` the video frame in its middle.
+
+    A hand lags, so a second's lesions cover all that they did in it and in the second before.
+    """
+
+    def __init__(
+        self,
+        clips: Sequence[str],
+        timings: Sequence[Timing],
+        lesions: Sequence[Sequence[ClipLesion]],
+        tracks_of: Callable[[int], Tracks],
+        clip: NDArray[np.intp],
+        video_frame: NDArray[np.intp],
+    ) -> None:
+        rates = np.array([max(round(timing.fps), 1) for timing in timings], np.intp)
+        pairs = np.column_stack([clip, video_frame // rates[clip]])
+        distinct, of_points = np.unique(pairs, axis=0, return_inverse=True)
+        self.of_points, self.names, self._windows, counts = of_points.ravel(), [], [], []
+        for at, second in distinct.tolist():
+            rate = int(rates[at])
+            start, stop = max(second - 1, 0) * rate, min((second + 1) * rate, timings[at].length)
+            self._windows.append((at, start, stop))
+            self.names.append(moment_name(clips[at], (second * rate + stop) // 2))
+            counts.append(sum(any(a < stop and b >= start for a, b in one.spans) for one in lesions[at]))
+        # They are asked for in order, clip after clip.
+        self._tracks_of = lru_cache(2)(tracks_of)
+        self.truth = GroundTruth(FrameSet.build(counts), self._labels, self._lesions)
+
+    def _rows(self, moment: int) -> tuple[Tracks, slice]:
+        clip, start, stop = self._windows[moment]
+        tracks = self._tracks_of(clip)
+        return tracks, slice(*tracks.offsets[[start, stop]])
+
+    def _labels(self, moment: int) -> NDArray[np.uint16]:
+        tracks, rows = self._rows(moment)
+        marked = np.zeros(tracks.size[::-1], np.uint16)
+        for left, top, right, bottom in tracks.rectangles[rows].tolist():
+            marked[top:bottom, left:right] = 1
+        return marked
+
+    def _lesions(self, moment: int) -> list[Region]:
+        """Each at its mean place, with its mean area."""
+        (tracks, rows), found = self._rows(moment), []
+        for number in np.unique(tracks.lesion[rows]).tolist():
+            own = tracks.lesion[rows] == number
+            near, far = np.hsplit(tracks.rectangles[rows][own].astype(np.int64), 2)
+            pixels = (far - near).prod(1)
+            x, y = np.average((near + far) / 2, 0, pixels).tolist()
+            found.append(Region(int(pixels.sum()) // len(np.unique(tracks.video_frame[rows][own])), x, y))
+        return found
