@@ -1,4 +1,4 @@
-"""Reading the columns `rating`, `diagnosis` and `confidence` of `readings.csv`."""
+"""Reading the columns `rating`, `diagnosis`, `confidence` and `local_hour` of `readings.csv`."""
 
 from scoring.files.numbers import is_missing
 from scoring.files.tables import Row
@@ -30,3 +30,14 @@ def add_diagnosis(row: Row, answer: Answer, diagnoses: list[str]) -> None:
     if answer.diagnosis not in (None, diagnosis) or answer.confidence not in (None, confidence):
         raise wrong(row, f"this reader gave {answer.frame.name} another diagnosis or confidence above.")
     answer.diagnosis, answer.confidence = diagnosis, confidence
+
+
+def add_local_hour(row: Row, answer: Answer) -> None:
+    """The hour on the reader's own clock. It may stand in any of the frame's rows."""
+    if (hour := row.integer("local_hour")) is None:
+        return
+    if not 0 <= hour <= 23:
+        raise wrong(row, f"local_hour is {hour}. Give the hour on the reader's clock, from 0 to 23.")
+    if answer.local_hour not in (None, hour):
+        raise wrong(row, f"this reader has another local_hour for {answer.frame.name} above.")
+    answer.local_hour = hour

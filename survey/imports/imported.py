@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from scoring.files.tables import Row
 from scoring.rules.frames import Size
 from scoring.rules.points import Point, live_points
 from survey.readings.models import Trial
@@ -18,6 +19,7 @@ class StoredAnswer(NamedTuple):
     points: list[list[float]]
     visible_ms: float | None
     answers: list[dict[str, Any]] | None
+    local_hour: int | None
 
 
 @dataclass(slots=True)
@@ -37,6 +39,7 @@ class Answer:
     rating: float | None = None
     diagnosis: str | None = None
     confidence: str | None = None
+    local_hour: int | None = None
     # A row of its file gives it neither a point nor a rating.
     said_empty: bool = False
 
@@ -56,7 +59,11 @@ class Answer:
         if self.rating is not None or self.diagnosis:
             given = zip(Trial.Question.values, (self.rating, self.diagnosis, self.confidence), strict=True)
             answers += [{"question": name, "value": value} for name, value in given if value is not None]
-        return StoredAnswer(self.position, self.device, points, visible_ms, answers or None)
+        return StoredAnswer(self.position, self.device, points, visible_ms, answers or None, self.local_hour)
+
+
+# Clicks as their rows gave them, for the faults that are known only after any correction.
+ClickRows = list[tuple[Row, Answer, Point]]
 
 
 @dataclass

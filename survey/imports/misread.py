@@ -11,8 +11,9 @@ from scoring.files.coordinates.coordinate_doubts import KEPT, Subject, listed, o
 from scoring.files.coordinates.doubts import Doubt, Doubts, Remedy
 from scoring.files.options import ReadOptions
 from scoring.rules.calibration import DEVICES
-from scoring.rules.coordinates.given import Coordinates
+from scoring.rules.coordinates.given import Coordinates, Indices
 from scoring.rules.times import TOO_LONG, in_milliseconds, to_seconds
+from survey.imports.clip_clicks import moments_of
 from survey.imports.imported import Answer, ImportedReading
 from survey.studies.masks import ground_truth
 from survey.studies.models import Stimulus, Study
@@ -49,35 +50,43 @@ def check_readings(
     subject = Subject("clicks", *names, resize=fixes.resize, unclick=fixes.unclick)
     hint = ""
     for _ in range(ROUNDS if study.condition.takes_points else 0):
-        answers, given = _clicks(readings, frames)
+        answers, given, video_frames = _clicks(readings, frames)
+        if study.has_clips:
+            moments = moments_of(frames, given.frame, video_frames)
+            given, subject = replace(given, frame=moments.of_points), replace(subject, frames=moments.names)
+        truth = moments.truth if study.has_clips else ground_truth(frames)
         devices = np.array([DEVICES.index(answer.device) for answer in answers])
         rows = {DEVICES[device]: devices == device for device in np.unique(devices).tolist()}
-        chosen = check_coordinates(given, subject, ground_truth(frames), doubts, rows)
+        chosen = check_coordinates(given, subject, truth, doubts, rows)
         _correct(answers, chosen)
         hint = chosen.hint
         if not chosen.moved or doubts.unsettled:
             break
-    _check_times(readings, study.condition.seconds, doubts, fixes)
-    _check_ratings(readings, doubts)
+    limit = max(frame.seconds or study.condition.seconds for frame in frames)
+    _check_times(readings, limit, study.noun, doubts, fixes)
+    _check_ratings(readings, study.noun, doubts)
     doubts.stop()
     return Checked(list(dict.fromkeys(doubts.notes)), hint)
 
 
-def _clicks(readings: Sequence[ImportedReading], frames: list[Stimulus]) -> tuple[list[Answer], Coordinates]:
-    """A row for each click, with its answer. A click on a picture of another size is given on that picture."""
+def _clicks(
+    readings: Sequence[ImportedReading], frames: list[Stimulus]
+) -> tuple[list[Answer], Coordinates, Indices]:
+    """A row for each click, with its answer and any video frame. One on a picture of another size is given on that."""
     index = {frame.id: at for at, frame in enumerate(frames)}
     clicked = [[answer for answer in reading.answers.values() if answer.clicks] for reading in readings]
     answers = [answer for own in clicked for answer in own for _ in answer.clicks]
     reader = np.repeat(np.arange(len(clicked)), [sum(len(one.clicks) for one in own) for own in clicked])
     frame = np.array([index[answer.frame.id] for answer in answers], np.intp)
     clicks = [click for own in clicked for answer in own for click in answer.clicks]
-    xy = np.array(clicks, float).reshape(-1, 2)
+    xy = np.array([click[:2] for click in clicks], float).reshape(-1, 2)
+    video_frames = np.array([number for click in clicks for number in click[2:]], np.intp)
     sizes = np.array([(one.width, one.height) for one in frames], float)[frame]
     if not answers or not all(answer.picture for answer in answers):
-        return answers, replace(Coordinates.of(frame, xy, sizes), reader=reader)
+        return answers, replace(Coordinates.of(frame, xy, sizes), reader=reader), video_frames
     pictures = np.array([answer.picture for answer in answers], float)
     given = Coordinates.of(frame, np.floor(xy * pictures / sizes), sizes, pictures)
-    return answers, replace(given, reader=reader, whole_pixels=True)
+    return answers, replace(given, reader=reader, whole_pixels=True), video_frames
 
 
 def _correct(answers: list[Answer], chosen: Corrections) -> None:
@@ -87,7 +96,7 @@ def _correct(answers: list[Answer], chosen: Corrections) -> None:
     clicks = [click for answer in distinct for click in answer.clicks]
     for rows, _, placed in chosen.moved:
         for row, (x, y) in zip(rows.tolist(), placed.xy.tolist(), strict=True):
-            clicks[row] = x, y
+            clicks[row] = x, y, *clicks[row][2:]
     ratings = [rating for answer in distinct for rating in answer.ratings or [None] * len(answer.clicks)]
     for answer in distinct:
         answer.clicks, answer.ratings, answer.picture = [], [], None
@@ -100,7 +109,9 @@ def _correct(answers: list[Answer], chosen: Corrections) -> None:
             answer.rating = rating
 
 
-def _check_times(readings: Sequence[ImportedReading], limit: float, doubts: Doubts, fixes: Fixes) -> None:
+def _check_times(
+    readings: Sequence[ImportedReading], limit: float, noun: str, doubts: Doubts, fixes: Fixes
+) -> None:
     times = [
         [answer.seconds for answer in reading.answers.values() if answer.seconds] for reading in readings
     ]
@@ -111,7 +122,7 @@ def _check_times(readings: Sequence[ImportedReading], limit: float, doubts: Doub
     subject = f"The times{of_readers(len(long)) * some}"
     convert = Remedy(
         "They are milliseconds",
-        f"A frame then took {usual / 1000:.3g} s.",
+        f"A {noun} then took {usual / 1000:.3g} s.",
         "They were divided by 1000, as the researcher chose.",
     )
     drop = Remedy(
@@ -119,15 +130,15 @@ def _check_times(readings: Sequence[ImportedReading], limit: float, doubts: Doub
         "The clicks count, but nobody is excluded for being too fast.",
         "They were left out, as the researcher chose.",
     )
-    keep = Remedy("They are seconds", f"A frame then took {usual / 60:,.0f} minutes.", KEPT)
+    keep = Remedy("They are seconds", f"A {noun} then took {usual / 60:,.0f} minutes.", KEPT)
     if usual / 1000 < max(TOO_LONG, 2 * limit):
         finding = (
             f"{subject} look like milliseconds: the median is {usual:g}, which would be {usual / 1000:.3g} s."
         )
         fix, remedies = fixes.times, [convert, drop]
     else:
-        finding = f"{subject} are not times on a frame: the median is {usual:,.0f} seconds."
-        fix, remedies = "Give the seconds spent on each frame, or leave them empty.", [drop]
+        finding = f"{subject} are not times on a {noun}: the median is {usual:,.0f} seconds."
+        fix, remedies = f"Give the seconds spent on each {noun}, or leave them empty.", [drop]
     whose = listed([readings[reader].reader for reader in long]) * some
     if chosen := doubts.settle(Doubt(finding, fix, remedies, keep, whose)):
         for answer in (answer for reader in long for answer in readings[reader].answers.values()):
@@ -136,7 +147,7 @@ def _check_times(readings: Sequence[ImportedReading], limit: float, doubts: Doub
             )
 
 
-def _check_ratings(readings: Sequence[ImportedReading], doubts: Doubts) -> None:
+def _check_ratings(readings: Sequence[ImportedReading], noun: str, doubts: Doubts) -> None:
     """Some scales give 1 to the surest lesion."""
     answers = [
         one
@@ -155,7 +166,7 @@ def _check_ratings(readings: Sequence[ImportedReading], doubts: Doubts) -> None:
     if below.mean() / len(clear) >= REVERSED_AUC:
         return
     finding = (
-        f"The ratings look reversed: their mean is {lesion.mean():.3g} on frames with a lesion, and "
+        f"The ratings look reversed: their mean is {lesion.mean():.3g} on {noun}s with a lesion, and "
         f"{clear.mean():.3g} on those without."
     )
     turn = Remedy(

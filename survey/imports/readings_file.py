@@ -1,7 +1,7 @@
-"""Reading `readings.csv`: one row per point, or per frame without one."""
+"""Reading `readings.csv`: one row per point, or per frame or clip without one."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from django.db import transaction
@@ -12,10 +12,10 @@ from scoring.files.names import FrameNames
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.tables import Row, Table, read_table
 from scoring.rules.calibration import DEVICES
-from scoring.rules.points import Point, on_frame
-from survey.imports import frame_answers, task
+from scoring.rules.points import on_frame
+from survey.imports import clip_clicks, frame_answers, task
 from survey.imports.cells import choice, normalise_label, wrong
-from survey.imports.imported import Answer, ImportedReading
+from survey.imports.imported import Answer, ClickRows, ImportedReading
 from survey.imports.misread import Fixes, check_readings
 from survey.imports.storing import store_readings
 from survey.readings.models import NO_GROUP
@@ -27,9 +27,8 @@ COLUMNS = ("reader", "experience", "device", "frame", "position", "seconds", "x"
 MAX_POSITION = 1_000_000
 OTHER_PEOPLE = "If they are other people with the same names, give them other names in the table."
 WITHOUT_JOINERS = dict.fromkeys(map(ord, JOINERS))
-FIXES = Fixes("", "Leave x and y empty for a frame without a click.", "Divide them by 1000.")
+PLACES = {"frame": ("x", "y"), "clip": ("video_frame", "x", "y")}
 
-OffFrame = list[tuple[Row, Answer, Point]]
 # By the reader's name and the condition's.
 Readings = dict[tuple[str, str], ImportedReading]
 
@@ -40,7 +39,7 @@ def read_readings(
     """The table's readings. What the researcher should know about them is added to `notes`."""
     require_truth(study)
     name = path.name
-    table, notes = _table(path), [] if notes is None else notes
+    table, notes = _table(path, study.noun), [] if notes is None else notes
     conditions, diagnoses = _conditions(study, table, notes), task.diagnoses_for(study, table)
     frames = {frame.name: frame for frame in study.frames.all()}
     names = FrameNames(frames)
@@ -48,36 +47,55 @@ def read_readings(
     groups = [*study.grouping.values, NO_GROUP]
     readings: Readings = {}
     problems: dict[str, str] = {}
-    off: OffFrame = []
+    off: ClickRows = []
+    timed: ClickRows = []
     for row in table.rows:
         try:
             condition = conditions[choice(row, "condition", conditions)] if conditions else ""
-            frame, reading = _frame(row, frames, names), _reading(row, condition, groups, readings)
+            frame, reading = (
+                _frame(row, study.noun, frames, names),
+                _reading(row, condition, groups, readings),
+            )
             answer = _answer(row, reading, frame, numbers[frame.id])
-            _add_point(row, reading, answer, off)
+            _add_point(row, reading, answer, off, timed)
+            if "local_hour" in table.positions:
+                frame_answers.add_local_hour(row, answer)
             if diagnoses:
                 frame_answers.add_diagnosis(row, answer, diagnoses)
         except InputError as error:
             # One wrong name fills many rows; its first is enough.
             problems.setdefault(str(error).removeprefix(row.place), str(error))
     listed = list(readings.values())
-    found = [*problems.values(), *_shared_positions(listed), *_near_twins(listed), *_two_groups(listed)]
+    found = [
+        *problems.values(),
+        *_shared_positions(listed, study.noun),
+        *_near_twins(listed),
+        *_two_groups(listed),
+    ]
     heading = f"Nothing was imported from {name}:"
     if found:
         refuse(heading, found + _still_off(off))
-    checked = check_readings(study, listed, name, options, FIXES)
+    if timed:
+        notes += clip_clicks.check_video_frames_of(listed, name, options)
+        refuse(heading, clip_clicks.off_their_clips(timed))
+    unclick = f"Leave {_listed(PLACES[study.noun])} empty for a {study.noun} without a click."
+    checked = check_readings(study, listed, name, options, Fixes("", unclick, "Divide them by 1000."))
     refuse(f"{heading} {checked.hint}".strip(), _still_off(off))
     notes += checked.notes
     return listed
 
 
-def _table(path: Path) -> Table:
-    """Ratings or diagnoses can stand in for the columns x and y."""
-    table = read_table(path, COLUMNS[:-2])
-    places = {"x", "y"} & set(table.columns)
-    if len(places) == 1 or not (places or {"rating", "diagnosis"} & set(table.columns)):
+def _listed(columns: Sequence[str]) -> str:
+    return f"{', '.join(columns[:-1])} and {columns[-1]}"
+
+
+def _table(path: Path, noun: str) -> Table:
+    """Ratings or diagnoses can stand in for the columns that place a point."""
+    table = read_table(path, required := [noun if column == "frame" else column for column in COLUMNS[:-2]])
+    places = set(PLACES[noun]) & set(table.columns)
+    if 0 < len(places) < len(PLACES[noun]) or not (places or {"rating", "diagnosis"} & set(table.columns)):
         # This names the missing column, with any near match.
-        read_table(path, COLUMNS)
+        read_table(path, [*required, *PLACES[noun]])
     if not table.rows:
         raise InputError(f"{table.name} has no readings below its header.")
     return table
@@ -107,11 +125,11 @@ def _conditions(study: Study, table: Table, notes: list[str]) -> dict[str, str]:
     return {}
 
 
-def _still_off(off: OffFrame) -> list[str]:
+def _still_off(off: ClickRows) -> list[str]:
     """The clicks that no correction has brought onto their frames. One that is repeated is named once."""
     problems: dict[str, str] = {}
-    for row, answer, (x, y) in off:
-        if (x, y) in answer.clicks:
+    for row, answer, (x, y, *_) in off:
+        if any(click[:2] == (x, y) for click in answer.clicks):
             frame = answer.frame
             problem = f"({x:g}, {y:g}) is off {frame.name}, which is {frame.width}×{frame.height}."
             problems.setdefault(problem, str(wrong(row, problem)))
@@ -129,13 +147,13 @@ def import_readings(
     return report
 
 
-def _frame(row: Row, frames: dict[str, Stimulus], names: FrameNames) -> Stimulus:
-    text = row.text("frame")
+def _frame(row: Row, noun: str, frames: dict[str, Stimulus], names: FrameNames) -> Stimulus:
+    text = row.text(noun)
     if not text:
-        raise wrong(row, "it names no frame. Fill that in or, if it is a total or a note, delete the row.")
+        raise wrong(row, f"it names no {noun}. Fill that in or, if it is a total or a note, delete the row.")
     if found := names.find(text):
         return frames[found]
-    raise wrong(row, f'the study has no frame "{text}".{names.suggest(text)}')
+    raise wrong(row, f'the study has no {noun} "{text}".{names.suggest(text)}')
 
 
 def _order_known(row: Row) -> bool:
@@ -171,7 +189,9 @@ def _answer(row: Row, reading: ImportedReading, frame: Stimulus, number: int) ->
     position, seconds, device = row.integer("position"), row.number("seconds"), choice(row, "device", DEVICES)
     position = number if position is None else position
     if not 1 <= position <= MAX_POSITION:
-        raise wrong(row, "position must be the frame's place in the reader's order, counted from 1.")
+        raise wrong(
+            row, f"position must be the {_noun(frame)}'s place in the reader's order, counted from 1."
+        )
     if seconds is not None and seconds < 0:
         raise wrong(row, "seconds cannot be negative.")
     answer = reading.answers.setdefault(frame.id, Answer(frame, position, device, seconds))
@@ -182,16 +202,23 @@ def _answer(row: Row, reading: ImportedReading, frame: Stimulus, number: int) ->
     return answer
 
 
-def _add_point(row: Row, reading: ImportedReading, answer: Answer, off: OffFrame) -> None:
+def _noun(frame: Stimulus) -> str:
+    return "clip" if frame.is_clip else "frame"
+
+
+def _add_point(row: Row, reading: ImportedReading, answer: Answer, off: ClickRows, timed: ClickRows) -> None:
     frame, x, y = answer.frame, row.number("x"), row.number("y")
     if (x is None) != (y is None):
-        raise wrong(row, "a point needs both x and y. Leave both empty for a frame without one.")
+        raise wrong(row, f"a point needs both x and y. Leave both empty for a {_noun(frame)} without one.")
+    when = clip_clicks.video_frame_in(row, x is not None) if frame.is_clip else ()
     if "rating" in row.table.positions:
         frame_answers.add_rating(row, answer, x is not None)
     if x is not None and y is not None:
-        if not on_frame((x, y), frame.width, frame.height):
-            off.append((row, answer, (x, y)))
-        answer.clicks.append((x, y))
+        answer.clicks.append(click := (x, y, *when))
+        if not on_frame(click, frame.width, frame.height):
+            off.append((row, answer, click))
+        if when:
+            timed.append((row, answer, click))
     # Beside points, a row without one is there to rate the frame.
     elif row.number("rating") is None:
         answer.said_empty = True
@@ -201,9 +228,9 @@ def _add_point(row: Row, reading: ImportedReading, answer: Answer, off: OffFrame
         )
 
 
-def _shared_positions(readings: Iterable[ImportedReading]) -> list[str]:
+def _shared_positions(readings: Iterable[ImportedReading], noun: str) -> list[str]:
     return [
-        f'"{reading.reader}" has {frames} frames at position {position}. Give each frame its own.'
+        f'"{reading.reader}" has {frames} {noun}s at position {position}. Give each {noun} its own.'
         for reading in readings
         for position, frames in Counter(answer.position for answer in reading.answers.values()).items()
         if frames > 1

@@ -78,7 +78,7 @@ def _require_replaceable(name: str, differing: list[Participant], replacing: boo
 
 
 def _contradicts(max_points: int, reading: Reading, had: Stored, given: ImportedReading) -> bool:
-    """What the file leaves open, an order or a time, contradicts nothing."""
+    """What the file leaves open, an order, a time or an hour, contradicts nothing."""
     taken = {answer.position for answer in had.values()}
     for frame, answer in given.answers.items():
         if frame not in had:
@@ -89,6 +89,8 @@ def _contradicts(max_points: int, reading: Reading, had: Stored, given: Imported
         if (old.device, old.points, _values(old)) != (new.device, new.points, _values(new)):
             return True
         if given.order_known and old.position != new.position:
+            return True
+        if new.local_hour not in (None, old.local_hour):
             return True
         if new.visible_ms is not None and (
             old.visible_ms is None or not math.isclose(old.visible_ms, new.visible_ms, abs_tol=SAME_MS)

@@ -21,15 +21,16 @@ from survey.studies.models import Study
 
 INSERT_TRIAL = """
     INSERT INTO readings_trial (
-        reading_id, position, stimulus_id, device, events, points, answers, visible_ms, received_at,
-        ended, interruptions
+        reading_id, position, stimulus_id, device, events, points, answers, visible_ms, local_hour,
+        received_at, ended, interruptions
     )
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, 'unknown', '[]')
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, 'unknown', '[]')
 """
 
 
 @dataclass
 class Outcome:
+    noun: str
     added: int = 0
     replaced: int = 0
     removed: int = 0
@@ -46,11 +47,11 @@ class Outcome:
         if self.removed:
             parts.append(f"{self.removed} that are now left out were removed.")
         if self.extended:
-            parts.append(f"{self.extended} partial readings got more frames.")
+            parts.append(f"{self.extended} partial readings got more {self.noun}s.")
         if self.unchanged:
             parts.append(f"{self.unchanged} {'was' if self.unchanged == 1 else 'were'} there already.")
         if self.trimmed:
-            parts.append(f"{self.trimmed} frames had more points than allowed; the last ones count.")
+            parts.append(f"{self.trimmed} {self.noun}s had more points than allowed; the last ones count.")
         if self.excluded:
             parts.append(f"{self.excluded} are excluded as too fast or empty; see the Readers page.")
         return " ".join(parts)
@@ -118,7 +119,7 @@ def _save_participants(
 
 
 def _add(study: Study, readings: list[ImportedReading], stored: StoredReadings, arms: Arms) -> Outcome:
-    outcome, total, max_points = Outcome(), study.frames.count(), study.condition.max_points
+    outcome, total, max_points = Outcome(study.noun), study.frames.count(), study.condition.max_points
     new: list[Reading] = []
     grown: list[Reading] = []
     additions = []
@@ -172,6 +173,7 @@ def _insert_trials(additions: list[tuple[Reading, list[Answer], list[StoredAnswe
                     json.dumps(kept.points) if answer.clicks else empty,
                     kept.answers and json.dumps(kept.answers),
                     kept.visible_ms,
+                    kept.local_hour,
                     now,
                 )
                 for answer, kept in zip(answers, stored, strict=True)

@@ -17,6 +17,11 @@ OTHER_TASK = "Import it into a study with that task: copy this one, and change t
 
 
 def require_points_alone(study: Study) -> None:
+    if study.has_clips:
+        raise InputError(
+            "This study shows clips, and a Qualtrics export does not say at which video frame a click was made. "
+            'Give a table of readings, with the columns "clip" and "video_frame".'
+        )
     if not study.condition.is_the_papers:
         raise InputError(
             "A Qualtrics export has no conditions, ratings or diagnoses, which this study needs. Import it into "
@@ -47,13 +52,13 @@ def _truth_column(study: Study, given: set[str]) -> str:
     ]
     if len(fitting) != 1:
         found = (
-            f"the columns {first_few(fitting)} of frames.csv all have"
+            f"the columns {first_few(fitting)} of {study.noun}s.csv all have"
             if fitting
-            else "no column of frames.csv has"
+            else f"no column of {study.noun}s.csv has"
         )
         raise InputError(
             f"The table has the diagnoses {first_few(sorted(given))}, and {found} them. First choose the column "
-            "with each frame's true diagnosis: in the study's design, or with import_study --diagnosis."
+            f"with each {study.noun}'s true diagnosis: in the study's design, or with import_study --diagnosis."
         )
     return fitting[0]
 
@@ -70,7 +75,7 @@ def adopt(study: Study, readings: list[ImportedReading], name: str, actor: objec
     if given and not column:
         column = _truth_column(study, given)
         notes.append(
-            f'The study now asks for a diagnosis, whose truth is the column "{column}" of frames.csv.'
+            f'The study now asks for a diagnosis, whose truth is the column "{column}" of {study.noun}s.csv.'
         )
     if condition.takes_points and not has_points and (has_ratings or given) and not is_frozen(study):
         changes = {"takes_points": False, "rating": Condition.Rating.FRAME if has_ratings else ""}

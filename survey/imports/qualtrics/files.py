@@ -52,12 +52,12 @@ def _kind(path: Path, name: str) -> str:
     rows = [{cell.strip().lower() for cell in cells} for grid in grids for _, cells in grid.head]
     if any(map(is_export, grids)) and not any(set(COLUMNS) <= row for row in rows):
         return EXPORT
-    if any({"reader", "frame"} <= row for row in rows):
+    if any("reader" in row and row & {"frame", "clip"} for row in rows):
         return READINGS
     if any(set(MAP_COLUMNS) <= row for row in rows):
         return MAP
     raise InputError(
         other_kind(path, name, TABLE)
         or f'{name} is not a Qualtrics export, which has a column "ResponseId"; nor a map, with "question" and '
-        '"frame"; nor a table of readings, with "reader" and "frame". Check that you chose the right file.'
+        '"frame"; nor a table of readings, with "reader" and "frame" or "clip". Check that you chose the right file.'
     )

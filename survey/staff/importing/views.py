@@ -39,7 +39,7 @@ def choose(request: HttpRequest, study: Study) -> HttpResponse:
         "importing/choose",
         "readings",
         error=error,
-        from_qualtrics=study.condition.is_the_papers,
+        from_qualtrics=study.condition.is_the_papers and not study.has_clips,
         earlier=earlier,
         unfinished=unfinished_experts(study),
         kept_days=drafts.KEPT_FOR.days,
