@@ -16,7 +16,7 @@ PLAIN_MARKS = frozenset({"", "1", "255", "65535"})
 
 
 @dataclass(frozen=True)
-class ClipRegions:
+class ClipMarks:
     """What `holder` marks on a clip, in the order of the video frames. With `has_ids`, the labels are the lesions."""
 
     holder: str
@@ -27,7 +27,7 @@ class ClipRegions:
 
 
 def identify(
-    clip: str, size: Size, length: int, regions: ClipRegions, detail: Detail
+    clip: str, size: Size, length: int, regions: ClipMarks, detail: Detail
 ) -> tuple[Tracks, str, list[str]]:
     """The lesions, how their identities came about, and warnings."""
     sightings, said, warnings = regions.sightings, detail.lesions, list(regions.warnings)

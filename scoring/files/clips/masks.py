@@ -11,7 +11,7 @@ from typing import IO
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.files.clips.identities import ClipRegions
+from scoring.files.clips.identities import ClipMarks
 from scoring.files.layouts.extras import some_of
 from scoring.files.masks.true_masks import TrueMasks, read_true_masks, speck_warnings
 from scoring.files.options import ReadOptions
@@ -38,7 +38,7 @@ class ClipMasks:
         pickle.dump((rectangles_of(runs), runs.numbers), self._spare)
         return replace(truth, runs=NO_RUNS)
 
-    def regions(self, clip: str, size: Size) -> ClipRegions | None:
+    def regions(self, clip: str, size: Size) -> ClipMarks | None:
         """None if a mask could not be read, which is among the problems already."""
         files, sightings, warnings = self.files[clip], [], []
         if not all(file in self.read.by_file for file in files):
@@ -60,7 +60,7 @@ class ClipMasks:
         numbered = all(mask.numbered for mask in masks.values() if mask.values)
         several = len({one.label for one in sightings}) > 1
         has_ids = numbered or (self._instances and several and labels_hold(sightings))
-        return ClipRegions(str(files[0].parent), "mask", sightings, has_ids, warnings)
+        return ClipMarks(str(files[0].parent), "mask", sightings, has_ids, warnings)
 
 
 @contextmanager

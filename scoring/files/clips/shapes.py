@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.files.clips.identities import ClipRegions
+from scoring.files.clips.identities import ClipMarks
 from scoring.files.options import ReadOptions
 from scoring.files.shapes.drawing import draw
 from scoring.files.shapes.lesions import MAX_OBJECTS
@@ -35,7 +35,7 @@ def read_annotations(
     return read_true_shapes(folder, files, frames, options, stored)
 
 
-def regions_of(holder: str, shapes: Mapping[int, Sequence[Shape]], size: Size) -> ClipRegions:
+def regions_of(holder: str, shapes: Mapping[int, Sequence[Shape]], size: Size) -> ClipMarks:
     """`shapes` are by video frame."""
     every = [shape for own in shapes.values() for shape in own]
     if (unnamed := [shape for shape in every if not shape.lesion]) and len(unnamed) < len(every):
@@ -58,7 +58,7 @@ def regions_of(holder: str, shapes: Mapping[int, Sequence[Shape]], size: Size) -
         for shape in doubled[:has_ids]
     ]
     form = min((shape.form for shape in every), key=FORMS.index, default="boxes")
-    return ClipRegions(holder, form, sightings, has_ids, warnings)
+    return ClipMarks(holder, form, sightings, has_ids, warnings)
 
 
 def _rectangles(shape: Shape, size: Size) -> Rectangles:

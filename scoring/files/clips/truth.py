@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from scoring.ambiguity import Ambiguous
 from scoring.errors import InputError
 from scoring.files.clips.box_table import read_box_table
-from scoring.files.clips.identities import ClipRegions
+from scoring.files.clips.identities import ClipMarks
 from scoring.files.clips.layout import ClipLayout, by_clip
 from scoring.files.clips.masks import read_clip_masks
 from scoring.files.clips.numbering import numbers_in, one_for_each
@@ -20,7 +20,7 @@ from scoring.files.options import ReadOptions
 from scoring.rules.clips.timing import Timing
 from scoring.rules.frames import Size
 
-Regions = Iterator[tuple[str, ClipRegions | None]]
+Regions = Iterator[tuple[str, ClipMarks | None]]
 
 
 class TruthReader:

@@ -43,7 +43,7 @@ def test_each_kind_is_named(tmp_path, read):
     [
         (as_folder, WORKBOOK, "an Excel workbook, not a folder or a zip. Give the folder"),
         (as_folder, b"frame,x,y\na,1,2\n", "a text table, such as CSV, not a folder or a zip"),
-        (as_folder, OTHER_FILES[0][1], "an MP4 video, not a folder or a zip. Save the frames"),
+        (as_folder, OTHER_FILES[0][1], "an MP4 video, not a folder or a zip. To use it as a clip"),
         (as_table, zip_of("a.csv"), "a zip, not a table that can be read. Unpack it"),
         (as_table, b'[{"frame": "a", "x": 1}]', "a JSON file, not a table"),
         (Baseline.read, WORKBOOK, "an Excel workbook, not a Polypspot baseline file"),
@@ -88,7 +88,7 @@ def test_a_folder_of_other_files_is_described(tmp_path):
         (tmp_path / name).write_bytes(content)
     listed = [file.relative_to(tmp_path) for file in list_files(tmp_path)]
     assert kinds.other_kinds_in(tmp_path, listed, kinds.FOLDER) == [
-        "a.mp4 is an MP4 video. Save the frames that you need as PNG or JPEG images.",
+        f"a.mp4 is an MP4 video. {kinds.AS_CLIP}",
         "more.zip is a zip. Unpack it, and give what it holds.",
     ]
 
