@@ -72,13 +72,16 @@ def screen():
 
 
 @contextmanager
-def firefox(home, proxy):
+def firefox(home, proxy, display=None):
     options = confine(webdriver.FirefoxOptions(), proxy)
     options.binary_location = program("firefox-esr")
-    options.add_argument("-headless")
+    if not display:
+        options.add_argument("-headless")
     for name, value in FIREFOX_QUIET.items():
         options.set_preference(name, value)
-    service = webdriver.FirefoxService(program("geckodriver"), env=environment(home))
+    service = webdriver.FirefoxService(
+        program("geckodriver"), env=environment(home) | {"DISPLAY": display or ""}
+    )
     with webdriver.Firefox(options, service) as driver:
         yield driver
 

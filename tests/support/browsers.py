@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from scoring.rules.calibration import CARDS
+from tests.support.clip_input import Seen, click_stamped, watch_for
+from tests.support.clips import FPS
 
 DESKTOP = {"viewport": {"width": 1440, "height": 800}, "screen": {"width": 1920, "height": 1080}}
 PHONE = {
@@ -22,16 +24,18 @@ UPRIGHT_PHONE = PHONE | {"viewport": {"width": 390, "height": 750}, "screen": {"
 # A name for this machine that browsers do not treat as a secure context.
 PLAIN_HOST = "polypspot.test"
 KEEP = object()
+PICTURE = "#frame img, #frame .clip > canvas"
 REPAINTS = "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); }"
 
 expect.set_options(timeout=20_000)
 
 
-def launch(playwright, *arguments):
+def launch(playwright, *arguments, **options):
     names = [os.environ.get("POLYPSPOT_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
     return playwright.chromium.launch(
         executable_path=next(filter(None, map(shutil.which, names)), None),
         args=[f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1", "--disable-quic", *arguments],
+        **options,
     )
 
 
@@ -41,7 +45,7 @@ class Person:
     def __init__(self, page, link, touch=False):
         self.page, self.link, self.touch = page, link, touch
         self.tapped = 0
-        self.frame = page.locator("#frame img")
+        self.frame = page.locator(PICTURE)
         self.marks = page.locator(".mark")
 
     def open(self):
@@ -50,6 +54,10 @@ class Person:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    @property
+    def has_clips(self):
+        return self.page.locator("#unplayable").count() > 0
 
     def press(self, name):
         if not self.touch:
@@ -71,7 +79,7 @@ class Person:
         return self
 
     def practise(self, answers=()):
-        self.press("Try a practice image")
+        self.press(f"Try a practice {'clip' if self.has_clips else 'image'}")
         self.look("Practice", answers=answers)
 
     def calibrate(self, offset=(0, 0)):
@@ -93,12 +101,12 @@ class Person:
         return self
 
     def wait_for(self, count):
-        """Until the frame whose counter starts so is on screen."""
+        """Until the frame or clip whose counter starts so is on screen."""
         self.page.evaluate(
-            """async (count) => {
+            """async ([count, picture]) => {
                 const strictly = { visibilityProperty: true, opacityProperty: true };
                 const shown = () => document.querySelector("#count").textContent.startsWith(count)
-                    && document.querySelector("#frame img")?.checkVisibility(strictly);
+                    && document.querySelector(picture)?.checkVisibility(strictly);
                 const repaint = () => new Promise(requestAnimationFrame);
                 for (let tries = 0; !shown(); tries++) {
                     if (tries > 1800) throw new Error(`never saw ${count}, but: ${document.body.innerText}`);
@@ -108,12 +116,14 @@ class Person:
                 await repaint();
                 return true;
             }""",
-            count if isinstance(count, str) else f"{count} of",
+            [count if isinstance(count, str) else f"{count} of", PICTURE],
         )
 
     def on_screen(self, x, y):
         box = self.frame.bounding_box()
-        width, height = self.frame.evaluate("image => [image.naturalWidth, image.naturalHeight]")
+        width, height = self.frame.evaluate(
+            "one => [one.naturalWidth ?? one.width, one.naturalHeight ?? one.height]"
+        )
         return box["x"] + x * box["width"] / width, box["y"] + y * box["height"] / height
 
     def point_at(self, x, y):
@@ -122,12 +132,25 @@ class Person:
     def mark(self, x, y):
         self.point_at(*self.on_screen(x, y))
 
+    def mark_at(self, x, y, video_frame, fps=FPS) -> Seen:
+        """Point at the clip that is playing, on that video frame or, if it is dropped or past, on the next to show."""
+        seen = watch_for(self.page, video_frame, fps)
+        click_stamped(self.page, *seen.on_screen(x, y), seen.when, self.touch)
+        return seen
+
+    def watch_to_end(self):
+        self.page.wait_for_function("() => !document.querySelector('#frame.shown')", timeout=150_000)
+
     def read(self, positions, clicks=lambda position: []):
         for position in positions:
             self.wait_for(position)
-            for point in clicks(position):
-                self.mark(*point)
-            self.press("Next")
+            self.answer(clicks(position))
+
+    def answer(self, marks, fps=FPS):
+        """Mark what is on screen, until it ends. A mark on a clip has a video frame, and returns what was seen."""
+        seen = [self.mark(*point) if len(point) == 2 else self.mark_at(*point, fps) for point in marks]
+        self.watch_to_end() if self.page.locator("#frame .clip").count() else self.press("Next")
+        return seen
 
     def wait_for_question(self, words=""):
         """Until a question that holds these words, and has no answer yet, takes input."""
@@ -145,13 +168,12 @@ class Person:
             button = self.page.locator("#keep") if answer is KEEP else self.button(str(answer))
             button.tap() if self.touch else button.click()
 
-    def look(self, number, marks=(), answers=()):
-        """One look at a frame, with its questions. In a second look, a click on a mark removes it."""
+    def look(self, number, marks=(), answers=(), fps=FPS):
+        """One look at a frame or clip, with its questions. In a second look, a click on a mark removes it."""
         self.wait_for(number)
-        for point in marks:
-            self.mark(*point)
-        self.press("Next")
+        seen = self.answer(marks, fps)
         self.choose(*answers)
+        return seen
 
     def leave_feedback(self):
         """Returns its words."""
@@ -192,7 +214,7 @@ class Person:
         """Resume in a browser that the reading has not seen."""
         self.sees("What are you using right now?")
         self.press("Continue")
-        self.sees("You are at image")
+        self.sees("You are at")
         self.press("Continue")
         return self
 

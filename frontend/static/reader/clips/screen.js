@@ -19,8 +19,11 @@ export function forgetShown() {
 
 /** Call it in the repaint that shows the video frame. @param {number} videoFrame */
 export function noteShown(videoFrame) {
-  history.push({ videoFrame, at: Infinity });
+  const entry = { videoFrame, at: Infinity };
+  history.push(entry);
   port2.postMessage(null);
+  // A busy browser may repaint again first.
+  requestAnimationFrame(() => (entry.at = Math.min(entry.at, performance.now())));
 }
 
 /** Undefined before the first picture. @param {number} when An event's time stamp. */
