@@ -12,6 +12,13 @@ from scoring.rules.frames import FrameSet
 
 COUNTS = ("tp", "tn", "fp", "fn")
 METRICS = (*COUNTS, "sens", "spec", "acc", "bac", "ppv", "npv", "fnr", "fpr", "adr", "image_spec")
+# What clips add: false alarms over the length of all clips, and the restricted mean of `clips.reactions`.
+ALARM_RATE, REACTION = "alarms_per_minute", "mean_reaction_5s"
+
+
+def point_metrics(frames: FrameSet) -> tuple[str, ...]:
+    """The metrics that follow from the counts on these frames or clips."""
+    return (*METRICS, ALARM_RATE) if frames.timings else METRICS
 
 
 def percent(part: ArrayLike, whole: ArrayLike) -> NDArray[np.float64]:

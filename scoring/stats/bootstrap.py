@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.mrmc import Values
+from scoring.rules.clips.alarms import ALARM_SECONDS
+from scoring.rules.frames import FrameSet
 from scoring.rules.metrics import COUNTS, Totals
 from scoring.stats.cases import CaseCounts, typical_size
 from scoring.stats.levels import TAIL
 
 DRAWS, SEED = 10_000, 0
-# On each frame of a model's worst case. False points have no ceiling, so one must be assumed.
+# On each frame of a model's worst case. False points have no ceiling there, so one must be assumed.
 MODEL_FALSE_POINTS = 3
 # The metrics that rise as a reading gets worse.
 ERRORS = ("fp", "fn", "fnr", "fpr")
@@ -75,12 +77,8 @@ class Posterior:
         values = self._counts.totals.metric(metric)
         step = ONE_MORE_ERROR.reshape(-1, *[1] * values.ndim)
         down, up = self._shifts(metric, [np.maximum(self._observed + way * step, 0) for way in (1, -1)])
-        mean, _, readers = (part[..., None] for part in mean_and_error(values))
         weight = _added_weights(self._seed, self._draws)[0]
-        below, above = (end.reduce(values, -1, keepdims=True) - mean for end in (np.fmin, np.fmax))
-        below, above = (below, WORST_READER * above) if metric in ERRORS else (WORST_READER * below, above)
-        share = weight / (readers + weight)
-        return self._around_mean(metric, share * (below + down), share * (above + up))
+        return self._around_mean(metric, *_with_added_reader(values, down, up, metric in ERRORS, weight))
 
     @cached_property
     def _resampled(self) -> Values:
@@ -131,19 +129,51 @@ class Posterior:
 def added_cases(counts: CaseCounts, is_model: bool) -> tuple[Values, Values]:
     """The worst case and the best, each laid out as one case of `counts.average`.
 
-    In their worst case, readers leave one false point more on each frame than they usually do.
+    In their worst case, readers leave one false point more on each frame than they usually do. Clips
+    differ in length, so there it is one more than usual or than in their worst case. A model raises all the
+    false alarms that the rule can count.
     """
     cases = counts.cases
     lesions, clear, frames = map(typical_size, (cases.lesions, cases.clear, cases.frames))
     seen = Totals(*counts.average[:-1]).fp
-    if is_model:
-        false = np.maximum(frames * MODEL_FALSE_POINTS, seen.max(-1, keepdims=True))
+    exposure, most = typical_size(cases.exposure), seen.max(-1, keepdims=True)
+    usual = seen.sum(-1, keepdims=True) / cases.exposure.sum()
+    if cases.seconds is None:
+        false = np.maximum(frames * MODEL_FALSE_POINTS, most) if is_model else frames * (usual + 1)
+    elif is_model:
+        false = np.maximum(exposure / ALARM_SECONDS, most)
     else:
-        false = frames * (seen.sum(-1, keepdims=True) / cases.frames.sum() + 1)
+        false = np.maximum(exposure * usual, most) + frames
     none, with_lesion = np.zeros_like(false), min(lesions, 1)
-    worst = (none, 0, false, lesions, clear, 0, with_lesion, frames)
-    best = (lesions, clear, none, 0, clear, with_lesion, with_lesion, frames)
+    worst = (none, 0, false, lesions, clear, 0, with_lesion, exposure)
+    best = (lesions, clear, none, 0, clear, with_lesion, with_lesion, exposure)
     return np.stack(np.broadcast_arrays(*worst)), np.stack(np.broadcast_arrays(*best))
+
+
+def worst_model_case(frames: FrameSet) -> str:
+    """What a model leaves in its added case, in words."""
+    if frames.timings:
+        return "a false alarm every second, the most that can be counted"
+    return f"{MODEL_FALSE_POINTS} false points on each frame"
+
+
+def mean_of_readers(values: Values, error: float, is_error: bool) -> Draws:
+    """`Posterior.on_these_frames` for any value of each reader. One mistake moves a reader's by `error`."""
+    mean, spread, readers = mean_and_error(values)
+    centre = mean + spread * _student(SEED, DRAWS, int(readers) - 1) * (-1 if is_error else 1)
+    down, up = _with_added_reader(values, -error, error, is_error, _added_weights(SEED, DRAWS)[0])
+    return Draws(centre + down, centre + up)
+
+
+def _with_added_reader(
+    values: Values, down: Values | float, up: Values | float, is_error: bool, weight: Values
+) -> tuple[Values, Values]:
+    """How far the mean moves with a reader who lies `down` below the lowest, or `up` above the highest."""
+    mean, _, readers = (part[..., None] for part in mean_and_error(values))
+    below, above = (end.reduce(values, -1, keepdims=True) - mean for end in (np.fmin, np.fmax))
+    below, above = (below, WORST_READER * above) if is_error else (WORST_READER * below, above)
+    share = weight / (readers + weight)
+    return share * (below + down), share * (above + up)
 
 
 def mean_and_error(values: Values) -> tuple[Values, Values, Values]:
@@ -169,6 +199,6 @@ def _student(seed: int, draws: int, df: int) -> Values:
 
 
 def _size(count: str, counts: Values) -> Values:
-    """The frames, lesion-free frames or lesions that a count is out of."""
+    """The exposure, lesion-free frames or lesions that a count is out of."""
     n = Totals(*counts[:-1])
     return np.asarray(counts[-1] if count == "fp" else n.clear if count == "tn" else n.tp + n.fn, float)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from scoring.rules.metrics import COUNTS, METRICS
+from scoring.rules.metrics import ALARM_RATE, COUNTS, METRICS
 from scoring.stats.cases import CaseCounts
 from scoring.stats.jackknife import Jackknife
 
@@ -16,10 +16,14 @@ def count_jackknives(counts: CaseCounts, metrics: Iterable[str] = METRICS) -> di
     bearing = {
         **dict.fromkeys(["tp", "fn", "sens", "fnr"], cases.lesions),
         **dict.fromkeys(["tn", "image_spec"], cases.clear),
+        "fp": cases.exposure,
         "adr": cases.lesions.clip(max=1),
     }
     found = {}
     for metric in metrics:
+        if metric == ALARM_RATE:
+            found[metric] = count_jackknives(counts, ["fp"])["fp"].scaled(60 / float(cases.exposure.sum()))
+            continue
         sizes = bearing.get(metric, cases.frames)
         left_out, sizes = without.metric(metric)[:, sizes > 0], sizes[sizes > 0]
         if metric in COUNTS:

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.mrmc import MrmcAnalysis, Values, analyse
+from scoring.rules.clips.reactions import HORIZON_SECONDS
 from scoring.rules.frames import FrameSet
-from scoring.rules.metrics import COUNTS, group_means
+from scoring.rules.metrics import ALARM_RATE, COUNTS, REACTION, group_means
 from scoring.stats.cases import Cases, Sizes, effective_number
-from scoring.stats.intervals import NEED_CLEAR_FRAMES, NEED_LESIONS, NO_CASES
+from scoring.stats.intervals import NEED_CLEAR_FRAMES, NEED_LESIONS, no_cases
 from scoring.stats.jackknife import Jackknife
 from scoring.stats.paired import FEWEST, ROUNDING, CaseSample, Contrast
 
@@ -19,6 +20,7 @@ AREAS = ("auc", "wafroc")
 # As shares of the scale. Whoever marks nothing still has half of an area, and of the balanced accuracy. False points
 # add to the denominators of the last three, so a case full of them counts for more than its share of the frames.
 SPANS = dict.fromkeys([*AREAS, "bac"], 1 / 2) | dict.fromkeys(["spec", "fpr", "acc"], 3 / 2)
+UNLIMITED = ("fp", ALARM_RATE)
 STANDARD, FEW_CASES = "obuchowski-rockette", "few-cases"
 Readers = NDArray[np.bool_]
 
@@ -58,7 +60,13 @@ class PairedMetric:
     @property
     def cases(self) -> CaseSample:
         counted = (one.counted.sum(0) for one in (self.a, self.b) if one.counted is not None)
-        return case_sample(self.frames, self.name, self.a.sizes, *counted)
+        sample = case_sample(self.frames, self.name, self.a.sizes, *counted)
+        if self.name not in UNLIMITED or not self.frames.timings:
+            return sample
+        # False alarms have no natural top. Theirs is the two conditions' means together, and one more a clip.
+        one_a_clip = len(self.frames.lesions) if self.name == "fp" else 60 / self.frames.seconds.mean()
+        top = float(one_a_clip + np.nansum(self.means(~np.isnan(self.change))))
+        return replace(sample, top=top, span=top)
 
     def means(self, readers: Readers) -> list[float]:
         """Of a and of b."""
@@ -99,7 +107,7 @@ class PairedMetric:
             return Difference(n, estimate, why)
         on_set = (*self._bounds(estimate, contrast.set_margin()), contrast.set_p())
         if not self.frames.cases_known:
-            return Difference(n, estimate, NO_CASES, *on_set)
+            return Difference(n, estimate, no_cases(self.frames), *on_set)
         if cases.count < FEWEST:
             why = f"A claim about new cases needs at least {FEWEST} cases that bear on the metric."
             return Difference(n, estimate, why, *on_set)
@@ -109,14 +117,14 @@ class PairedMetric:
 
     def _bounds(self, estimate: float, margin: Values) -> tuple[float, float]:
         """Within what a difference can be. Only false points have no limit."""
-        most = math.inf if self.name == "fp" else self.cases.top
+        most = math.inf if self.name in UNLIMITED else self.cases.top
         low, high = np.clip([estimate - margin, estimate + margin], -most, most).tolist()
         return low, high
 
 
-def scale(metric: str) -> int:
+def scale(metric: str) -> float:
     """The highest value of a metric that is not a count."""
-    return 1 if metric in AREAS else 100
+    return 1 if metric in AREAS else HORIZON_SECONDS if metric == REACTION else 100
 
 
 def case_sample(frames: FrameSet, metric: str, sizes: Sizes, *counted: Sizes) -> CaseSample:

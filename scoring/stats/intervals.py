@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.frames import FrameSet
-from scoring.rules.metrics import METRICS
+from scoring.rules.metrics import ALARM_RATE, point_metrics
 from scoring.stats.bootstrap import Draws, Posterior, mean_and_error
 from scoring.stats.cases import CaseCounts
 
 MIN_READERS = 5
-NO_CASES = "Not every frame has a case (its patient or video), so nothing is claimed about new cases."
+_NO_CASES = "Not every {} has a case (its patient or video), so nothing is claimed about new cases."
+NO_CASES = _NO_CASES.format("frame")
 NEED_LESIONS = ("tp", "fn", "sens", "fnr", "bac", "ppv", "npv", "adr")
 NEED_CLEAR_FRAMES = ("tn", "spec", "fpr", "bac", "npv", "image_spec")
 
@@ -25,7 +27,7 @@ Bounds = tuple[float, float]
 class Panel:
     """Complete readings: lesions found and false points, as (readers, frames). A model is one row."""
 
-    tp: NDArray[np.integer]
+    tp: NDArray[Any]
     fp: NDArray[np.integer]
 
 
@@ -47,6 +49,16 @@ class Interval:
         low, high = (self.set_low, self.set_high) if on_set else (self.low, self.high)
         return None if low is None or high is None else (low, high)
 
+    def scaled(self, factor: float, origin: float = 0) -> "Interval":
+        """That of origin + factor × the value."""
+        low, high, set_low, set_high, estimate = (
+            None if value is None else origin + factor * value
+            for value in (self.low, self.high, self.set_low, self.set_high, self.estimate)
+        )
+        if factor < 0:
+            low, high, set_low, set_high = high, low, set_high, set_low
+        return replace(self, estimate=estimate, low=low, high=high, set_low=set_low, set_high=set_high)
+
 
 class Intervals:
     """The intervals of a group's means or, given a model, of the model's values minus them."""
@@ -59,6 +71,8 @@ class Intervals:
 
     def of(self, metric: str, growth: float = 1) -> Interval:
         """A metric's intervals, or those of `growth` times the cases if they gave the same results."""
+        if metric == ALARM_RATE:
+            return self.of("fp", growth).scaled(60 / float(self.frames.seconds.sum()))
         estimate, _, readers = map(float, mean_and_error(self.readers.totals.metric(metric)))
         unmeasurable = self._unmeasurable(metric)
         if math.isnan(estimate):
@@ -72,7 +86,7 @@ class Intervals:
         draws = group.on_these_frames(metric)
         on_set = _holding(draws if own is None else Draws(own, own) - draws, (estimate, estimate))
         if not self.frames.cases_known:
-            return Interval(estimate, None, None, NO_CASES, *on_set)
+            return Interval(estimate, None, None, no_cases(self.frames), *on_set)
         draws = group.on_new_cases(metric, growth)
         if model:
             draws = model[0].on_new_cases(metric, growth) - draws
@@ -89,22 +103,26 @@ class Intervals:
         if metric in NEED_LESIONS and not self.frames.lesions.any():
             return "It cannot be measured without lesions."
         if metric in NEED_CLEAR_FRAMES and self.frames.lesions.all():
-            return "It cannot be measured without lesion-free frames."
+            return f"It cannot be measured without lesion-free {self.frames.noun}s."
         return ""
 
 
 def group_intervals(
-    frames: FrameSet, readers: Panel, metrics: Iterable[str] = METRICS
+    frames: FrameSet, readers: Panel, metrics: Iterable[str] | None = None
 ) -> dict[str, Interval]:
     """The group's mean of each metric, with its intervals."""
     intervals = Intervals(frames, readers)
-    return {metric: intervals.of(metric) for metric in metrics}
+    return {metric: intervals.of(metric) for metric in metrics or point_metrics(frames)}
 
 
 def case_counts(frames: FrameSet, panel: Panel) -> CaseCounts:
     if not panel.tp.shape == panel.fp.shape == (len(panel.tp), len(frames.lesions)):
         raise ValueError(f"A panel's counts must both be (readers, {len(frames.lesions)} frames).")
     return CaseCounts(frames, panel.tp, panel.fp)
+
+
+def no_cases(frames: FrameSet) -> str:
+    return _NO_CASES.format(frames.noun)
 
 
 def too_few_readers(readers: int) -> str:
