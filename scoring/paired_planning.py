@@ -7,7 +7,8 @@ import numpy as np
 from scipy import special
 
 from scoring.errors import InputError
-from scoring.planning import MIN_CASES, POWER, fewest
+from scoring.planning import MIN_CASES, POWER, fewest, require_cases
+from scoring.rules.metrics import ALARM_RATE, REACTION
 from scoring.stats.differences import PairedMetric, scale
 from scoring.stats.intervals import MIN_READERS
 from scoring.stats.paired import CaseSample, Contrast
@@ -39,8 +40,9 @@ class PairedPlan:
     @classmethod
     def of(cls, metric: PairedMetric) -> "PairedPlan":
         known, cases, points = ~np.isnan(metric.change), metric.cases, 100 / scale(metric.name)
-        if not metric.frames.cases_known:
-            raise InputError("Planning counts cases, and not every frame has one (its patient or video).")
+        if metric.name in (ALARM_RATE, REACTION):
+            raise InputError("A plan is made only for percentages and areas.")
+        require_cases(metric.frames)
         if known.sum() < MIN_READERS:
             raise InputError(
                 f"Planning needs at least {MIN_READERS} readers with a value in both conditions, and the study "

@@ -105,16 +105,22 @@ def fewest(enough: Callable[[int], bool], least: int) -> int | None:
     return ample
 
 
+def require_cases(frames: FrameSet) -> None:
+    if not frames.cases_known:
+        raise InputError(
+            f"Planning counts cases, and not every {frames.noun} has one (its patient or video)."
+        )
+
+
 def plan(frames: FrameSet, readers: Panel) -> Plan:
     """Estimate the variance components of a pilot's or a baseline's complete readings."""
-    if not frames.cases_known:
-        raise InputError("Planning counts cases, and not every frame has one (its patient or video).")
+    require_cases(frames)
     if why := too_few_readers(len(readers.tp)):
         raise InputError(f"These readings are too few to plan from. {why}")
     pilot = case_counts(frames, readers)
     for name, kind, sizes in (
         ("sensitivity", "lesions", pilot.cases.lesions),
-        ("specificity", "lesion-free frames", pilot.cases.clear),
+        ("specificity", f"lesion-free {frames.noun}s", pilot.cases.clear),
     ):
         if (worth := effective_number(sizes)) < MIN_CASES:
             raise InputError(

@@ -10,11 +10,11 @@ from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.agreement import Agreement
 from scoring.rules.calibration import DEVICES
 from scoring.rules.clips.alarms import alarms_per_minute
-from scoring.rules.clips.reactions import Reactions, reactions
+from scoring.rules.clips.reactions import Reactions, reactions, restricted
 from scoring.rules.counts import Counts, count
 from scoring.rules.flags import flag_reading
 from scoring.rules.matching import Matches
-from scoring.rules.metrics import METRICS, group_means, reader_metrics
+from scoring.rules.metrics import ALARM_RATE, METRICS, REACTION, group_means, reader_metrics
 from scoring.rules.outliers import find_outliers
 from scoring.rules.tolerance import Tolerances
 from scoring.stats.intervals import Panel
@@ -29,7 +29,7 @@ from survey.results.models import Status
 from survey.results.spots import FalseSpot, false_spots
 from survey.studies.agreement import agreement_of
 from survey.studies.clips import lesions_of
-from survey.studies.models import Annotation
+from survey.studies.models import Annotation, Design
 from survey.studies.outlines import current_outlines
 
 
@@ -83,6 +83,10 @@ class Analysis:
         """The name of the group that models are compared with."""
         return self.facts.study.reference_group
 
+    @property
+    def is_second_look(self) -> bool:
+        return self.facts.study.design == Design.SECOND_LOOK and bool(self.facts.condition.prompts)
+
     def means(self, members: NDArray[np.bool_]) -> NDArray[np.float64]:
         return group_means(self.metrics[members])
 
@@ -92,7 +96,9 @@ class Analysis:
         of_points = dict(zip(METRICS, self.metrics.T, strict=True))
         if self.facts.study.has_clips:
             rate = alarms_per_minute(self.facts.frame_set, self.counts.fp)
-            of_points["alarms_per_minute"] = np.where(self.facts.finished, rate, np.nan)
+            times = group_means(restricted(self.reactions.seconds).T)
+            for name, values in ((ALARM_RATE, rate), (REACTION, times)):
+                of_points[name] = np.where(self.facts.finished, values, np.nan)
         return (of_points if self.facts.condition.takes_points else {}) | answer_metrics(self)
 
     @cached_property

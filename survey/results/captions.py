@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from scoring.rules.metrics import METRICS
+from scoring.rules.clips.reactions import HORIZON_SECONDS
+from scoring.rules.metrics import METRICS, REACTION
 from survey.results.report.clip_rules import MERGED
 from survey.site.text import reworded
 
@@ -30,6 +31,11 @@ METRIC_LABELS = {
     "adr": MetricLabel("ADR", "Detection rate by case", "cases with a lesion in which one was found, in %"),
     "image_spec": MetricLabel("Frame spec", "Specificity by frame", "TN / lesion-free frames, in %"),
     "alarms_per_minute": MetricLabel("Alarms/min", "False alarms a minute", "FP / the length of all clips"),
+    REACTION: MetricLabel(
+        "Reaction time",
+        "Restricted mean reaction time",
+        f"seconds until a lesion is found, with a miss or a later find counted as {HORIZON_SECONDS:g} s",
+    ),
     "auc": MetricLabel("AUC", "Area under the ROC curve", "from each frame's highest rating, 0 to 1", 3),
     "wafroc": MetricLabel("wAFROC", "Area under the wAFROC curve", "from each lesion's rating, 0 to 1", 3),
     "diagnosis_acc": MetricLabel("Diagnosis acc", "Accuracy of diagnoses", "right diagnoses / frames, in %"),

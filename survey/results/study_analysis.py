@@ -11,6 +11,7 @@ from survey.results.facts import Facts, gather, gather_teaching
 from survey.results.models import Status
 from survey.results.paired.comparison import Comparison
 from survey.results.paired.prompt_use import Use, prompt_use
+from survey.results.reaction_times import ReactionTimes
 from survey.results.uses import Uses
 from survey.studies.models import Study
 
@@ -71,6 +72,11 @@ class StudyAnalysis:
     @cached_property
     def prompt_use(self) -> list[Use]:
         return prompt_use(self.comparison)
+
+    @cached_property
+    def reaction_times(self) -> dict[str, ReactionTimes]:
+        """By condition, in a study of clips."""
+        return {one.facts.condition.name: ReactionTimes(one) for one in self.conditions}
 
     @cached_property
     def areas(self) -> list[Areas]:

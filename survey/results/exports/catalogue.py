@@ -11,6 +11,7 @@ from survey.results.exports import (
     answers,
     calibration,
     clip_lesions,
+    fatigue,
     late,
     mrmc,
     paired,
@@ -18,6 +19,7 @@ from survey.results.exports import (
     points,
     qualtrics,
     raw,
+    reaction_times,
     readings,
     sheets,
 )
@@ -101,6 +103,23 @@ EXPORTS = {
         "a group's mean, or a model's difference from it, on a metric",
         {"metric": "The metric", "model": "If given, the row is this model minus the group's mean"},
         applies=_has_points,
+    ),
+    "reaction_times": Export(
+        reaction_times.summaries,
+        "a summary of how soon a group or a model found the lesions",
+        reaction_times.MEANINGS,
+        applies=_has_points_on_clips,
+        api=Layer.STATISTICS,
+    ),
+    "reaction_curves": Export(
+        reaction_times.curves,
+        "a time on a group's or a model's curve of lesions found",
+        reaction_times.MEANINGS,
+        applies=_has_points_on_clips,
+        api=Layer.STATISTICS,
+    ),
+    "fatigue": Export(
+        by_condition.rows(fatigue.fatigue), fatigue.ROW_IS, fatigue.MEANINGS, api=Layer.STATISTICS
     ),
     "areas": Export(
         answers.areas,

@@ -35,8 +35,8 @@ MEANINGS = {
     ),
     "estimate": "The size of the effect",
     "item": (
-        f"{prompt_use.LESION} (found), {prompt_use.FALSE_POINT}, {prompt_use.DIAGNOSIS}, or a frame's highest rating: "
-        f"{prompt_use.LESION_RATING} or {prompt_use.CLEAR_RATING}"
+        f"{prompt_use.LESION} (found), {prompt_use.FALSE_POINT} ({prompt_use.FALSE_ALARM} in video), "
+        f"{prompt_use.DIAGNOSIS}, or a frame's highest rating: {prompt_use.LESION_RATING} or {prompt_use.CLEAR_RATING}"
     ),
     "prompted": "Whether the lesion, the point's place or the frame had a prompt. Empty without a prompting model",
     "gained": "Only in b, summed over the readers. For ratings: higher in b",

@@ -6,11 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.metrics import ALARM_RATE, REACTION, point_metrics
 from scoring.stats.cases import CaseCounts
 from scoring.stats.count_jackknives import count_jackknives
 from scoring.stats.differences import Difference, PairedMetric
 from scoring.stats.jackknife import Jackknife
 from scoring.stats.permutation import holm
+from scoring.stats.reaction_times import mean_jackknife
 from survey.readings.models import Reading
 from survey.results.analysis import Analysis
 from survey.results.answer_metrics import answer_jackknives
@@ -45,6 +47,10 @@ class Comparison:
     @property
     def conditions(self) -> tuple[Condition, Condition]:
         return self.a.facts.condition, self.b.facts.condition
+
+    @property
+    def noun(self) -> str:
+        return self.a.facts.noun
 
     @property
     def everyone(self) -> Members:
@@ -92,7 +98,10 @@ class Comparison:
     def primary(self) -> list[str]:
         """The primary endpoints. The task fixes them, so that nobody picks them by their results."""
         area = "wafroc" if self.a.facts.condition.rating == Condition.Rating.POINT else "auc"
-        return [name for name in ("sens", "spec", area, "diagnosis_acc") if name in self.measured]
+        # A second look knows where the lesions are, so its times say nothing of the prompts.
+        on_clips = [ALARM_RATE] if self.b.is_second_look else [ALARM_RATE, REACTION]
+        names = ("sens", *(on_clips if self.a.facts.study.has_clips else ["spec"]), area, "diagnosis_acc")
+        return [name for name in names if name in self.measured]
 
     @cached_property
     def differences(self) -> dict[str, dict[str, Difference]]:
@@ -121,4 +130,8 @@ def _jackknives(analysis: Analysis, rows: NDArray[np.intp]) -> dict[str, Jackkni
     answers = {name: own.of(rows) for name, own in answer_jackknives(analysis).items()}
     if not facts.condition.takes_points:
         return answers
-    return count_jackknives(CaseCounts(facts.frame_set, counts.tp[rows], counts.fp[rows])) | answers
+    frames = facts.frame_set
+    found = count_jackknives(CaseCounts(frames, counts.tp[rows], counts.fp[rows]), point_metrics(frames))
+    if frames.timings and frames.lesions.any():
+        found[REACTION] = mean_jackknife(frames, analysis.reactions.seconds[rows])
+    return found | answers

@@ -1,22 +1,25 @@
 """What readers changed between the conditions, by whether the prompt there was right."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.changes import Changes, Mask, on_boxes, outcome_changes, point_changes, rating_changes
+from scoring.rules.clips.changes import alarm_changes, on_recent_boxes
 from scoring.rules.hotspots import RADIUS_SHARE
-from scoring.rules.points import Points
 from survey.ai.prompt_boxes import shown_boxes
 from survey.ai.prompting import prompting_run
-from survey.ai.scores import ModelScores, score_run
+from survey.ai.scores import ModelScores
 from survey.results.analysis import Analysis
 from survey.results.answer_metrics import diagnoses_of, ratings_of
+from survey.results.model_scores import model_scores
 from survey.results.paired.comparison import Comparison
 
 LESION, FALSE_POINT, DIAGNOSIS = "lesion", "false_point", "right_diagnosis"
+FALSE_ALARM = "false_alarm"
 LESION_RATING, CLEAR_RATING = "lesion_frame_rating", "clear_frame_rating"
 
 
@@ -33,7 +36,7 @@ def prompting_model(comparison: Comparison) -> ModelScores | None:
     facts = comparison.b.facts
     run = prompting_run(facts.study)
     if run and not facts.condition.needs_masks:
-        return score_run(run, facts.frame_set, facts.column_of, facts.labels)
+        return model_scores(facts, run)
     return next((one for one in comparison.b.models if one.model == run), None)
 
 
@@ -63,25 +66,29 @@ def _lesions(comparison: Comparison, model: ModelScores | None) -> Iterator[Use]
 
 
 def _false_points(comparison: Comparison, model: ModelScores | None) -> Iterator[Use]:
-    frames, sides = comparison.a.facts.frames, []
+    facts, readers, sides = comparison.a.facts, len(comparison.readings), []
+    frames = facts.frame_set
+    if model:
+        wrong = ~model.counts.hit
+        prompts, boxes = model.points.take(wrong), shown_boxes(model.model, facts.frames)[1][wrong]
     for analysis, rows in _sides(comparison):
-        points, on_prompt = analysis.facts.points, None
-        if model:
-            (frame, boxes), wrong = shown_boxes(model.model, frames), ~model.counts.hit
-            on_prompt = on_boxes(points, analysis.point_tolerance, frame[wrong], boxes[wrong])
         pair_of = np.full(len(analysis.facts.readings), -1)
         pair_of[rows] = np.arange(len(rows))
-        reader = pair_of[points.reader]
-        false = ~analysis.counts.hit & (reader >= 0)
-        kinds = {prompted: own & false for prompted, own in _split(on_prompt, len(false)).items()}
-        sides.append(
-            {kind: Points(reader[own], points.frame[own], points.xy[own]) for kind, own in kinds.items()}
-        )
-    radius = RADIUS_SHARE * np.array([frame.width for frame in frames])
+        points = replace(analysis.facts.points, reader=pair_of[analysis.facts.points.reader])
+        counted = analysis.counts.alarm & (points.reader >= 0)
+        false, tolerance, on_prompt = points.take(counted), analysis.point_tolerance[counted], None
+        if model and frames.timings:
+            on_prompt = on_recent_boxes(frames, false, tolerance, prompts, boxes)
+        elif model:
+            on_prompt = on_boxes(false, tolerance, prompts.frame, boxes)
+        sides.append({kind: false.take(own) for kind, own in _split(on_prompt, len(tolerance)).items()})
+    radius = RADIUS_SHARE * np.array([frame.width for frame in facts.frames])
     for prompted, a in sides[0].items():
-        yield Use(
-            FALSE_POINT, prompted, point_changes(a, sides[1][prompted], len(comparison.readings), radius)
-        )
+        b = sides[1][prompted]
+        if frames.timings:
+            yield Use(FALSE_ALARM, prompted, alarm_changes(frames, a, b, readers))
+        else:
+            yield Use(FALSE_POINT, prompted, point_changes(a, b, readers, radius))
 
 
 def _ratings(comparison: Comparison, model: ModelScores | None) -> Iterator[Use]:

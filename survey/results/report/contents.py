@@ -8,6 +8,7 @@ from survey.results.models import Layer
 from survey.results.report import (
     calibration,
     diagnoses,
+    fatigue,
     lesions,
     methods,
     mistakes,
@@ -15,6 +16,7 @@ from survey.results.report import (
     participation,
     performance,
     ratings,
+    reactions,
     sensitivity,
     significance,
     timing,
@@ -62,6 +64,12 @@ PAGES = {
         _has_points,
         quick=by_condition.blocks(performance.mean_tables),
     ),
+    "reactions": Page(
+        "Reaction time",
+        reactions.blocks,
+        lambda uses: uses.clips and uses.points,
+        methods=reactions.sentences,
+    ),
     "lesions": Page(
         "By lesion",
         by_condition.blocks(lesions.blocks),
@@ -85,7 +93,7 @@ PAGES = {
     "sensitivity": Page(sensitivity.TITLE, by_condition.blocks(sensitivity.blocks), _has_points),
     "participation": Page("Participation", _participation, layer=Layer.SCORES, quick=_participation),
     "mistakes": Page("False positives", by_condition.blocks(mistakes.blocks), _has_points, Layer.STATISTICS),
-    "timing": Page("Time and clicks", by_condition.blocks(timing.blocks)),
+    "timing": Page("Time and clicks", by_condition.blocks(timing.blocks), methods=fatigue.sentences),
     "calibration": Page("Calibration", lambda study: calibration.blocks(study.first), _has_points),
     "methods": Page("Methods", _methods, layer=Layer.STATISTICS),
     "gallery": Page("Heat maps", None, _has_points, Layer.STATISTICS),
@@ -103,6 +111,6 @@ def titles_of(uses: Uses) -> dict[str, str]:
     others = {"baseline": "Detection", "comparisons": "Between groups"} if uses.conditions else {}
     if uses.clips:
         others["gallery"] = "Replay"
-    if not uses.points:
-        others["timing"] = "Time"
+    if uses.clips or not uses.points:
+        others["timing"] = "Fatigue" if uses.clips else "Time"
     return {name: others.get(name, page.title) for name, page in pages_of(uses).items()}

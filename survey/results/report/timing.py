@@ -1,4 +1,4 @@
-"""The page on time and clicks, by frame and by position."""
+"""The page on time and clicks, by frame and by position, and on fatigue."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +7,7 @@ from survey.readings.models import Trial
 from survey.results.analysis import Analysis
 from survey.results.exports.raw import stored_trials
 from survey.results.protocol import own_order
-from survey.results.report import figures
+from survey.results.report import fatigue, figures
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock
 from survey.site.text import plural
 
@@ -26,9 +26,12 @@ def _position_note(analysis: Analysis, ordered: NDArray[np.bool_]) -> str:
 def blocks(analysis: Analysis) -> list[Block]:
     condition = analysis.facts.condition
     asks = condition.rating or condition.diagnoses
+    # A clip takes its own length whoever reads it, and a reader may rightly mark one lesion many times.
+    on_frames = not analysis.facts.study.has_clips
     return [
-        _times(analysis),
-        *([_clicks(analysis)] if condition.takes_points else []),
+        *([_times(analysis)] if on_frames else []),
+        *([_clicks(analysis)] if on_frames and condition.takes_points else []),
+        *fatigue.blocks(analysis),
         *([_question_times(analysis)] if asks else []),
     ]
 
@@ -74,7 +77,8 @@ def _question_times(analysis: Analysis) -> TableBlock:
         for name, members in [*analysis.groups.items(), ("All", analysis.included)]
         if times
     ]
-    note = "Medians over answers, in seconds. The frame is covered meanwhile. Time-outs are left out."
+    covered = f"The {analysis.facts.noun} is covered meanwhile."
+    note = f"Medians over answers, in seconds. {covered} Time-outs are left out."
     empty = "This table fills once a reader has answered here. Imported answers have no times."
     header = (analysis.factor, *times)
     return TableBlock("Time on questions", "Time on the questions", header, rows, note, empty=empty)

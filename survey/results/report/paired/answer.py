@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 
 from scoring.rules.frames import INDEPENDENT_FRAMES
-from scoring.stats.differences import AREAS, FEW_CASES
+from scoring.rules.metrics import REACTION
+from scoring.stats.differences import FEW_CASES
 from scoring.stats.intervals import NO_CASES
 from scoring.stats.levels import SIGNIFICANCE_LEVEL
 from scoring.stats.paired import FEWEST
@@ -12,8 +13,8 @@ from survey.results.group_names import EVERYONE
 from survey.results.number_words import number_in_words
 from survey.results.paired.comparison import Comparison
 from survey.results.report.blocks import TextBlock, worded
-from survey.results.report.paired.words import listed, metric_name, number
-from survey.site.text import plural
+from survey.results.report.paired.words import RESTRICTED, UNITS, listed, metric_name, number
+from survey.site.text import plural, reworded
 from survey.studies.models import Design
 
 QUESTIONS = {True: "Did AI help?", False: "Did the training help?"}
@@ -26,6 +27,10 @@ NO_CONTROL: dict[str, str] = {
         "give by themselves."
     ),
 }
+SEEN_BEFORE = (
+    "In a second look the reader has just seen the clip and keeps their first points, so its times are no test of "
+    "how soon AI helps to find a lesion."
+)
 UNADJUSTED = "but not once the {tests} primary endpoints are allowed for"
 FINDINGS = {
     "new cases": "{verb} statistically significant for new readers and new cases",
@@ -51,29 +56,32 @@ def answer(comparison: Comparison) -> TextBlock:
     whose = "the one reader's" if readers == 1 else f"the {readers} readers' mean"
     changes = listed([_change(comparison, name) for name in comparison.primary])
     opening = f"{'With AI' if with_ai else 'After the training'}, {whose} {changes}."
-    text = " ".join([opening, *_conclusions(comparison)])
-    return TextBlock(QUESTIONS[with_ai], text, " ".join(_caveats(comparison)))
+    text = " ".join([opening, *conclusions(comparison, comparison.primary)])
+    return TextBlock(QUESTIONS[with_ai], text, reworded(" ".join(_caveats(comparison)), comparison.noun))
 
 
 def _change(comparison: Comparison, name: str) -> str:
     a, b = comparison.metrics[name].means(comparison.everyone)
-    before, after = (number(name, value) if name in AREAS else f"{worded(value, 1)}%" for value in (a, b))
+    before, after = (
+        number(name, own) + UNITS[name] if name in UNITS else f"{worded(own, 1)}%" for own in (a, b)
+    )
     if before == after:
         return f"{metric_name(name)} stayed at {before}"
     return f"{metric_name(name)} {'rose' if b > a else 'fell'} from {before} to {after}"
 
 
-def _conclusions(comparison: Comparison) -> Iterator[str]:
-    """A sentence for each finding that a primary endpoint has, the strongest first."""
+def conclusions(comparison: Comparison, endpoints: list[str]) -> Iterator[str]:
+    """A sentence for each finding that these have, the strongest first. Only primary endpoints have any."""
     subjects: dict[str, list[str]] = {finding: [] for finding in FINDINGS}
-    for name in comparison.primary:
-        if comparison.differences[EVERYONE][name].estimate:
+    for name in endpoints:
+        if name in comparison.primary and comparison.differences[EVERYONE][name].estimate:
             subjects[_finding(comparison, name)].append(metric_name(name))
     tests = number_in_words(len(comparison.primary))
     for finding, names in subjects.items():
         if names:
             noun, verb = ("change", "is") if len(names) == 1 else ("changes", "are")
-            yield f"The {noun} in {listed(names)} {FINDINGS[finding].format(verb=verb, tests=tests)}."
+            found = reworded(FINDINGS[finding], comparison.noun).format(verb=verb, tests=tests)
+            yield f"The {noun} in {listed(names)} {found}."
 
 
 def _finding(comparison: Comparison, name: str) -> str:
@@ -93,6 +101,10 @@ def _finding(comparison: Comparison, name: str) -> str:
 
 def _caveats(comparison: Comparison) -> Iterator[str]:
     facts, own = comparison.a.facts, comparison.differences[EVERYONE]
+    if REACTION in comparison.primary:
+        yield f"In the restricted mean, {RESTRICTED}."
+    elif REACTION in comparison.measured:
+        yield SEEN_BEFORE
     if not facts.frame_set.cases_known:
         yield GIVE_CASES
     few = [
@@ -119,7 +131,7 @@ def _caveats(comparison: Comparison) -> Iterator[str]:
 
 def _adjusted(comparison: Comparison, name: str) -> str:
     change = number(name, comparison.order_effects[name]["adjusted"].estimate, signed=True)
-    return f"{change}{' points' * (name not in AREAS)} in {metric_name(name)}"
+    return f"{change}{UNITS.get(name, ' points')} in {metric_name(name)}"
 
 
 def has_unequal_arms(comparison: Comparison) -> bool:

@@ -11,7 +11,7 @@ from survey.results.paired.dropout import UNKNOWN, dropout
 from survey.results.report.blocks import Cell, TableBlock
 from survey.results.report.paired.answer import has_unequal_arms
 from survey.results.report.paired.words import condition_names, estimate_cell, in_sentence, number
-from survey.site.text import plural
+from survey.site.text import plural, reworded
 from survey.studies.models import Design
 
 ROUNDS: dict[str, tuple[str, str]] = {
@@ -61,7 +61,7 @@ def order_table(comparison: Comparison) -> TableBlock:
             f" The order is not known for {plural(unknown, 'imported reader')}: give it in the column round."
         )
         note, empty = note + missing, empty + missing
-    return TableBlock("Order", "Order effects", header, rows, note, empty=empty)
+    return TableBlock("Order", "Order effects", header, rows, reworded(note, comparison.noun), empty=empty)
 
 
 def dropout_table(comparison: Comparison) -> TableBlock:
@@ -94,6 +94,8 @@ def dropout_table(comparison: Comparison) -> TableBlock:
     if comparison.is_crossover:
         note += " If one arm loses many more than the other, those who remain may not be alike."
     if UNKNOWN in arms:
-        note += " Where the order is not known, the reading with more frames counts as the first."
+        note += (
+            f" Where the order is not known, the reading with more {comparison.noun}s counts as the first."
+        )
     title = "Drop-out by arm" if comparison.is_crossover else "Drop-out"
     return TableBlock("Drop-out", title, ("Stage", *columns), rows, note)

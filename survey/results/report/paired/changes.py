@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from scoring.rules.clips.alarms import ALARM_SECONDS
+from scoring.rules.clips.matching import ALLOWANCE_SECONDS
 from scoring.rules.hotspots import RADIUS_SHARE
 from survey.results.number_words import percentage
 from survey.results.paired import prompt_use
@@ -30,6 +32,9 @@ ROWS = {
     ),
     prompt_use.FALSE_POINT: Wording(
         "False points on a false prompt", "False points elsewhere", "False points"
+    ),
+    prompt_use.FALSE_ALARM: Wording(
+        "False alarms on a false prompt", "False alarms elsewhere", "False alarms"
     ),
     prompt_use.DIAGNOSIS: Wording(
         "Right diagnoses, with a prompt", "Right diagnoses, without a prompt", "Right diagnoses"
@@ -65,7 +70,13 @@ def _outcomes(comparison: Comparison, uses: list[Use]) -> TableBlock:
         rows.append((ROWS[item].of(prompted), kept + lost, gained, lost, kept + gained, each))
     a, b = condition_names(comparison)
     notes = [f"Sums over {plural(len(comparison.readings), 'reader')}.", _prompts(comparison)]
-    if comparison.a.facts.condition.takes_points:
+    if comparison.a.facts.condition.takes_points and comparison.a.facts.study.has_clips:
+        notes.append(
+            f"A false alarm less than {ALARM_SECONDS:g} s from one in the reader's other reading counts as the same."
+        )
+        if any(use.prompted for use in uses):
+            notes.append(f"It is on a prompt that was shown there up to {ALLOWANCE_SECONDS:g} s before.")
+    elif comparison.a.facts.condition.takes_points:
         notes.append(
             f"A false point within {percentage(RADIUS_SHARE)} of the frame's width of the reader's earlier one "
             "counts as the same."
@@ -84,13 +95,14 @@ def _ratings(comparison: Comparison, uses: list[Use]) -> TableBlock:
         (ROWS[item].of(prompted), *(int(own.sum()) for own in (changes.gained, changes.lost, changes.kept)))
         for item, prompted, changes in uses
     ]
+    noun = comparison.noun
     note = (
-        "Each reader's highest rating of each frame. Higher is better with a lesion, and worse without one."
+        f"Each reader's highest rating of each {noun}. Higher is better with a lesion, and worse without one."
     )
     if not comparison.a.facts.condition.takes_points:
         note += f" {_prompts(comparison)}"
     return TableBlock(
-        "Ratings changed", "Ratings changed", ("Frames", "Raised", "Lowered", "Same"), rows, note
+        "Ratings changed", "Ratings changed", (f"{noun.title()}s", "Raised", "Lowered", "Same"), rows, note
     )
 
 
@@ -105,5 +117,5 @@ def _prompts(comparison: Comparison) -> str:
     )
     return (
         f"{model.model.name} marked {found} of {plural(lesions, 'lesion')} and gave "
-        f"{plural(false, 'false prompt')}, scored as on the Models page."
+        f"{plural(false, 'false alarm' if facts.study.has_clips else 'false prompt')}, scored as on the Models page."
     )

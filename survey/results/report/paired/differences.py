@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from scoring.rules.metrics import REACTION
 from scoring.stats.differences import STANDARD
 from scoring.stats.levels import CONFIDENCE_LEVEL, SIGNIFICANCE_LEVEL
 from survey.results.captions import METRIC_LABELS
@@ -10,12 +11,15 @@ from survey.results.group_names import EVERYONE, file_name
 from survey.results.paired.comparison import Comparison
 from survey.results.report.blocks import Cell, TableBlock
 from survey.results.report.paired.words import (
+    RESTRICTED,
+    claims_of,
     condition_names,
     estimate_cell,
     in_sentence,
     interval_cell,
     number,
 )
+from survey.site.text import reworded
 
 NOBODY = "This appears once a reader has finished both conditions."
 EXPLORATORY = "These are exploratory: p is not adjusted, and among so many some will be small by chance."
@@ -43,9 +47,7 @@ def other_table(comparison: Comparison) -> TableBlock:
 
 
 def _table(comparison: Comparison, title: str, metrics: list[str], note: str) -> TableBlock:
-    claims = {"New readers and cases": False, "New readers, these frames": True}
-    if not comparison.a.facts.frame_set.cases_known:
-        del claims["New readers and cases"]
+    claims, noun = claims_of(comparison), comparison.noun
     adjusted = {on_set: comparison.adjusted_p(on_set) for on_set in claims.values()}
     rows: list[list[Any]] = []
     whys: dict[str, None] = {}
@@ -57,7 +59,7 @@ def _table(comparison: Comparison, title: str, metrics: list[str], note: str) ->
         fewer = f"n = {one.n}" if one.n < len(comparison.readings) else ""
         rows.append(
             [
-                METRIC_LABELS[name].name,
+                reworded(METRIC_LABELS[name].name, noun),
                 *(Cell(mean, number(name, mean)) for mean in means),
                 Cell(one.estimate, number(name, one.estimate, signed=True), fewer, more={"n": one.n}),
                 *(interval_cell(name, one, on_set, p) for on_set, p in adjusted.items()),
@@ -66,7 +68,9 @@ def _table(comparison: Comparison, title: str, metrics: list[str], note: str) ->
         if one.why and len(claims) > 1:
             whys[one.why] = None
         if one.n > 1 and math.isnan(one.set_p):
-            whys["Where every reader's change is the same, there is no interval on these frames."] = None
+            whys[f"Where every reader's change is the same, there is no interval on these {noun}s."] = None
+        if name == REACTION:
+            whys[f"In the restricted mean, {RESTRICTED}."] = None
         if one.test == STANDARD and one.p < one.set_p:
             whys[NARROWER] = None
     header = ("Metric", *condition_names(comparison), "Difference", *claims)
@@ -80,11 +84,11 @@ def group_table(comparison: Comparison) -> TableBlock:
         own = comparison.differences[file_name(group, comparison.groups)]
         cells = (estimate_cell(name, own[name], on_set) for name in comparison.primary)
         rows += [(group, int(members.sum()), *cells)] if members.any() else []
-    factor = comparison.a.factor
+    factor, claim = comparison.a.factor, f"of these {comparison.noun}s" if on_set else "and cases"
     header = (factor, "Readers", *(METRIC_LABELS[name].name for name in comparison.primary))
     note = (
         f"Each cell gives the difference, with its {CONFIDENCE_LEVEL} interval and p for new readers "
-        f"{'of these frames' if on_set else 'and cases'}. {EXPLORATORY} A change that is significant in one group "
+        f"{claim}. {EXPLORATORY} A change that is significant in one group "
         "and not in another does not show that the groups differ. conditions.csv has every metric by group."
     )
     return TableBlock("Change by group", f"Differences by {factor.lower()}", header, rows, note, empty=NOBODY)

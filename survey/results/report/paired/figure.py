@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
+from scoring.rules.metrics import ALARM_RATE, REACTION
 from scoring.stats.differences import AREAS
 from survey.results.captions import METRIC_LABELS
 from survey.results.paired.comparison import Comparison
@@ -16,6 +17,11 @@ NOTE = (
     "On the left, a line joins each reader's two values, and the black line joins the means. On the right, each "
     "reader's change is a stem, in order of size, and the dashed line is the mean."
 )
+# The axes of a value and of its change, where they are not in percent.
+AXES = dict.fromkeys(AREAS, ("Area", "Change")) | {
+    ALARM_RATE: ("A minute", "Change"),
+    REACTION: ("Seconds", "Change (s)"),
+}
 
 
 def block(comparison: Comparison) -> FigureBlock:
@@ -29,6 +35,7 @@ def _changes(comparison: Comparison) -> Figure:
     panels = figure.subplots(rows, 2, squeeze=False, width_ratios=(1, 2.2))
     for (pairs, ranked), name in zip(panels, comparison.primary, strict=True):
         metric, label = comparison.metrics[name], METRIC_LABELS[name]
+        level, moved_by = AXES.get(name, ("%", "Change (points)"))
         known = ~np.isnan(change := metric.change)
         place, count = np.argsort(np.argsort(change, kind="stable")), known.sum()
         room = 220 / count  # For each reader, in points.
@@ -42,15 +49,15 @@ def _changes(comparison: Comparison) -> Figure:
             ranked.vlines(place[own], 0, change[own], style["color"], linewidth=min(room, 1.5))
             ranked.plot(place[own], change[own], linestyle="", markersize=np.clip(room, 2, 5), **style)
         pairs.plot([0, 1], metric.means(comparison.everyone), "o-", color="black", linewidth=2, markersize=4)
-        pairs.set(xlim=(-0.25, 1.25), ylabel="Area" if name in AREAS else "%")
-        pairs.set_title(f"{next(letters)}  {label.short if name in AREAS else label.name}")
+        pairs.set(xlim=(-0.25, 1.25), ylabel=level)
+        pairs.set_title(f"{next(letters)}  {label.short if name in (*AREAS, REACTION) else label.name}")
         pairs.set_xticks([0, 1], condition_names(comparison))
         ranked.axhline(0, color="#555", linewidth=0.6)
         ranked.axhline(change[known].mean(), color="black", linestyle="--")
         moved = np.sign(change[known].round(9))
         higher, same, lower = (np.count_nonzero(moved == sign) for sign in (1, 0, -1))
         ranked.set_title(f"{next(letters)}  {lower} lower, {same} the same, {higher} higher")
-        ranked.set(xlim=(-1, count), ylabel="Change" if name in AREAS else "Change (points)")
+        ranked.set(xlim=(-1, count), ylabel=moved_by)
         ranked.xaxis.set_major_locator(NullLocator())
         ranked.spines.bottom.set_visible(False)
     legend = figure.legend(*panels[0, 1].get_legend_handles_labels(), loc="outside upper center", ncols=4)

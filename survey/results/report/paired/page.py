@@ -11,6 +11,7 @@ from survey.results.report.paired import arms, changes, differences, figure
 from survey.results.report.paired.answer import NO_CONTROL, answer
 from survey.results.report.paired.words import condition_names, in_sentence, listed, metric_name
 from survey.results.study_analysis import StudyAnalysis
+from survey.site.text import reworded
 
 
 def blocks(whole: StudyAnalysis) -> list[Block]:
@@ -58,11 +59,11 @@ def sentences(whole: StudyAnalysis) -> Iterator[str]:
             "sizes) or showed no variance, the margin was widened: Student margins for readers and for cases were "
             "added in squares to a third, for a kind of case that the study may have missed."
         )
-    yield "Intervals and p-values for new readers of the study's own frames are from the paired t-test."
+    yield f"Intervals and p-values for new readers of the study's own {comparison.noun}s are from the paired t-test."
     if comparison.order_effects:
         yield (
             "The difference was not adjusted for period. Period and sequence effects were estimated from the two "
             "arms' mean differences and sums, with Welch's t-test."
         )
     elif caveat := NO_CONTROL.get(whole.study.design):
-        yield caveat
+        yield reworded(caveat, comparison.noun)

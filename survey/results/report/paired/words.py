@@ -2,11 +2,17 @@
 
 import math
 
+from scoring.rules.clips.reactions import HORIZON_SECONDS
+from scoring.rules.metrics import ALARM_RATE, REACTION
 from scoring.stats.differences import AREAS, Difference
 from scoring.stats.levels import SIGNIFICANCE_LEVEL
 from survey.results.captions import METRIC_LABELS
 from survey.results.paired.comparison import Comparison
 from survey.results.report.blocks import Cell, worded, worded_p
+
+# Of the primary endpoints that are no percentage.
+UNITS = dict.fromkeys([*AREAS, ALARM_RATE], "") | {REACTION: " s"}
+RESTRICTED = f"a miss, or a later find, counts as {HORIZON_SECONDS:g} s"
 
 
 def condition_names(comparison: Comparison) -> list[str]:
@@ -29,6 +35,12 @@ def listed(parts: list[str]) -> str:
 def number(metric: str, value: float, signed: bool = False) -> str:
     text = worded(value, METRIC_LABELS[metric].decimals)
     return f"+{text}" if signed and value > 0 and float(text) else text
+
+
+def claims_of(comparison: Comparison) -> dict[str, bool]:
+    """The headings of the claims that the study can make, with whether each is the one on its own frames."""
+    on_cases = {"New readers and cases": False} if comparison.a.facts.frame_set.cases_known else {}
+    return on_cases | {f"New readers, these {comparison.noun}s": True}
 
 
 def p_is(p: float) -> str:

@@ -1,0 +1,73 @@
+"""One condition's reaction times: those of all its readers, of each group, and of each model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scoring.mrmc import Values
+from scoring.stats.intervals import Interval
+from scoring.stats.reaction_times import Curve, curve_times, mean_difference, mean_interval
+from survey.results.analysis import Analysis
+
+# The times at which tables give the share found.
+DEADLINES = (1.0, 2.0, 5.0)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Of `n` readers, or of a model. `mean` is the restricted mean, and `found` the percentage ever found."""
+
+    n: int
+    curve: Curve
+    mean: Interval
+
+    @property
+    def found(self) -> Interval:
+        return self.curve.shares[-1]
+
+
+@dataclass(frozen=True)
+class ReactionTimes:
+    """It is empty without lesions. A group without an included reader is left out, and None is everyone."""
+
+    analysis: Analysis
+
+    @cached_property
+    def _readers(self) -> dict[str | None, Values]:
+        analysis, seconds = self.analysis, self.analysis.reactions.seconds
+        members = [(None, analysis.included), *analysis.groups.items()]
+        return {name: seconds[own] for name, own in members if seconds[own].size}
+
+    @cached_property
+    def _models(self) -> dict[str, Values]:
+        analysis = self.analysis
+        each = zip(analysis.models, analysis.model_reactions, strict=True) if analysis.judged_models else ()
+        return {one.model.name: own.seconds for one, own in each if own.seconds.size}
+
+    @cached_property
+    def times(self) -> Values:
+        """They run to the last find, after which every curve is level."""
+        each = [*self._readers.values(), *self._models.values()]
+        return curve_times(max((float(np.nan_to_num(own).max()) for own in each), default=0))
+
+    @cached_property
+    def groups(self) -> dict[str | None, Summary]:
+        return {name: self._summary(own) for name, own in self._readers.items()}
+
+    @cached_property
+    def models(self) -> dict[str, Summary]:
+        return {name: self._summary(own, is_model=True) for name, own in self._models.items()}
+
+    @cached_property
+    def differences(self) -> dict[str, Interval]:
+        """Each model's restricted mean minus the reference group's."""
+        clips, readers = self.analysis.facts.frame_set, self._readers.get(self.analysis.reference_group)
+        if readers is None:
+            return {}
+        return {name: mean_difference(clips, readers, own) for name, own in self._models.items()}
+
+    def _summary(self, seconds: Values, is_model: bool = False) -> Summary:
+        clips = self.analysis.facts.frame_set
+        curve = Curve.of(clips, seconds, self.times, is_model)
+        return Summary(len(seconds), curve, mean_interval(clips, seconds, is_model))
