@@ -70,5 +70,10 @@ def pictures(
     return map(Image.fromarray, child.stream("tasks.pictures", name, _absolute(source), wanted, size))
 
 
+def blank(stored: Path, target: Path, name: str, timing: Timing, boxes: Sequence[Sequence[float]]) -> None:
+    """Write a transcoded clip again with rectangles black: left, top, right and bottom, in shares of the picture."""
+    child.call("stored.blank", name, stored.absolute(), target.absolute(), timing, boxes)
+
+
 def _absolute(source: Source) -> Source:
     return source.absolute() if isinstance(source, Path) else [file.absolute() for file in source]

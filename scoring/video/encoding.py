@@ -18,6 +18,8 @@ from scoring.video.times import ticks_of
 
 # benchmarks/video_quality.py measures what these lose. The cap on the rate keeps a file within level 4.2.
 CLIP = {"preset": "veryfast", "crf": "19", "maxrate": "16M", "bufsize": "32M"}
+# For a clip that is encoded a second time, whose losses add up.
+AGAIN = CLIP | {"crf": "17"}
 KEY_FRAME_SECONDS = 2
 # Each thread holds its own pictures, so memory would grow with the machine.
 THREADS = 4

@@ -41,7 +41,11 @@ def check_size(size: Size, name: str) -> None:
 def check_length(length: int, seconds: float, most: int, name: str) -> None:
     """Refuse what is known to pass `most` seconds, or to hold more video frames than those can."""
     if seconds > most * LEEWAY:
-        fix = "Cut clips from it in the admin, or shorten it" if most == MAX_CLIP_SECONDS else "Split it"
+        fix = (
+            "Shorten it, or upload it by itself in the admin and cut clips from it"
+            if most == MAX_CLIP_SECONDS
+            else "Split it"
+        )
         raise TooLong(f"{name} is longer than {most // 60} minutes. {fix}.")
     if length > most * MAX_FPS * LEEWAY:
         raise TooLong(

@@ -5,7 +5,7 @@ import os
 import shutil
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.apps import apps
@@ -83,14 +83,16 @@ def _write(archive: ZipFile, progress: Progress) -> None:
         raise FileNotFoundError("an upload was read while the backup ran. Try again.")
     copied = [name for name in manifest["files"] if name not in redrawn]
     for done, name in enumerate(copied, 1):
-        with (
-            default_storage.open(name) as stored,
-            archive.open(ZipInfo(layout.file_entry(name)), "w", force_zip64=True) as entry,
-        ):
-            shutil.copyfileobj(stored, entry)
+        with default_storage.open(name) as stored:
+            _add_file(archive, name, stored)
         progress(done, len(copied))
     archive.writestr(layout.SECRET, settings.SECRET_KEY)
     archive.writestr(layout.MANIFEST, json.dumps(manifest, indent=1))
+
+
+def _add_file(archive: ZipFile, name: str, content: IO[bytes]) -> None:
+    with archive.open(ZipInfo(layout.file_entry(name)), "w", force_zip64=True) as entry:
+        shutil.copyfileobj(content, entry)
 
 
 def _waiting_uploads() -> dict[int, Any]:
@@ -101,14 +103,24 @@ def _waiting_uploads() -> dict[int, Any]:
 def _blank_for_good(archive: ZipFile) -> tuple[dict[int, dict[str, Any]], set[str]]:
     """A backup outlives the study's opening, so it holds no pixel that is to be hidden.
 
-    Returns the columns to change, by frame, and the names of the pictures that are written already.
+    Returns the columns to change, by frame, and the names of the files that are written already.
     """
     changes, redrawn = {}, set()
     for frame in Stimulus.objects.exclude(blanks=[], blanked=[]):
-        changes[frame.id] = {"blanked": frame.blanks, "unblanked": "", "permanent_blanks": len(frame.blanks)}
+        changes[frame.id] = {
+            "blanked": frame.blanks,
+            "unblanked": "",
+            "unblanked_video": "",
+            "permanent_blanks": len(frame.blanks),
+        }
         if frame.blanks != frame.blanked:
             content, name = blanking.picture(frame), str(frame.image.name)
             archive.writestr(ZipInfo(layout.file_entry(name)), content)
             changes[frame.id]["image_bytes"] = len(content)
             redrawn.add(name)
+            if frame.is_clip:
+                with blanking.video_file(frame) as path, path.open("rb") as video:
+                    _add_file(archive, str(frame.video.name), video)
+                    changes[frame.id]["video_bytes"] = video.tell()
+                redrawn.add(str(frame.video.name))
     return changes, redrawn

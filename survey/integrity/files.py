@@ -1,4 +1,4 @@
-"""Whether the storage still holds every frame and mask."""
+"""Whether the storage still holds every frame and clip, and their truth."""
 
 import logging
 import posixpath
@@ -45,7 +45,9 @@ def check() -> bool:
 
 
 def _named() -> set[tuple[int, int, str]]:
-    rows = Stimulus.objects.order_by().values_list("study", "id", "image", "reference__labels")
+    rows = Stimulus.objects.order_by().values_list(
+        "study", "id", "image", "video", "reference__labels", "reference__tracks"
+    )
     return {(study, frame, name) for study, frame, *names in rows for name in names if name}
 
 

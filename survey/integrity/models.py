@@ -25,8 +25,9 @@ class MissingFiles(models.Model):
     frames = models.PositiveIntegerField()
 
     def __str__(self) -> str:
+        lost = "video or truth" if self.study.has_clips else "picture or mask"
         return (
-            f'The study "{self.study.slug}" has lost the picture or mask of {self.frames:,} of its frames, '
+            f'The study "{self.study.slug}" has lost the {lost} of {self.frames:,} of its {self.study.noun}s, '
             "or the file storage cannot be read. Check POLYPSPOT_DATA and the S3 settings, or bring the files "
             "back from a backup: see Lost files in the operating guide."
         )

@@ -179,7 +179,9 @@ STORAGES: dict[str, Any] = {
 }
 if bucket := env.str("POLYPSPOT_S3_BUCKET", ""):
     # The address and keys come from the usual AWS_ variables. Files are never public: we serve them.
-    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": bucket}}
+    # A file that is read goes to disk past this size. By default, a whole video would be held in memory.
+    _s3 = {"bucket_name": bucket, "max_memory_size": 10**7}
+    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3}
 STATICFILES_DIRS = [FRONTEND / "static"]
 # Any change moves every file, so browsers can keep them for good and never mix two releases' scripts.
 _static = b"".join(file.read_bytes() for file in sorted((FRONTEND / "static").rglob("*.*")))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import count
 
 from survey.studies import audit, designs, masks, storage
-from survey.studies.blanking import picture
+from survey.studies.blanking import picture, require_done, video_name
 from survey.studies.lifecycle import unused_slug
 from survey.studies.models import Study, copied
 
@@ -30,6 +30,7 @@ COPIED = (
 
 def copy_study(study: Study, actor: object) -> Study:
     """A draft with the same design, truth and experts' outlines, and no readers. Its blanks cannot be undone."""
+    require_done(study)
     copy = Study(**{name: getattr(study, name) for name in COPIED})
     frames = _frames(study)
     questions = list(study.questions.all())
@@ -38,9 +39,13 @@ def copy_study(study: Study, actor: object) -> Study:
         for frame, truth, outlines, _ in frames:
             content = picture(frame)
             frame.image, frame.image_bytes = store(content, ".jpg"), len(content)
+            if frame.is_clip:
+                frame.video, frame.unblanked_video = storage.copy(video_name(frame), store), ""
             frame.blanked, frame.unblanked, frame.permanent_blanks = frame.blanks, "", len(frame.blanks)
             if truth and truth.labels:
-                truth.labels = store(storage.read(truth.labels.name), ".png")
+                truth.labels = storage.copy(truth.labels.name, store)
+            if truth and truth.tracks:
+                truth.tracks = storage.copy(truth.tracks.name, store)
             for annotation in filter(None, [truth, *outlines]):
                 annotation.pk, annotation.previous = None, None
             frame.pk, frame.study, frame.reference = None, copy, None

@@ -1,10 +1,11 @@
 """Deleting a study."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from scoring.errors import InputError
 from survey.studies import audit, storage
-from survey.studies.models import Study
+from survey.studies.models import Stimulus, Study
 
 
 @transaction.atomic
@@ -15,12 +16,16 @@ def delete_study(study: Study, actor: object) -> None:
         raise InputError("A study that is open, or has readers or a baseline, cannot be deleted.")
     study.participants.all().delete()
     study.browsers.all().delete()
-    for names in study.stimuli.values_list("image", "unblanked"):
-        storage.discard(names)
-    storage.discard(study.annotations.values_list("labels", flat=True))
+    discard_files(study.stimuli.all())
     for upload in study.uploads.all():
         storage.discard(upload.all_files)
     study.data_erased()
     study.audit.all().delete()
     audit.record(study, actor, f"Deleted the study {study.slug}")
     study.delete()
+
+
+def discard_files(stimuli: QuerySet[Stimulus]) -> None:
+    """Call it in the transaction that deletes these frames or clips, and before it does."""
+    columns = ("image", "unblanked", "video", "unblanked_video", "annotations__labels", "annotations__tracks")
+    storage.discard({name for names in stimuli.values_list(*columns) for name in names})

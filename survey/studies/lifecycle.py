@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from scoring.errors import InputError
 from survey.studies import audit, design_checks, diagnoses
-from survey.studies.blanking import make_permanent
+from survey.studies.blanking import make_permanent, require_done
 from survey.studies.models import Study
 
 
@@ -62,9 +62,10 @@ def require_masks(study: Study) -> None:
 
 
 def require_complete_design(study: Study) -> None:
-    """Nobody, not even a pilot, can read a design that lacks a part."""
+    """Nobody, not even a pilot, can read a design that lacks a part, or a clip that is being blanked."""
     if found := design_checks.obstacles(study):
         raise InputError("\n".join(found))
+    require_done(study)
 
 
 @transaction.atomic

@@ -3,9 +3,11 @@
 import fcntl
 import os
 import secrets
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
 from django.core.files.base import ContentFile, File
@@ -71,6 +73,26 @@ def storing(folder: str) -> Iterator[Store]:
 def read(name: str | None) -> bytes:
     with default_storage.open(str(name)) as file:
         return file.read()
+
+
+@contextmanager
+def on_disk(name: str | None) -> Iterator[Path]:
+    """A stored file for another process to read: the file itself, or a copy where the storage is not a folder."""
+    with default_storage.open(str(name)) as file:
+        if isinstance(default_storage, FileSystemStorage):
+            yield Path(default_storage.path(str(name)))
+            return
+        with NamedTemporaryFile(prefix="polypspot-") as fetched:
+            shutil.copyfileobj(file, fetched)
+            fetched.flush()
+            file.close()
+            yield Path(fetched.name)
+
+
+def copy(name: str | None, store: Store) -> str:
+    """Store a file again under a new name, a piece at a time."""
+    with default_storage.open(str(name)) as file:
+        return store(file, Path(str(name)).suffix)
 
 
 def discard(names: Iterable[str | None]) -> None:
