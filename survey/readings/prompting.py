@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from scoring.errors import InputError
 from scoring.rules.points import points_left
-from survey.ai.prompts import prompts_of
+from survey.ai.prompts import digests_of, prompts_of
 from survey.readings.images import PRIVATE
 from survey.readings.models import Trial
 from survey.readings.progress import furthest
@@ -23,7 +23,7 @@ Data = dict[str, Any]
 
 @cached_once_opened
 def _digests(study: Study, condition: Condition) -> dict[int, str]:
-    return {frame: drawn["digest"] for frame, drawn in prompts_of(condition).items()}
+    return digests_of(condition)
 
 
 def _digest(slot: Slot) -> str | None:

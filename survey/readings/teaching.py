@@ -1,64 +1,23 @@
 """The feedback on a teaching frame. It is the only truth that a reader gets while they can still be scored."""
 
-import threading
 from typing import Any
 
-import numpy as np
-from cachetools import LRUCache, TTLCache, cached
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from scoring.rules.contours import lesion_contours, simplified
-from scoring.rules.counts import count
-from scoring.rules.frames import FrameSet
-from scoring.rules.matching import match_points
-from scoring.rules.points import Points
-from scoring.rules.tolerance import Tolerances
-from survey.readings.calibration import click_errors, runs_of
 from survey.readings.frame_answers import Given
 from survey.readings.images import PRIVATE
+from survey.readings.judging import judged
 from survey.readings.models import Trial
 from survey.readings.schedule import Schedule, schedule_of
 from survey.readings.state import state_of
 from survey.studies.blanking import picture
 from survey.studies.diagnoses import diagnosis_labels
-from survey.studies.masks import read_labels
-from survey.studies.models import Condition, Stimulus, Study
+from survey.studies.models import Condition, Stimulus
 from survey.studies.texts import translated
 
 Data = dict[str, Any]
-
-# The tolerances move a little with each newcomer's calibration, and a hall cannot wait for them on every frame.
-TOLERANCES_KEPT_SECONDS = 60
-
-
-@cached(TTLCache(32, TOLERANCES_KEPT_SECONDS), lambda study: study.calibration_token, threading.Lock())
-def _tolerances(study: Study) -> Tolerances:
-    return Tolerances(click_errors(run) for run in runs_of(study).filter(reason=""))
-
-
-@cached(LRUCache(500), lambda frame: frame.truth.labels.name, threading.Lock())
-def _outlines(frame: Stimulus) -> list[Any]:
-    return [[simplified(ring).tolist() for ring in rings] for rings in lesion_contours(read_labels(frame))]
-
-
-def _marks(trial: Trial, condition: Condition) -> Data:
-    """The lesions and the reader's points, judged as the results would judge them."""
-    frame = trial.stimulus
-    outlines = _outlines(frame) if frame.reference and frame.lesions else []
-    found, hits = [False if condition.takes_points else None] * len(outlines), []
-    if trial.points:
-        frames, zeros = FrameSet.build([len(outlines)]), np.zeros(len(trial.points), np.intp)
-        points = Points(zeros, zeros, np.array(trial.points))
-        matches = match_points(frames, lambda _: read_labels(frame), points)
-        tolerance = _tolerances(frame.study).for_frame(trial.device, frame.width)
-        counts = count(frames, np.ones((1, 1), bool), points, matches, tolerance)
-        found, hits = counts.found[0].tolist(), counts.hit.tolist()
-    return {
-        "lesions": [{"found": one, "outline": rings} for one, rings in zip(found, outlines, strict=True)],
-        "points": [{"x": x, "y": y, "hit": hit} for (x, y), hit in zip(trial.points, hits, strict=True)],
-    }
 
 
 def _diagnosis(trial: Trial, condition: Condition, language: str) -> Data | None:
@@ -90,7 +49,7 @@ def feedback(request: HttpRequest, token: str, position: int) -> HttpResponse:
     reply = {
         "width": frame.width,
         "height": frame.height,
-        **_marks(trial, condition),
+        **judged(trial, condition),
         "diagnosis": _diagnosis(trial, condition, language),
         "explanation": translated(frame.explanation, language),
     }
