@@ -1,16 +1,17 @@
-// A frame with its prompts. They are one element, so neither can be painted without the other.
+// A frame or clip with its prompts. They are one element, so neither can be painted without the other.
 
 import { sleep } from "../lifetime.js";
 import { config } from "../page.js";
-import { loadStimulus } from "../sync/downloads.js";
 import { isAnswered } from "../sync/progress.js";
 import { backOff } from "../sync/requests.js";
 import { viewer } from "../ui/viewer.js";
 import { explainWait, getJson, onceStored } from "./fetching.js";
 import { drawPrompts } from "./prompts.js";
 
-// After so long a wait for a second look, the reader may have looked away.
+// After so long a wait for a second look or a clip, the reader may have looked away.
 const LATE_MS = 5000;
+
+/** @typedef {import("./loading.js").Kind} Kind */
 
 /** @param {Trial} trial */
 const sourceOf = (trial) => /** @type {NonNullable<Trial["prompts"]>} */ (trial.prompts);
@@ -33,21 +34,34 @@ async function arrived(trial) {
   return sourceOf(trial).reply;
 }
 
-/** @param {Trial} trial @param {Draft} draft @returns {Promise<Media | null>} Null once another device has answered it. */
-export async function loadAided(trial, draft) {
+/** @type {Kind["overlay"]} */
+export async function overlayFrame(media, prompts) {
+  const layer = await drawPrompts(prompts, media.width, media.height);
+  if (!layer) return null;
+  viewer.dataset.prompts = layer.firstChild ? "some" : "none";
+  const element = Object.assign(document.createElement("div"), { className: "aided" });
+  element.append(media.element, layer);
+  return { ...media, element };
+}
+
+/** @param {Trial} trial @param {Draft} draft @param {Kind} kind @returns {Promise<Media | null>} Null once another device has answered it. */
+export async function loadAided(trial, draft, { load, overlay }) {
+  const media = await load(trial);
   const asked = Date.now();
-  const media = await loadStimulus(trial);
   for (let damaged = 1; media; damaged++) {
     const prompts = await explainWait(arrived(trial), trial.secondLook ? "awaiting_prompts" : "not_loading");
     if (!prompts) break;
-    const layer = await drawPrompts(prompts, media.width, media.height);
-    if (layer) {
+    const aided = await overlay(media, prompts);
+    if (aided) {
       if (!draft.visible_ms)
-        draft.events = (prompts.kept ?? []).map(([x, y]) => ({ type: "kept", x, y, t: 0 }));
-      viewer.dataset.prompts = layer.firstChild ? "some" : "none";
-      const element = Object.assign(document.createElement("div"), { className: "aided" });
-      element.append(media.element, layer);
-      return { ...media, element, isLate: trial.secondLook && Date.now() - asked > LATE_MS };
+        draft.events = (prompts.kept ?? []).map(([x, y, video_frame]) => ({
+          type: "kept",
+          x,
+          y,
+          video_frame,
+          t: 0,
+        }));
+      return { ...aided, isLate: Boolean(trial.secondLook || media.expose) && Date.now() - asked > LATE_MS };
     }
     sourceOf(trial).reply = null;
     backOff(damaged).then(() => fetchPrompts(trial));

@@ -1,4 +1,4 @@
-// After a teaching frame: the outlines, what the reader found and the explanation. It has no time limit.
+// After a teaching frame or clip: the outlines, what the reader found and the explanation. It has no time limit.
 
 import { listen } from "../lifetime.js";
 import { config, find, translate } from "../page.js";
@@ -14,55 +14,74 @@ import { comesNext } from "./between.js";
 import { explainWait, getJson, onceStored } from "./fetching.js";
 import { addMark, addShape, resetDrawing } from "./svg.js";
 
-/** @typedef {{ position: number, answered: number, url: string, image: string }} FeedbackStep */
+/** @typedef {{ position: number, answered: number, url: string, image: string, clip: Clip }} FeedbackStep */
 /**
  * @typedef {object} Feedback `found` is null where no points were asked for.
- * @property {{ found: boolean | null, outline: Point[][] }[]} lesions
- * @property {{ x: number, y: number, hit: boolean }[]} points
+ * @property {{ found: boolean | null, outline: Point[][], spans: number[][] }[]} lesions A clip's have only spans.
+ * @property {Record<number, [number, string][]>} outlines A clip's, by video frame: a lesion's number and path.
+ * @property {(Place & { hit: boolean, alarm?: boolean })[]} points On a clip, several can be one alarm.
  * @property {{ truth: string, given: string | null, right: boolean } | null} diagnosis
  * @property {string} explanation
  */
+/**
+ * @typedef {object} Picture What differs between frames and clips.
+ * @property {(step: FeedbackStep, kept?: Stimulus) => Promise<Media | null>} load
+ * @property {(reply: Feedback, media: Media, signal: AbortSignal) => void} draw
+ */
 
-const panel = find("#feedback");
+export const panel = find("#feedback");
 
-/** @type {{ position?: number, blob?: Blob | null }} */
+/** @type {{ position?: number, stimulus?: Stimulus }} */
 let last = {};
 
 /** Spares a second download. @param {Trial} trial */
 export function keepForFeedback({ position, stimulus }) {
-  last = { position, blob: stimulus.blob };
+  last = { position, stimulus: { ...stimulus } };
 }
 
-/** @param {FeedbackStep} step @returns {Promise<{ reply: Feedback, media: Media } | null>} */
-async function load(step) {
+/** @param {FeedbackStep} step @param {Picture} picture @returns {Promise<{ reply: Feedback, media: Media } | null>} */
+async function load(step, picture) {
   const reply = await getJson(`${step.url}?lang=${config.language}`, "lesions");
   if (!reply) return null;
-  const blob =
-    (last.position === step.answered && last.blob) || (await request(step.image, (got) => got.blob()));
-  const media = blob && (await image(blob));
+  const media = await picture.load(step, last.position === step.answered ? last.stimulus : undefined);
   return media && { reply, media };
 }
 
 /** @param {boolean | null} found */
-const kindOf = (found) => (found === null ? "outlined" : found ? "found" : "missed");
+export const kindOf = (found) => (found === null ? "outlined" : found ? "found" : "missed");
 
-/** @param {Feedback} reply @param {Media} media */
-function drawFrame({ lesions, points }, media) {
-  const svg = find("svg", panel);
-  const { width, height, element } = media;
-  resetDrawing(svg, media);
-  addShape(svg, "image", { width, height, href: /** @type {HTMLImageElement} */ (element).src });
-  for (const { found, outline } of lesions) {
-    const d = outline.map((ring) => `M${ring.join(" ")}Z`).join("");
-    for (const kind of ["edge", kindOf(found)]) addShape(svg, "path", { d, class: kind });
-  }
+/** @param {Element} svg @param {string} d @param {boolean | null} found */
+export function addOutline(svg, d, found) {
+  for (const kind of ["edge", kindOf(found)]) addShape(svg, "path", { d, class: kind });
+}
+
+/** @param {Element} svg @param {Media} media @param {Feedback["points"]} points */
+export function addJudgedMarks(svg, media, points) {
   for (const { x, y, hit } of points)
     for (const kind of ["edge", hit ? "hit" : "stray"]) addMark(svg, media, [x, y], kind);
 }
 
+/** @type {Picture} */
+export const stillFrame = {
+  async load(step, kept) {
+    const blob = kept?.blob ?? (await request(step.image, (got) => got.blob()));
+    return blob && image(blob);
+  },
+  draw({ lesions, points }, media) {
+    const svg = find("svg", panel);
+    const { width, height, element } = media;
+    resetDrawing(svg, media);
+    addShape(svg, "image", { width, height, href: /** @type {HTMLImageElement} */ (element).src });
+    for (const { found, outline } of lesions)
+      addOutline(svg, outline.map((ring) => `M${ring.join(" ")}Z`).join(""), found);
+    addJudgedMarks(svg, media, points);
+  },
+};
+
 /** @param {Feedback} reply @returns {[string, string][]} Each line's kind and words. */
 function summary({ lesions, points, diagnosis }) {
-  const kinds = [...lesions.map(({ found }) => kindOf(found)), ...points.map(({ hit }) => hit || "stray")];
+  const strays = points.filter(({ hit, alarm = !hit }) => alarm);
+  const kinds = [...lesions.map(({ found }) => kindOf(found)), ...strays.map(() => "stray")];
   /** @type {[string, string][]} */
   const lines = panel.dataset.lesions && !lesions.length ? [["", translate("no_lesion")]] : [];
   for (const kind of ["found", "missed", "outlined", "stray"]) {
@@ -79,8 +98,13 @@ function summary({ lesions, points, diagnosis }) {
   return lines;
 }
 
-/** @type {StepType<FeedbackStep>} */
-export async function feedback(step, signal, start) {
+/** @param {Picture} picture @returns {StepType<FeedbackStep>} */
+export function feedbackOn(picture) {
+  return (step, signal, start) => feedback(picture, step, signal, start);
+}
+
+/** @param {Picture} picture @param {FeedbackStep} step @param {AbortSignal} signal @param {Start} start */
+async function feedback(picture, step, signal, start) {
   // The last one before a wait must not greet every later visit.
   const hasWaited = config.reading?.timeline.some((one) => one.afterWait && one.position === step.position);
   if ((start.finished || hasWaited) && state.feedback !== step.answered) return;
@@ -91,19 +115,19 @@ export async function feedback(step, signal, start) {
   viewer.open(translate("feedback"), true);
   viewer.viewer.classList.add("teaching", "untimed");
   const loading = explainWait(
-    onceStored(step, step.answered, () => load(step)),
+    onceStored(step, step.answered, () => load(step, picture)),
     "awaiting_feedback",
   );
   const [loaded] = await Promise.all([loading, waitGap()]);
   if (loaded) {
     const { reply, media } = loaded;
-    drawFrame(reply, media);
     const items = summary(reply).map(([className, textContent]) =>
       Object.assign(document.createElement("li"), { className, textContent }),
     );
     find("ul", panel).replaceChildren(...items);
     find("p", panel).textContent = reply.explanation;
     panel.hidden = false;
+    picture.draw(reply, media, signal);
     find(".words", panel).scrollTop = 0;
     await new Promise((resolve) => listenForNext(() => resolve(null), signal));
     // Another device may have gone on meanwhile. A late reply ends the frame that it concerns.

@@ -2,15 +2,15 @@
 
 import { extension } from "../extension.js";
 import { loadStimulus } from "../sync/downloads.js";
-import { undo, viewer } from "../ui/viewer.js";
-import { loadAided, prefetchPrompts } from "./aided.js";
+import { overlayFrame, prefetchPrompts } from "./aided.js";
 import { askQuestions, questionFields } from "./asking.js";
-import { feedback, keepForFeedback } from "./feedback.js";
+import { feedbackOn, stillFrame } from "./feedback.js";
+import { loaderOf } from "./loading.js";
 import { editablePoints, none } from "./responses.js";
 import { round } from "./round.js";
 import { wait } from "./wait.js";
 
-extension.steps = { feedback, round, wait };
+extension.steps = { feedback: feedbackOn(stillFrame), round, wait };
 extension.responses = { editablePoints, none };
 extension.ask = askQuestions;
 
@@ -27,13 +27,5 @@ extension.prepare = (shown) => {
   return trials.filter((trial) => !trial.shownAgain);
 };
 
-extension.load = async (trial, draft) => {
-  undo.hidden = trial.response.type !== "points";
-  viewer.dataset.response = trial.response.type;
-  viewer.dataset.prompts = "";
-  const media = await (trial.prompts ? loadAided(trial, draft) : loadStimulus(trial));
-  keepForFeedback(trial);
-  return media;
-};
-
+extension.load = loaderOf({ load: loadStimulus, overlay: overlayFrame });
 extension.fields = (trial, draft) => ({ ...questionFields(draft), prompts: trial.prompts?.reply?.digest });

@@ -6,7 +6,7 @@ import { image } from "../stimuli/image.js";
 const MARGIN = 7;
 
 /** The content policy allows no data URL as an image. @param {string} dataUrl */
-async function drawHeatMap(dataUrl) {
+export async function drawHeatMap(dataUrl) {
   const bytes = Uint8Array.from(atob(dataUrl.split(",")[1]), (char) => char.charCodeAt(0));
   const media = await image(new Blob([bytes], { type: "image/png" }));
   if (!media) return null;
@@ -20,21 +20,28 @@ async function drawHeatMap(dataUrl) {
   return canvas;
 }
 
+/** An element for each. @param {number[][]} boxes @param {number} width @param {number} height The frame's. */
+export function drawBoxes(boxes, width, height) {
+  const inset = (/** @type {number} */ share) => `max(0px, ${100 * share}% - ${MARGIN}px)`;
+  return boxes.map(([x, y, w, h]) => {
+    const box = document.createElement("div");
+    Object.assign(box.style, {
+      left: inset(x / width),
+      top: inset(y / height),
+      right: inset(1 - (x + w) / width),
+      bottom: inset(1 - (y + h) / height),
+    });
+    return box;
+  });
+}
+
 /**
  * Resolves with an element that covers its positioned parent, or with null if the heat map is damaged.
  * @param {Pick<Prompts, "boxes" | "heatMap">} prompts @param {number} width @param {number} height The frame's.
  */
 export async function drawPrompts({ boxes, heatMap }, width, height) {
   const layer = Object.assign(document.createElement("div"), { className: "prompts" });
-  const inset = (/** @type {number} */ share) => `max(0px, ${100 * share}% - ${MARGIN}px)`;
-  for (const [x, y, w, h] of boxes) {
-    Object.assign(layer.appendChild(document.createElement("div")).style, {
-      left: inset(x / width),
-      top: inset(y / height),
-      right: inset(1 - (x + w) / width),
-      bottom: inset(1 - (y + h) / height),
-    });
-  }
+  layer.append(...drawBoxes(boxes, width, height));
   if (heatMap) {
     const canvas = await drawHeatMap(heatMap);
     if (!canvas) return null;

@@ -3,6 +3,7 @@
 import { find, translate } from "../page.js";
 import { confirms, listenForButton } from "../ui/input.js";
 import { countDown, next, viewer } from "../ui/viewer.js";
+import { ratedMarks } from "./rated_marks.js";
 import { addMark, addShape, resetDrawing } from "./svg.js";
 
 /** @typedef {{ choices?: Choice[], back?: boolean }} Input Several choices answer as many questions. Next has neither. */
@@ -21,13 +22,17 @@ let offered = [];
 /** @type {Choice[]} */
 let keepable = [];
 
-/** The reader's marks, with nothing of the frame but its edge. @param {Look} look @param {number} [point] */
-function drawMarks({ media, answer }, point) {
+/** The reader's marks, with nothing of the frame but its edge. @param {Look} look @param {number[]} [group] */
+function drawMarks(look, group) {
+  const { media, answer } = look;
   const svg = find("svg", panel);
-  svg.toggleAttribute("hidden", point === undefined);
+  svg.toggleAttribute("hidden", !group);
+  if (!group) return;
   resetDrawing(svg, media);
   addShape(svg, "rect", { width: media.width, height: media.height });
-  answer.points.forEach((xy, index) => addMark(svg, media, xy, index === point ? "rated" : "other"));
+  answer.points.forEach((xy, index) => group.includes(index) || addMark(svg, media, xy, "other"));
+  for (const index of group) addMark(svg, media, answer.points[index], "rated");
+  ratedMarks.annotate?.(svg, look, group);
 }
 
 /** @param {Choice} choice @param {number} index @param {boolean} isScale */
@@ -46,15 +51,15 @@ function optionButton(choice, index, isScale) {
 }
 
 /** @param {Look} look @param {import("./questions.js").Question} asked @param {Status} status */
-export function open(look, { question, point, choices, limitMs }, status) {
+export function open(look, { question, group, choices, limitMs }, status) {
   const isScale = question === "rating";
-  const name = isScale ? (point === undefined ? "rate_frame" : "rate_point") : question;
-  const total = look.answer.points.length;
-  const which = point !== undefined && total > 1 ? translate("which_mark", { n: point + 1, total }) : "";
+  const name = isScale ? (group ? "rate_point" : "rate_frame") : question;
+  const which = group ? ratedMarks.name(look, group) : "";
   offered = choices;
   keepable = status.earlier;
-  find("h1", panel).textContent = `${which} ${translate(name)}`.trim();
-  drawMarks(look, point);
+  find("h1", panel).textContent =
+    `${which} ${translate(group && group.length > 1 ? "rate_points" : name)}`.trim();
+  drawMarks(look, group);
   options.replaceChildren(...choices.map((choice, index) => optionButton(choice, index, isScale)));
   panel.classList.toggle("scale", isScale);
   panel.classList.toggle("many", !isScale && choices.length > FEW);

@@ -1,0 +1,146 @@
+"""Prompts, the second look, questions and feedback on clips."""
+
+import pytest
+from playwright.sync_api import expect
+
+from survey.studies.models import Round, Stimulus
+from tests.support.browsers import KEEP, PHONE, UPRIGHT_PHONE
+from tests.support.clip_models import add_clip_model
+from tests.support.clips import LOWER, NOWHERE, SIZE, UPPER, make_clip_study, on
+from tests.support.tasks import DIAGNOSIS, EXPLANATION, with_study
+
+PROMPTED = range(12, 26)
+# In every repaint to the clip's end: where the picture has the lower lesion's centre, and where the prompt is.
+FOLLOW = """async () => {
+    const [picture, samples] = [document.querySelector(".clip > canvas"), []];
+    const centre = (canvas, down, isMarked) => {
+        const row = canvas.getContext("2d").getImageData(0, down * canvas.height, canvas.width, 1).data;
+        const xs = [...Array(canvas.width).keys()].filter((x) => isMarked(row.slice(4 * x)));
+        return xs.length ? (xs[0] + xs.pop() + 1) / 2 / canvas.width * picture.width : null;
+    };
+    while (document.querySelector("#frame.shown")) {
+        const [map, box] = ["canvas", "div"].map((tag) => document.querySelector(`.prompts ${tag}`));
+        const prompt = map ? centre(map, 0.75, (pixel) => pixel[3])
+            : box && (box.offsetLeft + box.offsetWidth / 2) / picture.offsetWidth * picture.width;
+        samples.push([centre(picture, 0.75, (pixel) => pixel[1] > 170), prompt]);
+        await new Promise(requestAnimationFrame);
+    }
+    return samples;
+}"""
+
+
+@pytest.fixture
+def study(transactional_db, tmp_path, request):
+    """One clip to score, with two lesions. The AI follows the lower one for a while."""
+    task = dict(request.param)
+    design, kind = task.pop("design", "single"), task.pop("kind", None)
+    plan = {"polyp-two": [UPPER, LOWER]} | ({"lesson": [UPPER, LOWER]} if design == "training" else {})
+    study = make_clip_study(tmp_path, plan, design=design)
+    study.conditions.update(**task)
+    study.stimuli.update(metadata={"histology": "adenoma"})
+    study.stimuli.filter(name="lesson").update(role=Stimulus.Role.TEACHING, explanation={"en": EXPLANATION})
+    Round.objects.update(wait_days=0)
+    if kind:
+        add_clip_model(study, "Net", {"polyp-two": [on(LOWER, at) for at in PROMPTED]}, kind, prompts=True)
+    return study
+
+
+def last_trial(person, count):
+    return max(person.trials(count), key=lambda trial: trial.id)
+
+
+def ratings(trial):
+    given = {one["point"]: one["value"] for one in trial.answers}
+    return [given[point] for point in range(len(trial.points))]
+
+
+@pytest.mark.parametrize(
+    ("study", "slack"),
+    [({"design": "crossover", "kind": "boxes"}, 1), ({"design": "crossover", "kind": "soft maps"}, 3.5)],
+    indirect=["study"],
+    ids=["boxes", "heat map"],
+)
+def test_prompts_stay_on_their_video_frame(study, slack, prepared):
+    """The lesion moves 4 px with each."""
+    study.arms.exclude(rounds__in=Round.objects.filter(number=1, condition__name="aided")).delete()
+    person = prepared(PHONE)
+    person.press("Start")
+    person.wait_for(1)
+    samples = [(lesion, prompt) for lesion, prompt in person.page.evaluate(FOLLOW) if lesion]
+    first, last = (on(LOWER, at)[0] for at in (PROMPTED[0], PROMPTED[-1]))
+    due = [(lesion, prompt) for lesion, prompt in samples if first - 2 < lesion < last + 2]
+    assert len({lesion for lesion, _ in due}) > len(PROMPTED) / 2
+    assert [prompt for _, prompt in due] == pytest.approx([lesion for lesion, _ in due], abs=slack)
+    assert {prompt for lesion, prompt in samples if (lesion, prompt) not in due} == {None}
+    assert person.trials(1)[0].prompts
+
+
+@with_study(design="second-look", kind="boxes", rating="point")
+def test_a_second_look_keeps_removes_and_adds_marks_on_one_download(prepared):
+    asked = []
+    person = prepared(PHONE, before=lambda page: page.on("request", lambda one: asked.append(one.url)))
+    person.press("Start")
+    person.look(1, [on(UPPER, 7), (*NOWHERE, 16)], [4, 2])
+    (first,) = person.trials(1)
+    person.wait_for(1)
+    expect(person.page.locator(".kept .mark")).to_have_count(2)
+    offset = 30 * SIZE[0] / person.frame.bounding_box()["width"]
+    person.answer([(NOWHERE[0] - offset, NOWHERE[1] + offset, 14), on(LOWER, 24)])
+    person.wait_for_question("Mark 1 of 2, at ")
+    expect(person.frame).to_be_hidden()
+    person.choose(KEEP, 5)
+    second = last_trial(person, 2)
+    assert [event["type"] for event in second.events] == ["kept", "kept", "remove", "click"]
+    assert second.points[0] == first.points[0]
+    assert second.points[1][:2] == pytest.approx(on(LOWER, 24)[:2], abs=1)
+    assert (ratings(first), ratings(second)) == ([4, 2], [4, 5])
+    assert len([url for url in asked if "/clips/" in url and "/static/" not in url]) == 1
+
+
+@with_study(rating="point")
+def test_many_marks_are_rated_in_five_runs(prepared):
+    person = prepared()
+    person.press("Continue")
+    person.wait_for(1)
+    places = [(20, 20), (28, 20), (36, 20), (300, 20), (20, 220), (300, 220), (292, 220), (20, 20)]
+    person.answer([(*place, 2 + 2 * at) for at, place in enumerate(places)])
+    person.wait_for_question("Marks 1 to 3 of 8")
+    expect(person.page.locator("#ask .rated")).to_have_count(3)
+    person.choose(1, 2, 3, 4, 5)
+    assert ratings(person.trials(1)[0]) == [1, 1, 1, 2, 3, 4, 4, 5]
+
+
+@with_study(takes_points=False, rating="frame", **DIAGNOSIS)
+def test_a_clip_without_points_is_rated_and_diagnosed(prepared):
+    person = prepared(UPRIGHT_PHONE)
+    person.press("Continue")
+    person.look(1, [on(UPPER, 7)])
+    person.wait_for_question("this clip showed polyps")
+    person.choose(4, "Adenoma", "Low confidence")
+    (trial,) = person.trials(1)
+    assert (trial.points, [one["value"] for one in trial.answers]) == ([], [4, "adenoma", "low"])
+
+
+@with_study(design="training")
+def test_feedback_replays_the_clip_with_its_outlines(prepared, axe):
+    person = prepared(PHONE, answered=1)
+    # The upper lesion has just gone, and the two stray marks are one alarm.
+    marks = [(*on(UPPER, 14)[:2], 18), (*NOWHERE, 21), (200, 10, 25)]
+    assert person.api.post("trial", person.api.body(2, marks)).status_code == 200
+    person.page.reload()
+    page = person.page
+    person.sees("Look <b>behind</b> the fold.")
+    expect(page.locator(".stage path.missed")).to_be_attached()
+    page.get_by_label("Moment in the clip").fill("12")
+    expect(page.locator(".stage path.found")).to_have_attribute("d", "M68 40l40 0 0 40-40 0z")
+    expect(page.locator(".stage circle")).to_have_count(0)
+    page.get_by_label("Moment in the clip").fill("22")
+    expect(page.locator(".stage circle.hit, .stage circle.stray")).to_have_count(2)
+    expect(page.locator(".stage path.found")).to_have_count(0)
+    assert axe(page) == []
+    person.button("Play").press("Space")
+    expect(page.locator(".stage path.found")).to_have_count(1)
+    assert person.leave_feedback().split("\n")[:3] == ["Found: 1", "Missed: 1", "False alarms: 1"]
+    person.press("Start")
+    person.look(1, [on(UPPER, 7)])
+    assert len(last_trial(person, 3).points) == 1
