@@ -113,6 +113,10 @@ def record_unfinished(schedule: Schedule, data: Data) -> None:
     browser = seen_twice.browsers_of(state).filter(key=data.get("browser")).first()
     if browser and "report" in data:
         seen_twice.note_report(state, browser, data["report"] | {"look": look})
+    # A clip reports as it plays, and its own answer may overtake that. A look that ends says so again.
+    is_playing = schedule.has_clips and "report" in data and not data["report"]["hidden"]
+    if is_playing and look["position"] <= state.stored:
+        return
     known = state.unfinished or look
     if data["abandoned"] or look["position"] <= state.stored:
         answer = seen_twice.unfinished_answer(schedule, look, browser.device if browser else "")

@@ -14,6 +14,7 @@ from survey.readings.state import state_of
 from survey.readings.turns import in_turn, turn_of
 from survey.site.ranges import ranged_response
 from survey.site.statements import first_or_404, prepared
+from survey.studies.blanking import BeingBlanked, video_name
 from survey.studies.models import Stimulus
 
 Finder = Callable[[Schedule, int], Stimulus]
@@ -40,9 +41,10 @@ def _clip(token: str, find: Finder, position: int) -> Stimulus:
 @require_safe
 def video(request: HttpRequest, **route: Any) -> HttpResponseBase:
     clip = _clip(**route)
-    if clip.blanks != clip.blanked:
-        raise Http404
-    response = ranged_response(request, clip.video.name or practice_clip().mp4)
+    try:
+        response = ranged_response(request, video_name(clip) if clip.id else practice_clip().mp4)
+    except BeingBlanked:
+        response = HttpResponse(status=503, headers={"Retry-After": "10"})
     response["Cache-Control"] = PRIVATE["Cache-Control"]
     return response
 

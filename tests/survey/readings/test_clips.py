@@ -15,6 +15,7 @@ from survey.studies.models import Round, Stimulus, Study
 from survey.studies.placeholders import fill, names_in
 from survey.studies.texts import page_texts
 from tests.support.bodies import clip_body, trial_body
+from tests.support.clip_models import add_clip_model
 from tests.support.clips import LOWER, NOWHERE, UPPER, make_clip_study, on
 from tests.support.protocol import ApiReader
 
@@ -52,7 +53,7 @@ def test_a_clip_comes_in_ranges_and_only_in_its_turn(tmp_path):
     reader.read(frames=2)
     assert served() == [3, 4]
     Stimulus.objects.filter(id=clip_at(reader, 3).id).update(blanks=[[0, 0, 0.1, 0.1]])
-    assert served() == [4]
+    assert (served(), reader.get("clips/3").status_code) == ([4], 503)
     Study.objects.update(feedback_released_at=timezone.now())
     assert served() == []
     Study.objects.update(feedback_released_at=None)
@@ -125,6 +126,10 @@ def test_a_varying_rate_many_taps_and_a_draft(tmp_path):
     taps = [(at / 10, 5, at % 30) for at in range(2500)]
     assert reader.post("trial", clip_body(1, timing, taps)).status_code == 200
     assert len(Trial.objects.get().points) == 2500
+    # A report from the middle of the clip that comes after its answer is no second look.
+    for at, hidden in enumerate([False, True]):
+        assert reader.post("unfinished", look | {"report": {"at": at, "hidden": hidden}}).status_code == 200
+        assert LateTrial.objects.count() == hidden
 
 
 def test_a_frames_trial_keeps_the_local_hour(study):
@@ -161,3 +166,27 @@ def test_no_text_or_mail_calls_a_clip_an_image(tmp_path, design):
             assert not re.search(
                 r"\b0 mar[kc]|\*\*(Next|Siguiente|Undo|Deshacer)", texts["study"]["instructions"]
             )
+
+
+def test_a_teaching_clip_and_prompts_wait_for_the_answer(tmp_path):
+    plan = ONE | {"lesson": [UPPER]}
+    training = make_clip_study(tmp_path, plan, design="training")
+    training.stimuli.filter(name="lesson").update(role="teaching")
+    learner = ApiReader(training).begin().read(frames=1)
+    routes = ("feedback/2", "feedback/2/clip", "feedback/1/clip", "feedback/2/frame")
+    assert [learner.get(route).status_code for route in routes] == [404] * 4
+    learner.read({"lesson": [(*on(UPPER, 14)[:2], 25), (*NOWHERE, 26)]}, frames=2)
+    assert [learner.get(route).status_code for route in routes] == [200, 200, 404, 404]
+    told = learner.get("feedback/2").json()
+    assert told["lesions"] == [{"found": False, "spans": [[5, 14]]}]
+    assert [(point["hit"], point["alarm"]) for point in told["points"]] == [(False, True), (False, False)]
+
+    aided = make_clip_study(tmp_path, ONE, slug="aided", design="second-look")
+    add_clip_model(aided, "Net", {"polyp-one": [on(UPPER, 7)]}, prompts=True)
+    reader = ApiReader(aided).begin()
+    assert reader.get("prompts/2").status_code == 404
+    reader.read({"polyp-one": [on(UPPER, 9)]}, frames=1)
+    second = reader.body(2)
+    moved = clip_body(2, clip_at(reader, 2).timing, first=[(*on(UPPER, 9)[:2], 8)], prompts=second["prompts"])
+    assert reader.post("trial", moved).json()["refused"] == "stale"
+    assert reader.post("trial", second).status_code == 200
