@@ -1,12 +1,14 @@
 """From a clip's regions to its lesions: by the truth's ids, by the number in `clips.csv`, or by overlap."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from scoring.errors import InputError
 from scoring.files.clips.numbering import natural
 from scoring.files.details import Detail
 from scoring.rules.clips import linking
+from scoring.rules.clips.grouping import grouped
 from scoring.rules.clips.linking import GIVEN, LINKED, SINGLE, Sighting
+from scoring.rules.clips.stretches import ClipRegions
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA
@@ -55,14 +57,15 @@ def identify(
     else:
         numbers, identities = linking.link_by_overlap(sightings, regions.holder), LINKED
     tracks = linking.as_tracks(size, length, sightings, numbers)
+    if identities == LINKED and said and said != tracks.count:
+        # The number helps the guess, but does not say which region is which lesion.
+        own = ClipRegions.of(tracks)
+        tracks = replace(tracks, lesion=grouped(own, size, said)[own.of_rectangle])
     if said not in (None, tracks.count):
-        fault = f'{detail.place}: "lesions" is {said}, but {regions.holder}'
-        if identities != LINKED or not said:
-            raise InputError(
-                f'{fault} gives "{clip}" {tracks.count} (of {MIN_LESION_AREA} px or more). '
-                "Correct the number or the truth."
-            )
-        warnings.append(f'{fault} has no ids, and linking the regions of "{clip}" gave {tracks.count}.')
+        raise InputError(
+            f'{detail.place}: "lesions" is {said}, but {regions.holder} gives "{clip}" {tracks.count} '
+            f"(of {MIN_LESION_AREA} px or more). Correct the number or the truth."
+        )
     if regions.sightings and not tracks.count:
         warnings.append(
             f'All that {regions.holder} marks on "{clip}" is under {MIN_LESION_AREA} px: no lesion.'

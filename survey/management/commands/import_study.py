@@ -9,6 +9,7 @@ from scoring.rules.frames import INDEPENDENT_FRAMES
 from scoring.stats.intervals import NO_CASES
 from survey.management.base import PlainCommand
 from survey.site.progress import showing_progress
+from survey.site.text import reworded
 from survey.standalone.arguments import (
     add_as_given_argument,
     add_mask_arguments,
@@ -80,4 +81,4 @@ class Command(PlainCommand):
             self.note([f"{why} {TO_TEACHING.format(noun=study.noun)}"])
         if not study.independent_frames and study.frames.filter(case="").exists():
             where = f"Give the cases on the study's Overview, or say there that the {study.noun}s are independent."
-            self.note([f"{NO_CASES.replace('frame', study.noun)} {where}"])
+            self.note([f"{reworded(NO_CASES, study.noun)} {where}"])
