@@ -10,10 +10,12 @@ from functools import cached_property
 
 from scoring.files.characters import visible
 from scoring.files.layouts.words import Place, place_of
+from scoring.video.limits import VIDEO_SUFFIXES
 
 IMAGE_EXTENSIONS = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pgm", ".ppm"}
 )
+NAMED_EXTENSIONS = IMAGE_EXTENSIONS.union(VIDEO_SUFFIXES)
 NEIGHBOURS = 5
 MAX_HINTS = 200  # Each is slow to find, and a message lists fewer.
 SLASH = re.compile(r"[/\\]")
@@ -170,7 +172,7 @@ def _as_in_roboflow(stem: str) -> str:
 
 def _without_extension(text: str) -> str:
     stem, dot, extension = text.rpartition(".")
-    return stem if dot + extension.lower() in IMAGE_EXTENSIONS else text
+    return stem if dot + extension.lower() in NAMED_EXTENSIONS else text
 
 
 def _outline(key: str) -> str:

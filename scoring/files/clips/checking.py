@@ -126,7 +126,8 @@ def _probe(
 
 
 def _add_truth(clips: dict[str, CheckedClip], truth: TruthReader, step: Callable[[], None]) -> None:
-    for name, regions in truth.regions(step):
+    clear = {name for name, clip in clips.items() if clip.detail.lesions == 0}
+    for name, regions in truth.regions(clear, step):
         if regions:
             with truth.listing_faults():
                 clip = clips[name]
@@ -139,7 +140,7 @@ def _add_truth(clips: dict[str, CheckedClip], truth: TruthReader, step: Callable
                     clip.warnings + said,
                 )
     for name, clip in clips.items():
-        if clip.detail.lesions == 0 and name not in truth.given:
+        if name in clear - truth.given:
             clip.packed_tracks = encode_tracks(Tracks.of_labels(clip.size, clip.timing.length, []))
             clip.identities = SINGLE
 

@@ -127,7 +127,9 @@ def by_clip(
         folders[file.parent].append(file)
     names, found, problems = FrameNames(clips), dict[str, list[PurePath]](), []
     for folder, own in folders.items():
-        clip = names.find_file(folder.as_posix()) or names.find_file("/".join(_place(folder)))
+        # As masks/NAME, NAME_annotations and NAME/bbox.
+        spellings = folder.as_posix(), "/".join(_place(folder)), folder.parent.as_posix()
+        clip = next(filter(None, map(names.find_file, spellings)), None)
         if not clip and len(clips) == len(folders) == 1 and not place_of([folder.name]):
             (clip,) = clips
         if not clip:

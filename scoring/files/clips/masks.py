@@ -59,7 +59,7 @@ class ClipMasks:
             warnings.append(f"Specks under {MIN_LESION_AREA} px were dropped from {some_of(specked)}.")
         numbered = all(mask.numbered for mask in masks.values() if mask.values)
         several = len({one.label for one in sightings}) > 1
-        has_ids = numbered or (self._instances and several and labels_hold(sightings))
+        has_ids = bool(sightings) and (numbered or (self._instances and several and labels_hold(sightings)))
         return ClipMarks(str(files[0].parent), "mask", sightings, has_ids, warnings)
 
 

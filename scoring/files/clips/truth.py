@@ -48,9 +48,12 @@ class TruthReader:
         self.video_frames: dict[str, tuple[str, int]] = {}
         self.unreadable = False
 
-    def regions(self, step: Callable[[], None]) -> Regions:
-        """One clip's at a time. Faults go to the layout's problems. Masks come before boxes, as the finer truth."""
-        for read in (self._from_masks(step), self._from_table(), self._from_annotations()):
+    def regions(self, clear: set[str], step: Callable[[], None]) -> Regions:
+        """One clip's at a time. Faults go to the layout's problems. Masks come before boxes, as the finer truth.
+
+        The `clear` clips are said to show no lesion, and need none.
+        """
+        for read in (self._from_masks(step), self._from_table(), self._from_annotations(clear)):
             with self.listing_faults():
                 yield from read
 
@@ -101,7 +104,7 @@ class TruthReader:
             with self.listing_faults():
                 yield clip, regions_of(name, table.by_clip[clip], self.sizes[clip])
 
-    def _from_annotations(self) -> Regions:
+    def _from_annotations(self, clear: set[str]) -> Regions:
         files = [file for file in self.layout.others if file.suffix.lower() in ANNOTATION_SUFFIXES]
         found, _ = by_clip(filter(numbers_in, files), self.layout.clips, "annotation")
         if unread := [file for clip in found.keys() - self._waiting() for file in found[clip]]:
@@ -110,6 +113,8 @@ class TruthReader:
                     f"Not read, since their clips have other truth: {some_of(sorted(passed))}."
                 )
             files = sorted(set(files) - set(unread))
+        if (clear - found.keys()).issuperset(self._waiting()):
+            return
         # A video's frames have no names but those of their annotations.
         videos = {clip: found[clip] for clip in self._waiting() if clip in found and not self._pictures(clip)}
         ordered = self._in_order(videos, "annotation")
