@@ -48,13 +48,20 @@ def save_drawing(
         truth = _truth(
             labels() if labels else np.zeros((frame.height, frame.width), np.uint16), sent["strokes"]
         )
+    return keep_drawing(frame, sent, lambda drawing: answer(drawing, truth), **whose)
+
+
+def keep_drawing(
+    frame: Stimulus, sent: Data, answer: Callable[[Drawing], Annotation | None], **whose: Any
+) -> Data:
+    """Store a checked save unless it is a repeat, and give its receipt."""
     with transaction.atomic():
         frame = get_object_or_404(frame.study.lock().stimuli, id=frame.id)
         drawing = frame.drawings.filter(**whose).first() or Drawing(stimulus=frame, **whose)
         if drawing.key != sent["key"]:
             if drawing.key != sent["after"]:
                 raise Refused("changed", "It was changed elsewhere.", drawing=describe_drawing(drawing))
-            drawing.annotation = answer(drawing, truth)
+            drawing.annotation = answer(drawing)
             drawing.key, drawing.strokes, drawing.saved_at = sent["key"], sent["strokes"], timezone.now()
             drawing.save()
     return receipt(frame.study, f"drawing-{sent['key']}")

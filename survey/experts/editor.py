@@ -33,12 +33,15 @@ def editor_texts(study: Study, language: str, for_staff: bool = False) -> dict[s
     return {key: fill(text, values) for key, text in texts.items()} | {"title": own["title"]}
 
 
+def storage_key(study: Study, whose: str) -> str:
+    """`whose` tells this person's work from others' in the browser's storage, which must not hold the link."""
+    return salted_hmac("editor", f"{study.calibration_token} {whose}", algorithm="sha256").hexdigest()[:16]
+
+
 def editor_page(
     request: HttpRequest, template: str, study: Study, whose: str, config: Data, **context: Any
 ) -> HttpResponse:
-    """`whose` tells this person's work from others' in the browser's storage, which must not hold the link."""
-    key = salted_hmac("editor", f"{study.calibration_token} {whose}", algorithm="sha256").hexdigest()[:16]
-    config = config | {"storageKey": key, "limits": LIMITS}
+    config = config | {"storageKey": storage_key(study, whose), "limits": LIMITS}
     return render(request, template, {"study": study, "config": config, "t": config["texts"], **context})
 
 

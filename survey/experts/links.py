@@ -49,8 +49,11 @@ def renew_link(expert: Expert, actor: object) -> None:
 
 
 def has_ended(expert: Expert) -> bool:
-    """An outline that came after opening would change the agreement on a truth that is settled."""
-    return expert.revoked or is_frozen(expert.study)
+    """An outline that came after opening would change the agreement on a truth that is settled.
+
+    A link that was made for an empty study also ends when that gets clips.
+    """
+    return expert.revoked or expert.study.has_clips or is_frozen(expert.study)
 
 
 def neutral_ids(expert: Expert) -> dict[str, int]:

@@ -39,6 +39,7 @@ class Drawing(models.Model):
 
     `start` names the mask that a correction began from. `key` is the browser's name for the last save.
     `annotation` is the answer that the strokes gave, and is null while the frame is not done.
+    On a clip, `strokes` are a researcher's edits of its key frames.
     """
 
     stimulus = models.ForeignKey(Stimulus, models.CASCADE, related_name="drawings")

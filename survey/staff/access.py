@@ -102,6 +102,19 @@ def locked(view: View) -> View:
     return in_turn
 
 
+def frames_only(view: View) -> View:
+    """For experts' outlines, masks and their editor, none of which a study of clips has."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, study: Study, **arguments: Any) -> HttpResponseBase:
+        if study.has_clips:
+            reason = "Experts' outlines and single masks are for still frames. To outline a clip, open it under Clips."
+            return refuse(request, reason, reverse("staff:frames", args=[study.slug]))
+        return view(request, study, **arguments)
+
+    return checked
+
+
 def _uses_outlines(study: Study, task: Condition) -> bool:
     """A study that came with masks, or needs none, has no such tab until it has an expert."""
     if study.came_bare and task.needs_masks:

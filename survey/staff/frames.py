@@ -1,4 +1,4 @@
-"""Reviewing the frames: their details and roles, blanking, and correcting a mask."""
+"""Reviewing the frames or clips: their details and roles, blanking, and correcting a frame's mask."""
 
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -15,8 +15,9 @@ from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
 from survey.results.gallery.overlay import for_review
-from survey.staff.access import editor_view, locked, study_page, study_view
+from survey.staff.access import editor_view, frames_only, locked, study_page, study_view
 from survey.staff.cases import describe
+from survey.staff.clips import lesions, listing, stills
 from survey.staff.design_teaching import ExplanationForm
 from survey.staff.forms import EditForm
 from survey.studies import blanking, diagnoses, frame_details, frame_table, mask_versions, review
@@ -98,8 +99,12 @@ def frames(request: HttpRequest, study: Study) -> HttpResponse:
     return study_page(
         request,
         study,
+        "clips/list" if study.has_clips else "frames",
         "frames",
-        page=Paginator(listed, PAGE).get_page(request.GET.get("page")),
+        **(listing.describe(study) if study.has_clips else {}),
+        page=Paginator(listing.by_urgency(study, listed) if study.has_clips else listed, PAGE).get_page(
+            request.GET.get("page")
+        ),
         filters={name: label for name, (label, _) in filters.items()},
         chosen=chosen,
         cases=describe(study),
@@ -119,12 +124,17 @@ def one_frame(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
         "before": study.stimuli.filter(id__lt=frame).last(),
         "after": study.stimuli.filter(id__gt=frame).first(),
         "blank": BlankForm(label_suffix=""),
-        "proposed": found.annotations.filter(proposed=True).first(),
-        "can_undo": mask_versions.can_undo(found),
         "versions": mask_versions.versions_of(found),
         "explanation": ExplanationForm(study, found),
     }
-    return study_page(request, study, "frame", "frames", **context, **_shared(study))
+    if found.is_clip:
+        context |= lesions.describe(request, study, found)
+    else:
+        context["proposed"] = found.annotations.filter(proposed=True).first()
+        context["can_undo"] = mask_versions.can_undo(found)
+    return study_page(
+        request, study, "clips/clip" if found.is_clip else "frame", "frames", **context, **_shared(study)
+    )
 
 
 def _save_details(request: HttpRequest, study: Study, frame: Stimulus) -> HttpResponse:
@@ -149,7 +159,9 @@ def picture(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     found, version = get_object_or_404(study.stimuli, id=frame), VersionForm(request.GET)
     if "mask" in request.GET:
         found.reference = get_object_or_404(found.annotations, id=version.given("mask"))
-    return HttpResponse(for_review(found, 1440 if "large" in request.GET else 640).jpeg(), "image/jpeg")
+    width = 1440 if "large" in request.GET else 640
+    scene = stills.asked_for(request, found, width) if found.is_clip else for_review(found, width)
+    return HttpResponse(scene.jpeg(), "image/jpeg")
 
 
 @editor_view
@@ -172,6 +184,7 @@ def blank(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
 
 
 @editor_view
+@frames_only
 @require_POST
 def correct_mask(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     found, version = get_object_or_404(study.stimuli, id=frame), VersionForm(request.POST)

@@ -24,14 +24,14 @@ def read_outlined(clip: Stimulus) -> Outlined:
 
 
 def set_truth(
-    clip: Stimulus, truth: Outlined, change: str, actor: object, form: str = "", confirms: bool = False
+    clip: Stimulus, truth: Outlined, change: str, actor: object, like: Annotation | None = None
 ) -> Annotation:
     """Make a new version the reference, if that is still the one that `clip` has. `change` is for the log.
 
-    Linked lesions wait through any number of corrections, until one `confirms` them.
+    Its form and identities are those of `like`, or the reference's. So linked lesions wait through corrections.
     """
-    present = clip.reference
-    identities = LINKED if present and present.identities == LINKED and not confirms else CONFIRMED
+    present, like = clip.reference, like or clip.truth
+    identities = LINKED if like.identities == LINKED else CONFIRMED
     with storage.storing("frames") as store:
         # A baseline knows a clip's truth by its file's name, and still holds if the pixels are the same.
         same = present.tracks.name if present and truth.tracks.same_as(read_tracks(clip)) else ""
@@ -39,7 +39,7 @@ def set_truth(
             truth.tracks, identities, Annotation.Origin.CORRECTION, (lambda *_: same) if same else store
         )
         version.stimulus, version.author, version.previous, version.change = clip, str(actor), present, change
-        version.form = form or (present.form if present else Annotation.Form.KEY_FRAMES)
+        version.form = like.form
         version.warnings = present.warnings if present else []
         version.key_frames = [
             {"lesion": key.lesion, "video_frame": key.video_frame, "onward": key.onward}
@@ -52,11 +52,26 @@ def set_truth(
     return version
 
 
-def set_no_lesion(clip: Stimulus, actor: object) -> None:
+def set_drawn(clip: Stimulus, start: Annotation | None, truth: Outlined, actor: object) -> Annotation:
+    """`truth` was drawn on key frames, from the version `start`."""
+    if start and start.identities == LINKED and clip.truth.identities != LINKED and roles_fixed(clip.study):
+        raise InputError(
+            "This drawing began before the clip's lesions were confirmed. Discard it, and draw again."
+        )
+    change = "Corrected the outlines" if start else "Outlined the lesions"
+    like = (
+        start
+        if start and start.lesions and truth.tracks.count
+        else Annotation(form=Annotation.Form.KEY_FRAMES)
+    )
+    return set_truth(clip, truth, change if truth.tracks.count else "Found no lesion", actor, like)
+
+
+def set_no_lesion(clip: Stimulus, actor: object) -> Annotation:
     """The answer for a clip that came without truth."""
     if clip.reference:
         raise InputError(CHANGED)
-    set_truth(clip, read_outlined(clip), "Marked as showing no lesion", actor)
+    return set_drawn(clip, None, read_outlined(clip), actor)
 
 
 def can_undo(clip: Stimulus) -> bool:
@@ -66,14 +81,15 @@ def can_undo(clip: Stimulus) -> bool:
 
 
 @transaction.atomic
-def undo(clip: Stimulus, actor: object) -> None:
-    """Go back to what the clip had before its reference, if that is still the one that `clip` has."""
+def undo(clip: Stimulus, actor: object) -> str:
+    """Go back to what came before the reference, if that is still `clip`'s. Returns what was done, in words."""
     clip = _locked(clip, clip.reference_id)
     if not (clip.reference and (clip.reference.previous_id or clip.reference.author)):
         raise InputError("There is no change to undo.")
     if not can_undo(clip):
         raise InputError(NEEDED)
-    _set_reference(clip, clip.truth.previous, f'Undid "{clip.truth.description}"', actor)
+    _set_reference(clip, clip.truth.previous, did := f"Undid “{clip.truth.description}”", actor)
+    return did
 
 
 def _locked(clip: Stimulus, reference: int | None) -> Stimulus:

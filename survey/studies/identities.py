@@ -22,7 +22,7 @@ def confirm(clip: Stimulus, actor: object) -> Annotation:
     if clip.truth.identities != LINKED:
         raise InputError(f"The lesions of {clip} need no confirming.")
     change = f"Confirmed {plural(len(clip.lesions), 'lesion')}"
-    return set_truth(clip, read_outlined(clip), change, actor, confirms=True)
+    return set_truth(clip, read_outlined(clip), change, actor, Annotation(form=clip.truth.form))
 
 
 def group(clip: Stimulus, count: int, actor: object) -> Annotation:

@@ -3,6 +3,7 @@
 import { find, reload } from "../reader/page.js";
 import * as editing from "./editing.js";
 import { isTracing } from "./gestures.js";
+import { keyName } from "./keys.js";
 import * as navigation from "./navigation.js";
 import { adopt, refusals, saveDrawing } from "./outbox.js";
 import { changed, onChange, session, settings } from "./session.js";
@@ -141,9 +142,7 @@ function pressKey(event) {
   if (session.screen !== "editor" || event.altKey) return;
   const isOnButton = event.target instanceof HTMLButtonElement && (key === "Enter" || key === " ");
   if (isOnButton && !repeat) return;
-  const modifiers = event.ctrlKey || event.metaKey ? `Ctrl+${shiftKey ? "Shift+" : ""}` : "";
-  const name = modifiers + (key.length === 1 ? key.toUpperCase() : key);
-  const bound = Object.values(commands).filter(({ keys }) => keys?.includes(name));
+  const bound = Object.values(commands).filter(({ keys }) => keys?.includes(keyName(event)));
   if (bound.length || key === " ") event.preventDefault();
   const command = bound.find(canRun);
   if (shiftKey && key in PANNING) pan(PANNING[key][0] * PAN_STEP, PANNING[key][1] * PAN_STEP);

@@ -22,7 +22,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 /** @param {string} path @param {object} body @param {string} receipt @returns {Promise<EditorReply | null>} */
-function request(path, body, receipt) {
+export function request(path, body, receipt) {
   // Only a researcher has one. Signing in again changes it.
   const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
   return /** @type {Promise<any>} */ (post(path, body, receipt, token ? { "X-CSRFToken": token } : {}));

@@ -17,7 +17,11 @@ def borders(tracks: Tracks, video_frame: int) -> Iterator[tuple[int, list[Polygo
     own = slice(*tracks.offsets[video_frame : video_frame + 2])
     lesion, rectangles = tracks.lesion[own], tracks.rectangles[own]
     for number in np.unique(lesion).tolist():
-        yield number, [_thinned(loop) for loop in loops(rectangles[lesion == number])]
+        yield number, polygons(rectangles[lesion == number])
+
+
+def polygons(rectangles: NDArray[np.integer]) -> list[Polygon]:
+    return [_thinned(loop) for loop in loops(rectangles)]
 
 
 def loops(rectangles: NDArray[np.integer]) -> Iterator[Polygon]:
@@ -56,15 +60,16 @@ def _thinned(loop: Polygon) -> Polygon:
 def outlines(tracks: Tracks) -> dict[int, list[tuple[int, str]]]:
     """For each video frame that shows any, its lesions' numbers and SVG paths, in the clip's pixels."""
     return {
-        video_frame: [(number, "".join(map(_path, parts))) for number, parts in borders(tracks, video_frame)]
+        video_frame: [(number, svg_path(parts)) for number, parts in borders(tracks, video_frame)]
         for video_frame in np.flatnonzero(np.diff(tracks.offsets)).tolist()
     }
 
 
-def _path(polygon: Polygon) -> str:
-    """
-    >>> _path(np.array([[5, 1], [9, 1], [7, 4]]))
+def svg_path(parts: list[Polygon]) -> str:
+    """It begins at the top of the first part.
+
+    >>> svg_path([np.array([[5, 1], [9, 1], [7, 4]])])
     'M5 1l4 0-2 3z'
     """
-    steps = " ".join(map(str, np.diff(polygon, axis=0).ravel().tolist())).replace(" -", "-")
-    return f"M{polygon[0, 0]} {polygon[0, 1]}l{steps}z"
+    steps = (" ".join(map(str, np.diff(part, axis=0).ravel().tolist())).replace(" -", "-") for part in parts)
+    return "".join(f"M{part[0, 0]} {part[0, 1]}l{own}z" for part, own in zip(parts, steps, strict=True))

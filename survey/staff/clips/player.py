@@ -11,6 +11,7 @@ from scoring.errors import InputError
 from scoring.rules.clips.borders import outlines
 from survey.site.ranges import ranged_response
 from survey.staff.access import study_view
+from survey.studies import blanking
 from survey.studies.clips import read_tracks
 from survey.studies.models import Stimulus, Study
 
@@ -50,7 +51,12 @@ def as_of_version(request: HttpRequest, clip: Stimulus) -> Stimulus:
 @study_view
 @require_safe
 def video(request: HttpRequest, study: Study, frame: int) -> HttpResponseBase:
-    return ranged_response(request, str(find_clip(study, frame).video.name))
+    clip = find_clip(study, frame)
+    try:
+        return ranged_response(request, blanking.video_name(clip))
+    except blanking.BeingBlanked as refusal:
+        # The player shows this, and asks again.
+        return HttpResponse(str(refusal), "text/plain; charset=utf-8", 409)
 
 
 @study_view

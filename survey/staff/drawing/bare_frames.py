@@ -10,7 +10,7 @@ from scoring.rules.lesions import Truth
 from survey.experts.drawings import receipt, save_drawing
 from survey.experts.models import Drawing
 from survey.site.endpoints import Data, endpoint
-from survey.staff.access import editor_view
+from survey.staff.access import editor_view, frames_only
 from survey.staff.drawing.base import as_shown, read_shown, shown_query, staff_editor, staff_frame
 from survey.studies import mask_versions
 from survey.studies.frame_details import roles_fixed
@@ -29,6 +29,7 @@ def _frames(request: HttpRequest, study: Study) -> QuerySet[Stimulus]:
 
 
 @editor_view
+@frames_only
 def page(request: HttpRequest, study: Study) -> HttpResponse:
     if roles_fixed(study) or not _frames(request, study).exists():
         messages.info(request, "No frame needs an outline. To correct one, open it below.")
@@ -38,6 +39,7 @@ def page(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @editor_view
+@frames_only
 @endpoint
 def frames(request: HttpRequest, study: Study) -> Data:
     drawings = {drawing.stimulus_id: drawing for drawing in _drawings(request, study)}
@@ -51,6 +53,7 @@ def frames(request: HttpRequest, study: Study) -> Data:
 
 
 @editor_view
+@frames_only
 @endpoint
 def save(request: HttpRequest, study: Study, frame: int) -> Data:
     found = get_object_or_404(study.stimuli, id=frame)

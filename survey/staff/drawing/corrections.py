@@ -13,7 +13,7 @@ from scoring.rules.outlines import instance_runs
 from survey.experts.drawings import receipt, save_drawing
 from survey.experts.models import Drawing
 from survey.site.endpoints import Data, endpoint
-from survey.staff.access import editor_view
+from survey.staff.access import editor_view, frames_only
 from survey.staff.drawing.base import ShownForm, as_shown, read_shown, shown_query, staff_editor, staff_frame
 from survey.studies import mask_versions, masks, outlines
 from survey.studies.frame_details import roles_fixed
@@ -34,6 +34,7 @@ def _labels(frame: Stimulus, shown: Data) -> NDArray[np.uint16]:
 
 
 @editor_view
+@frames_only
 def page(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     found = get_object_or_404(study.stimuli, id=frame)
     wishes = {name: request.GET.get(name) for name in ("from", "rule")}
@@ -57,6 +58,7 @@ def page(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
 
 
 @editor_view
+@frames_only
 @endpoint
 def frames(request: HttpRequest, study: Study, frame: int) -> Data:
     found = get_object_or_404(study.stimuli, id=frame)
@@ -67,6 +69,7 @@ def frames(request: HttpRequest, study: Study, frame: int) -> Data:
 
 
 @editor_view
+@frames_only
 @endpoint
 def save(request: HttpRequest, study: Study, frame: int) -> Data:
     found = get_object_or_404(study.stimuli, id=frame)

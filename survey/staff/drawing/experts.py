@@ -11,7 +11,7 @@ from survey.experts import links
 from survey.experts.models import MAX_NAME
 from survey.experts.progress import progress_of
 from survey.site.links import absolute
-from survey.staff.access import editor_view, study_page
+from survey.staff.access import editor_view, frames_only, study_page
 from survey.studies.lifecycle import is_frozen
 from survey.studies.models import Stimulus, Study
 from survey.studies.outlines import expert_names
@@ -26,6 +26,7 @@ class ExpertForm(forms.Form):
 
 
 @editor_view
+@frames_only
 def experts(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         return _add(request, study)
@@ -59,6 +60,7 @@ def _add(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @editor_view
+@frames_only
 @require_POST
 def revoke(request: HttpRequest, study: Study, expert: int) -> HttpResponse:
     links.revoke_link(found := get_object_or_404(study.experts, id=expert), request.user)
@@ -67,6 +69,7 @@ def revoke(request: HttpRequest, study: Study, expert: int) -> HttpResponse:
 
 
 @editor_view
+@frames_only
 @require_POST
 def renew(request: HttpRequest, study: Study, expert: int) -> HttpResponse:
     links.renew_link(found := get_object_or_404(study.experts, id=expert), request.user)

@@ -10,7 +10,7 @@ from django.urls import reverse
 from scoring.errors import InputError
 from scoring.rules.consensus import MAJORITY, RULES
 from survey.results.gallery.expert_lines import Shape, close_up_box
-from survey.staff.access import study_page, study_view
+from survey.staff.access import frames_only, study_page, study_view
 from survey.staff.truth.offers import expected_experts
 from survey.staff.truth.pictures import lines_of
 from survey.studies import decisions, mask_versions, masks, outlines
@@ -23,6 +23,7 @@ MEANINGS = dict(zip(RULES, ("what more than half marked", "what all marked", "wh
 
 
 @study_view
+@frames_only
 def one_frame(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     if request.method == "POST":
         return _decide(request, study, get_object_or_404(study.stimuli, id=frame))

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
 from survey.baselines import archives
-from survey.staff.access import editor_view, study_view
+from survey.staff.access import editor_view, frames_only, study_view
 from survey.studies import audit, outline_uploads, outlines
 from survey.studies.models import Study
 from survey.studies.uploads import posted_files
@@ -16,6 +16,7 @@ WRITERS = {"png": archives.as_png, "coco": archives.as_coco}
 
 
 @editor_view
+@frames_only
 @require_POST
 def upload(request: HttpRequest, study: Study) -> HttpResponse:
     if (dismissed := request.POST.get("dismiss", "")).isdecimal():
@@ -31,15 +32,25 @@ def download(request: HttpRequest, study: Study) -> HttpResponseBase:
     form, expert = request.GET.get("format", "png"), request.GET.get("expert")
     if form not in WRITERS or expert not in (None, *outlines.expert_names(study)):
         raise Http404
+    if study.has_clips and form != "png":
+        raise InputError("COCO files are for still frames. Download the clips' truth under Clips.")
     if expert:
         own = study.annotations.filter(author=expert).latest_outlines()
         chosen = list(own.select_related("stimulus").order_by("stimulus"))
         pairs = [(outline.stimulus, outline) for outline in chosen]
     else:
         pairs = [(frame, frame.truth) for frame in study.frames.exclude(reference=None)]
+    if study.has_clips and (study.unconfirmed.exists() or not pairs):
+        raise InputError("First outline the clips and confirm their lesions, under Clips.")
     if not pairs:
         raise InputError("No frame has a mask yet. First draw or agree the truth under Outlines.")
-    what = f"the outlines of {expert}" if expert else "the masks"
+    what = (
+        f"the outlines of {expert}"
+        if expert
+        else "the clips and their truth"
+        if study.has_clips
+        else "the masks"
+    )
     audit.record(study, request.user, f"Downloaded {what} as {form.upper()}")
     name = "-".join([study.slug, slugify(expert) or "expert" if expert else "masks", form])
     return archives.zip_response(f"{name}.zip", WRITERS[form](pairs))

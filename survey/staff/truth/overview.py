@@ -16,7 +16,7 @@ from scoring.rules.consensus import MAJORITY
 from survey.experts.progress import progress_of
 from survey.results.gallery.expert_lines import styles_of
 from survey.site.text import plural
-from survey.staff.access import editor_view, study_page, study_view
+from survey.staff.access import editor_view, frames_only, study_page, study_view
 from survey.staff.truth.offers import expected_experts, offers_for
 from survey.staff.uploads import is_unsettled
 from survey.studies import decisions, lifecycle, outlines, review
@@ -39,6 +39,8 @@ FILTERS: dict[str, tuple[str, Callable[[ComparedFrame], bool]]] = {
 
 @study_view
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
+    if study.has_clips:
+        return redirect("staff:frames", study.slug)
     states = by_disagreement(study)
     if not states:
         return redirect("staff:home", study.slug)
@@ -96,6 +98,7 @@ def _experts(study: Study, states: list[ComparedFrame]) -> list[dict[str, Any]]:
 
 
 @editor_view
+@frames_only
 @require_POST
 def decide_many(request: HttpRequest, study: Study) -> HttpResponse:
     tokens, action = set(request.POST.get("frames", "").split()), request.POST.get("action")
@@ -116,6 +119,7 @@ def decide_many(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @editor_view
+@frames_only
 @require_POST
 def set_aside(request: HttpRequest, study: Study) -> HttpResponse:
     name = request.POST.get("expert", "")

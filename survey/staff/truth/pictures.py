@@ -10,7 +10,7 @@ from survey.experts.editor import picture_response
 from survey.results.gallery.expert_lines import Shape, styles_of
 from survey.results.gallery.overlay import picture_at
 from survey.results.gallery.scene import Scene, data_url
-from survey.staff.access import study_view
+from survey.staff.access import frames_only, study_view
 from survey.studies import masks
 from survey.studies.models import Annotation, Stimulus, Study
 from survey.studies.outlines import expert_names
@@ -37,6 +37,7 @@ def picture(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
 
 
 @study_view
+@frames_only
 def card(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     found = get_object_or_404(study.stimuli, id=frame)
     context = {

@@ -49,6 +49,8 @@ export function listenForControls(player) {
   control("play").addEventListener("click", toggle);
   control("back").addEventListener("click", () => step(-1));
   control("on").addEventListener("click", () => step(1));
+  control("second-back").addEventListener("click", () => step(-1, true));
+  control("second-on").addEventListener("click", () => step(1, true));
   control("marks").addEventListener("change", ({ target }) => {
     player.showsLayers = /** @type {HTMLInputElement} */ (target).checked;
     player.redraw();

@@ -1,18 +1,25 @@
 // The admin's player, in staff/clips/player.html. Its layers are drawn for the video frame that is on screen.
 
+import { paintFrames } from "../../reader/clips/painter.js";
+import { frameAt, frameStarts, middleOf } from "../../reader/clips/timing.js";
 import { listenForControls } from "./controls.js";
 import { addRow } from "./timeline.js";
+
+const RETRY_MS = 2000;
 
 export class ClipPlayer {
   /** The video frame on screen. */
   videoFrame = 0;
   /** The one that a seek is on its way to, or else the same. */
   wanted = 0;
+  /** The one that the video element is seeking. @type {number | null} */
+  sought = null;
   /** @type {Layer[]} */
   layers = [];
   /** @type {((videoFrame: number) => void)[]} */
   listeners = [];
   showsLayers = true;
+  hasRetried = false;
 
   /** @param {Element | null} [root] */
   constructor(root = document.querySelector(".clip-player")) {
@@ -21,23 +28,25 @@ export class ClipPlayer {
     this.settings = JSON.parse(this.find("script").textContent ?? "");
     this.view = this.find(".clip-view");
     this.video = /** @type {HTMLVideoElement} */ (this.find("video"));
-    this.canvas = /** @type {HTMLCanvasElement} */ (this.find("canvas"));
+    this.canvas = /** @type {HTMLCanvasElement} */ (this.find(".clip-layers"));
+    this.starts = frameStarts(this.settings);
     const { video, settings } = this;
+    const picture = /** @type {HTMLCanvasElement} */ (this.find("canvas"));
     this.root.style.setProperty("--ratio", String(settings.width / settings.height));
     this.root.style.setProperty("--length", String(settings.length));
-    // Its pixels may not be square.
-    video.addEventListener("loadedmetadata", () =>
-      this.root.style.setProperty("--ratio", String(video.videoWidth / video.videoHeight)),
-    );
-    video.addEventListener("loadeddata", () => this.seek(this.wanted));
-    video.addEventListener("seeked", () => this.arrive());
+    video.addEventListener("loadeddata", () => {
+      // Its pixels may not be square.
+      this.root.style.setProperty("--ratio", String(video.videoWidth / video.videoHeight));
+      Object.assign(picture, { width: video.videoWidth, height: video.videoHeight });
+      this.sought = null;
+      if (video.paused) this.seek(this.wanted);
+    });
     video.addEventListener("ended", () => this.seek(settings.length - 1));
     video.addEventListener("error", () => this.explain());
     video.src = settings.video;
-    this.follow();
+    paintFrames(video, picture, this.starts, (painted) => this.arrive(painted), new AbortController().signal);
     new ResizeObserver(() => this.redraw()).observe(this.view);
     listenForControls(this);
-    this.show(0);
     this.seek(Number(location.hash.match(/^#video-frame-(\d+)$/)?.[1] ?? 0));
   }
 
@@ -48,20 +57,12 @@ export class ClipPlayer {
 
   /** When a video frame begins, in seconds. @param {number} videoFrame */
   timeOf(videoFrame) {
-    const { frameTimes, seconds, length } = this.settings;
-    return frameTimes?.[videoFrame] ?? (videoFrame * seconds) / length;
+    return this.starts[videoFrame];
   }
 
   /** The video frame that is on screen at a time. @param {number} time */
   frameAt(time) {
-    let [low, high] = [0, this.settings.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      // Browsers round a frame's time, some to a millisecond.
-      if (this.timeOf(middle) <= time + 0.001) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return frameAt(this.starts, time);
   }
 
   /** Pause on a video frame. @param {number} videoFrame */
@@ -70,23 +71,17 @@ export class ClipPlayer {
     this.video.pause();
     this.root.dispatchEvent(new Event("seek"));
     // A seek that replaced one under way would show nothing until the scrubbing stops.
-    if (this.video.seeking || this.video.readyState < this.video.HAVE_CURRENT_DATA) return;
-    // The middle of its time, which no rounding can take for a neighbour's.
-    this.video.currentTime = (this.timeOf(this.wanted) + this.timeOf(this.wanted + 1)) / 2;
+    if (this.sought !== null || !this.video.readyState) return;
+    this.video.currentTime = middleOf(this.starts, (this.sought = this.wanted));
   }
 
-  arrive() {
-    const { video } = this;
-    if (video.seeking || !video.paused) return;
-    this.show(this.frameAt(video.currentTime));
-    if (this.videoFrame !== this.wanted) this.seek(this.wanted);
-  }
-
-  follow() {
-    this.video.requestVideoFrameCallback((_, { mediaTime }) => {
-      if (!this.video.paused) this.show((this.wanted = this.frameAt(mediaTime)));
-      this.follow();
-    });
+  /** @param {number} painted */
+  arrive(painted) {
+    const { sought } = this;
+    this.sought = null;
+    if (!this.video.paused) this.wanted = painted;
+    if (this.root.dataset.videoFrame !== String(painted)) this.show(painted);
+    if (this.video.paused && sought !== null && sought !== this.wanted) this.seek(this.wanted);
   }
 
   play() {
@@ -151,13 +146,19 @@ export class ClipPlayer {
 
   /** @param {string} text */
   complain(text) {
-    Object.assign(this.find(".clip-problem"), { hidden: false, textContent: text });
+    Object.assign(this.find(".clip-problem"), { hidden: !text, textContent: text });
   }
 
-  /** A video element does not tell what the server said. */
-  async explain() {
+  /** A video element does not tell what the server said. A clip that is being blanked is waited for. */
+  async explain(hasWaited = false) {
     const reply = await fetch(this.settings.video, { headers: { Range: "bytes=0-0" } }).catch(() => null);
-    const isExplained = reply && !reply.ok && reply.headers.get("Content-Type")?.startsWith("text/plain");
-    this.complain(isExplained ? await reply.text() : "The video could not be played. Reload the page.");
+    if (reply?.status === 409) {
+      this.complain(await reply.text());
+      setTimeout(() => this.explain(true), RETRY_MS);
+    } else if (reply?.status === 206 && (hasWaited || !this.hasRetried)) {
+      this.hasRetried = true;
+      this.complain("");
+      this.video.load();
+    } else this.complain("The video could not be played. Reload the page.");
   }
 }

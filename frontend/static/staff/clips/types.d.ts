@@ -20,5 +20,16 @@ type Layer = (context: CanvasRenderingContext2D, videoFrame: number, pixel: numb
 /** A row of the timeline, with a bar for each span and a tick for each mark. */
 type TimelineRow = { label: string; colour: string; spans?: Span[]; marks?: number[] };
 
+/** One step in the editor of key frames: see scoring/rules/clips/key_frames.py. */
+type KeyEdit = { lesion: number; video_frame: number; erase?: Span; strokes?: Stroke[]; onward?: string };
+
+type KeyFrame = { lesion: number; video_frame: number; onward: string; can_keep: boolean };
+
+/** What saving a draft would store. `spans` are by lesion. */
+type ClipPreview = { spans: Record<number, Span[]>; keys: KeyFrame[]; outlines: ClipOutlines };
+
+/** `lesions` is how many the clip had when the draft began. */
+type KeyEditorConfig = EditorConfig & { preview: string; lesions: number; limits: { lesions: number } };
+
 /** By video frame, each visible lesion's number and SVG path. */
 type ClipOutlines = Record<number, [lesion: number, path: string][]>;
