@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -41,7 +41,8 @@ def encoder(
     `fps` need only be near. `timing` is asked once all are in, since only then is it known.
     """
     rate, count = min(max(round(fps), 1), MAX_FPS), 0
-    options = {"g": str(KEY_FRAME_SECONDS * rate), **BT709, **settings}
+    # No B-frames: with them, WebKit misreports which video frame is on screen.
+    options = {"bf": "0", "g": str(KEY_FRAME_SECONDS * rate), **BT709, **settings}
 
     def encode(frame: av.VideoFrame) -> None:
         nonlocal count
@@ -58,14 +59,12 @@ def encoder(
             stream.codec_context.sample_aspect_ratio = aspect
             yield encode
             numbered.mux(stream.encode())
-        if count != (known := timing()).length:
-            raise RuntimeError(f"{count} video frames were encoded, of {known.length}.")
         file.seek(0)
-        _set_times(file, rate, target, known)
+        _set_times(file, target, timing())
 
 
-def _set_times(file: IO[bytes], rate: int, target: Path, timing: Timing) -> None:
-    """Copy a file of steady `rate`, giving each video frame its true time."""
+def _set_times(file: IO[bytes], target: Path, timing: Timing) -> None:
+    """Copy a file, giving each video frame its true time. Their count must be the timing's."""
     ticks, per_second = ticks_of(timing)
     scale = str(per_second)
     options = {
@@ -78,11 +77,9 @@ def _set_times(file: IO[bytes], rate: int, target: Path, timing: Timing) -> None
         source = numbered.streams.video[0]
         stream = out.add_stream_from_template(source, opaque=True)
         stream.metadata.clear()
-        cleaner, step = BitStreamFilterContext(WITHOUT_SEI, source), rate * (source.time_base or 0)
-        for packet in chain.from_iterable(cleaner.filter(one) for one in numbered.demux(source) if one.size):
-            shown, decoded = (round((stamp or 0) * step) for stamp in (packet.pts, packet.dts))
+        cleaner = BitStreamFilterContext(WITHOUT_SEI, source)
+        packets = chain.from_iterable(cleaner.filter(one) for one in numbered.demux(source) if one.size)
+        for packet, (start, end) in zip(packets, pairwise(ticks), strict=True):
             packet.stream, packet.time_base = stream, Fraction(1, per_second)
-            packet.pts, packet.duration = ticks[shown], ticks[shown + 1] - ticks[shown]
-            # With B-frames, decoding begins before the first video frame is due.
-            packet.dts = ticks[decoded] if decoded >= 0 else decoded * ticks[1]
+            packet.pts, packet.dts, packet.duration = start, start, end - start
             out.mux(packet)

@@ -64,6 +64,7 @@ def test_the_file_suits_phones_and_tells_nothing(tmp_path):
         codec = stream.codec_context
         assert (codec.name, codec.profile, codec.pix_fmt) == ("h264", "High", "yuv420p")
         assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 1, 1)
+        assert not codec.has_b_frames
         keys = [frame.time for frame in container.decode() if frame.key_frame]
     assert np.diff([*keys, 4.4]).max() <= 2 + 1e-9
     content = target.read_bytes()
