@@ -44,5 +44,6 @@ def alarms_per_minute(
     clips: FrameSet, fp: NDArray[np.integer], only: NDArray[np.bool_] | None = None
 ) -> NDArray[np.float64]:
     """For each row of (readers, clips) false alarms, over the length of all clips, or of those that `only` marks."""
-    own = slice(None) if only is None else only
-    return fp[:, own].sum(1) / (clips.seconds[own].sum() / 60)
+    kept = np.broadcast_to(True if only is None else only, fp.shape)
+    with np.errstate(invalid="ignore"):
+        return fp.sum(1, where=kept) / (kept @ clips.seconds / 60)
