@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from scoring.rules.contours import lesion_contours, simplified
 from survey.feedback.people import People
+from survey.feedback.stills import Stills, svg_path
 from survey.results.analysis import Analysis
 from survey.results.answer_metrics import diagnoses_of
 
@@ -46,13 +47,14 @@ class Mistakes:
             }
             for own, rows in zip(self.errors, people.compared.T, strict=True)
         ]
-        self.marks = list(map(_marks, people.analyses))
+        self.stills = Stills(people.analyses) if self.facts.study.has_clips else None
+        self.marks = [{} if self.stills else _marks(one) for one in people.analyses]
         self._outlines: dict[int, str] = {}
 
     def of(self, participant: int) -> dict[str, Data]:
         """By kind, the `count` of frames and the first `frames`, those that most others got right leading.
 
-        A frame has a `look` for each condition that the reader finished.
+        A frame has a `look` for each condition that the reader finished. A clip's outlines and marks are in `stills`.
         """
         rows = {at: row for at, row in enumerate(self.people.rows[participant]) if row is not None}
         if not rows:
@@ -78,7 +80,11 @@ class Mistakes:
             "id": frame.id,
             "size": [frame.width, frame.height],
             "lesions": int(self.facts.frame_set.lesions[column]),
-            "outline": self._outline(column),
+            **(
+                {"stills": self.stills.of(kind, column, rows)}
+                if self.stills
+                else {"outline": self._outline(column)}
+            ),
             "diagnosis": frame.metadata.get(self.facts.condition.diagnosis_column),
             "looks": [self._look(kind, at, row, column) for at, row in rows.items()],
         }
@@ -103,10 +109,7 @@ class Mistakes:
         if column not in self._outlines:
             frame = self.facts.frames[column]
             lesions = lesion_contours(self.facts.labels(column)) if frame.reference and frame.lesions else []
-            rings = (simplified(ring).tolist() for own in lesions for ring in own)
-            self._outlines[column] = "".join(
-                "M" + " ".join(f"{x:.0f},{y:.0f}" for x, y in ring) + "Z" for ring in rings
-            )
+            self._outlines[column] = svg_path(simplified(ring) for own in lesions for ring in own)
         return self._outlines[column]
 
 

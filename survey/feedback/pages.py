@@ -83,16 +83,23 @@ def result(request: HttpRequest, token: str) -> HttpResponse:
 
 @cached(
     LRUCache(CACHE_BYTES, getsizeof=len),
-    lambda frame: (frame.image.name, str(frame.blanks)),
+    lambda frame, video_frame: (frame.image.name, frame.video.name, str(frame.blanks), video_frame),
     threading.Lock(),
 )
-def _jpeg(frame: Stimulus) -> bytes:
-    return encoded(picture_at(frame, min(WIDTH, frame.width)), "JPEG", quality=QUALITY, optimize=True)
+def _jpeg(frame: Stimulus, video_frame: int | None) -> bytes:
+    return encoded(
+        picture_at(frame, min(WIDTH, frame.width), video_frame), "JPEG", quality=QUALITY, optimize=True
+    )
 
 
-def picture_response(frame: Stimulus) -> HttpResponse:
-    """The bare frame: the page draws the outline and the marks."""
-    return HttpResponse(_jpeg(frame), "image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
+def picture_response(request: HttpRequest, frame: Stimulus) -> HttpResponse:
+    """The bare frame, or the video frame that the address names: the page draws the outline and the marks."""
+    video_frame, given = None, request.GET.get("video_frame", "0")
+    if frame.is_clip and (not given.isdecimal() or (video_frame := int(given[:18])) >= frame.timing.length):
+        raise Http404
+    return HttpResponse(
+        _jpeg(frame, video_frame), "image/jpeg", headers={"Cache-Control": "private, max-age=3600"}
+    )
 
 
 @require_safe
@@ -100,4 +107,4 @@ def picture(request: HttpRequest, token: str, frame: int) -> HttpResponse:
     reading = _reading(token)
     if not (reading and may_see_truth(reading.study, reading.participant)):
         raise Http404
-    return picture_response(get_object_or_404(revealed_frames(reading.study), id=frame))
+    return picture_response(request, get_object_or_404(revealed_frames(reading.study), id=frame))

@@ -25,7 +25,10 @@ class Wording:
             "least": MIN_PUBLIC_GROUP,
             "levels": conditions[0].rating_levels,
         }
-        self.words = {key: fill(text, values) for key, text in catalogue(f"feedback/{language}").items()}
+        texts = dict(catalogue(f"feedback/{language}"))
+        of_clips = texts.pop("clips")
+        texts |= of_clips if study.has_clips else {}
+        self.words = {key: fill(text, values) for key, text in texts.items()}
         self.conditions = [self.words[one.name] if one.name else "" for one in conditions]
         self.diagnoses = diagnosis_labels(conditions[0], language)
         self.groups = {one["value"]: translated(one["label"], language) for one in grouping.choices}
@@ -103,7 +106,17 @@ class Wording:
             for look in frame["looks"]
         ]
         truth = self.diagnoses.get(frame["diagnosis"], frame["diagnosis"])
-        return frame | {"looks": looks, "truth": kind == "misdiagnosed" and self.say("truth", name=truth)}
+        marks = [[look["condition"], *xy] for look in looks for xy in look["marks"]]
+        pictures = [still | {"text": self._when(still["when"])} for still in frame.get("stills", [])]
+        return frame | {
+            "looks": looks,
+            "truth": kind == "misdiagnosed" and self.say("truth", name=truth),
+            "pictures": pictures or [{"outline": frame["outline"], "marks": marks}],
+        }
+
+    def _when(self, seconds: list[float]) -> str:
+        start, *end = (f"{one:.1f}".replace(".", self.words["decimal"]) for one in seconds)
+        return self.say("visible", start=start, end=end[0]) if end else self.say("at", start=start)
 
     def _answer(self, kind: str, frame: Data, look: Data) -> str:
         if kind == "misdiagnosed":

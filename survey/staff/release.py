@@ -62,4 +62,4 @@ def preview(request: HttpRequest, study: Study, reading: int) -> HttpResponse:
 
 @study_view
 def picture(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
-    return pages.picture_response(get_object_or_404(study.frames, id=frame))
+    return pages.picture_response(request, get_object_or_404(study.frames, id=frame))

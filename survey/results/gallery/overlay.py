@@ -27,9 +27,14 @@ SYMBOLS = [(3, None), (4, None), (5, 0.45), (16, None), (4, 0.35), (6, 0.55)]
 FILLS = ("white", "#56B4E9", "#E69F00")
 
 
-def picture_at(frame: Stimulus, width: int) -> Image.Image:
+def _picture(frame: Stimulus, video_frame: int | None) -> Image.Image:
+    content = blanking.picture(frame) if video_frame is None else blanking.still(frame, video_frame)
+    return Image.open(io.BytesIO(content))
+
+
+def picture_at(frame: Stimulus, width: int, video_frame: int | None = None) -> Image.Image:
     size = (width, max(1, round(frame.height * width / frame.width)))
-    picture = Image.open(io.BytesIO(blanking.picture(frame)))
+    picture = _picture(frame, video_frame)
     picture.draft("RGB", size)
     return picture.resize(size, Image.Resampling.BICUBIC)
 
@@ -111,9 +116,11 @@ def close_up(frame: Stimulus, centre: Point, width: int = 480) -> Scene:
     """The surroundings of a spot, with nothing over them but its circle."""
     x, y = centre[:2]
     radius = (CLIP_RADIUS_SHARE if frame.is_clip else RADIUS_SHARE) * frame.width
-    left, top, scale = round(x - 4 * radius), round(y - 3 * radius), width / (8 * radius)
-    whole = Image.open(io.BytesIO(blanking.picture(frame)))
-    picture = whole.crop((left, top, left + math.ceil(8 * radius), top + math.ceil(6 * radius)))
+    # A clip's spot is twice as wide, and is shown in as much of the picture.
+    unit = RADIUS_SHARE * frame.width
+    left, top, scale = round(x - 4 * unit), round(y - 3 * unit), width / (8 * unit)
+    whole = _picture(frame, int(centre[2]) if frame.is_clip else None)
+    picture = whole.crop((left, top, left + math.ceil(8 * unit), top + math.ceil(6 * unit)))
     angles = np.linspace(0, 2 * np.pi, 60)
     circle = (np.column_stack([np.cos(angles), np.sin(angles)]) * radius + (x - left, y - top)) * scale
     return Scene(picture.resize((width, width * 3 // 4), Image.Resampling.BICUBIC), [Line(circle, 2)])

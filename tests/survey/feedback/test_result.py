@@ -138,7 +138,9 @@ def test_frame_ratings_give_the_area_and_the_frames_rated_the_wrong_way(study, r
 
 def test_both_languages_have_the_same_texts_and_numbers():
     def numbers(language):
-        names = {key: set(names_in(text)) for key, text in catalogue(f"feedback/{language}").items()}
+        texts = dict(catalogue(f"feedback/{language}"))
+        texts |= {f"clips.{key}": text for key, text in texts.pop("clips").items()}
+        names = {key: set(names_in(text)) for key, text in texts.items()}
         return {key: own - {"target", "targets"} for key, own in names.items()}
 
     assert numbers("en") == numbers("es")
