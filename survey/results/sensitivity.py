@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.calibration import DEVICES, HD, SD
+from scoring.rules.clips.alarms import alarms_per_minute
 from scoring.rules.counts import Counts, count
 from scoring.rules.frames import FrameSet
-from scoring.rules.metrics import group_means, named, reader_metrics
+from scoring.rules.metrics import ALARM_RATE, group_means, named, reader_metrics
 from scoring.rules.outliers import find_outliers
 from scoring.rules.tolerance import scale_error
 from scoring.stats.intervals import Interval, Panel, group_intervals
@@ -43,6 +44,7 @@ class SensitivityAnalyses:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.facts = analysis, analysis.facts
         self.complete = analysis.complete
+        self.metrics = ("sens", "spec", "acc", *[ALARM_RATE] * self.facts.study.has_clips)
 
     def _counts(self, tolerance: NDArray[np.float64] | float) -> Counts:
         facts = self.facts
@@ -89,7 +91,7 @@ class SensitivityAnalyses:
             judge(frames, reference, Panel(one.tp, one.fp), margin, DECIDING) if one else None
             for one in counted.models
         ]
-        intervals = group_intervals(frames, reference, ("sens", "spec", "acc"))
+        intervals = group_intervals(frames, reference, self.metrics)
         return SensitivityAnalysis(counted.name, groups, intervals, verdicts)
 
     def _own_tolerance(self) -> tuple[NDArray[np.float64], int]:
@@ -136,10 +138,12 @@ class SensitivityAnalyses:
         # Intervals and verdicts need every reader to have every clip.
         members = analysis.groups[analysis.reference_group]
         means = named(group_means(reader_metrics(frames, analysis.counts, ~disturbed)[members]))
+        rates = alarms_per_minute(frames, analysis.counts.fp, ~disturbed)
+        means[ALARM_RATE] = float(group_means(rates[members]))
         yield SensitivityAnalysis(
             f"Clips with poor playback left out ({own.sum()} of {own.size} shown)",
             analysis.panels,
-            {metric: Interval(mean) for metric, mean in means.items()},
+            {metric: Interval(means[metric]) for metric in self.metrics},
             [None] * len(analysis.judged_models),
         )
 

@@ -1,4 +1,4 @@
-"""Browsing the frames with their marks, and naming what misled readers."""
+"""Browsing the frames with their marks, replaying the clips with theirs, and naming what misled readers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,16 +10,22 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
+from scoring.errors import InputError
 from scoring.rules.calibration import DEVICES
+from scoring.rules.clips.matching import ALLOWANCE_SECONDS
+from scoring.rules.clips.spots import CLIP_RADIUS_SHARE, RADIUS_SECONDS
 from scoring.rules.points import Point
 from survey.results.freshness import Freshness, open_file
 from survey.results.gallery.data import FrameOutcome, GalleryData, Selection
 from survey.results.gallery.legend import legend, with_legend
 from survey.results.gallery.overlay import close_up, overlay
+from survey.results.gallery.replay import ReplayData, ReplaySelection
 from survey.results.gallery.scene import Scene
 from survey.results.models import Layer, gallery_file
 from survey.results.spots import USUAL_CAUSES, cause_at, causes_by_frame, centre_of, set_cause
+from survey.site.text import reworded
 from survey.staff.access import locked, study_view
+from survey.staff.clips.player import player_settings
 from survey.staff.results import chosen_condition, results_page, when_current
 from survey.studies import audit
 from survey.studies.models import Condition, Stimulus, Study
@@ -57,8 +63,14 @@ def _selection(request: HttpRequest, study: Study) -> Selection | None:
 
 def _selected(request: HttpRequest, condition: Condition, file: IO[bytes]) -> Selection:
     group, device = request.GET.get("group", ""), request.GET.get("device", "")
+    data, selection = (ReplayData, ReplaySelection) if condition.study.has_clips else (GalleryData, Selection)
     with file:
-        return Selection(GalleryData.load(file.read()), group, device, condition.get_name_display())
+        return selection(data.load(file.read()), group, device, condition.get_name_display())
+
+
+def _require_frames(study: Study) -> None:
+    if study.has_clips:
+        raise InputError("A clip has no heat map, since its picture moves. Its points are in the Replay.")
 
 
 def _column(frame: Stimulus, selection: Selection) -> int:
@@ -80,10 +92,12 @@ def gallery(request: HttpRequest, study: Study) -> HttpResponse:
         filters = {
             "group": ("Group", {"": "All", **{name: name for name in selection.data.groups.tolist()}}),
             "device": ("Device", {"": "All", **{name: name.title() for name in DEVICES}}),
-            "order": ("Order", {name: label for name, (label, _) in ORDERS.items()}),
+            "order": ("Order", {name: reworded(label, study.noun) for name, (label, _) in ORDERS.items()}),
         }
         page = Paginator(_ordered(request, study, selection), PAGE).get_page(request.GET.get("page"))
         context = {"filters": filters, "page": page, "selection": selection}
+        if isinstance(selection, ReplaySelection):
+            context["cards"] = [(clip, one, selection.timeline(clip, one.column)) for clip, one in page]
     return results_page(request, study, "gallery", "gallery", **context)
 
 
@@ -96,13 +110,32 @@ def one_frame(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     cards = _ordered(request, study, selection)
     place = [card[0] for card in cards].index(found)
     neighbours = {"before": cards[place - 1][0], "after": cards[(place + 1) % len(cards)][0]}
-    return results_page(
-        request, study, "gallery", "frame", frame=found, outcome=cards[place][1], **neighbours
-    )
+    context: dict[str, Any] = {"frame": found, "outcome": cards[place][1], **neighbours}
+    if not isinstance(selection, ReplaySelection):
+        return results_page(request, study, "gallery", "frame", **context)
+    spots = [one for one in _spots(request, study) if one["frame"] == frame]
+    replay = {
+        "series": selection.series(_column(found, selection)),
+        "spots": spots,
+        "spotRadius": CLIP_RADIUS_SHARE * found.width,
+        "spotSeconds": RADIUS_SECONDS,
+    }
+    context |= {"player": player_settings(study, found), "replay": replay, "selection": selection}
+    return results_page(request, study, "gallery", "replay", allowance=ALLOWANCE_SECONDS, **context)
+
+
+def _spots(request: HttpRequest, study: Study) -> list[dict[str, Any]]:
+    result, condition = Freshness.of(study, Layer.STATISTICS).result, chosen_condition(request, study)
+    return [
+        one
+        for one in (result.summary["spots"] if result else [])
+        if one.get("condition", "") == condition.name
+    ]
 
 
 @study_view
 def picture(request: HttpRequest, study: Study, frame: int, kind: str) -> HttpResponseBase:
+    _require_frames(study)
     found = get_object_or_404(study.frames, id=frame)
     if kind in ("svg", "png"):
         condition = chosen_condition(request, study)
@@ -143,6 +176,7 @@ def _download(
 
 @study_view
 def key(request: HttpRequest, study: Study) -> HttpResponse:
+    _require_frames(study)
     if not (selection := _selection(request, study)):
         raise Http404
     return HttpResponse(legend(selection).png(), "image/png")
@@ -169,14 +203,13 @@ def mistakes(request: HttpRequest, study: Study) -> HttpResponse:
         return HttpResponse(status=400)
     causes = causes_by_frame(study)
     frames = study.frames.in_bulk()
-    result, condition = Freshness.of(study, Layer.STATISTICS).result, chosen_condition(request, study)
     spots = [
         (
             one | {"name": frames[one["frame"]].name},
             cause_at(causes[one["frame"]], frames[one["frame"]], centre_of(one)),
         )
-        for one in (result.summary["spots"] if result else [])
-        if one["frame"] in frames and one.get("condition", "") == condition.name
+        for one in _spots(request, study)
+        if one["frame"] in frames
     ]
     names = dict.fromkeys([*USUAL_CAUSES, *(cause.name for own in causes.values() for cause in own)])
     page = Paginator(spots, PAGE).get_page(request.GET.get("page"))

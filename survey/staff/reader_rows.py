@@ -3,17 +3,23 @@
 from dataclasses import dataclass
 from typing import Any
 
+from scoring.rules.clips.playback import playback_faults
+from scoring.rules.points import POINT_FIELDS, point_fields
 from survey.readings.exclusions import readings_of
 from survey.readings.frame_answers import Given
 from survey.readings.models import Participant, Reading, Trial
 from survey.results.models import Status
 from survey.staff.reader_standing import Rounds, Standing
-from survey.studies.models import Condition, Design, Study
+from survey.studies.models import Condition, Design, Stimulus, Study
 
 # Each metric's heading and decimals.
 COUNTS = {"tp": ("TP", 0), "tn": ("TN", 0), "fp": ("FP", 0), "fn": ("FN", 0)}
 RATES = {"sens": ("Sens %", 1), "spec": ("Spec %", 1)}
 AUC, DIAGNOSES = {"auc": ("AUC", 3)}, {"diagnosis_acc": ("Diagnoses right %", 1)}
+ALARMS = {"alarms_per_minute": ("Alarms/min", 2)}
+MOST_STILLS = 12
+
+Mark = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,7 @@ def columns(study: Study, condition: Condition, shown: list[Row]) -> dict[str, t
     chosen: dict[str, tuple[str, int]] = {}
     if condition.takes_points:
         chosen |= COUNTS | RATES if study.design == Design.SINGLE else RATES
+        chosen |= ALARMS if study.has_clips else {}
     metrics = (_score(one, "metrics") or {} for row in shown for one in row.readings)
     if condition.rating or any(own.get("auc") is not None for own in metrics):
         chosen |= AUC
@@ -82,11 +89,30 @@ def described(trial: Trial, condition: Condition) -> dict[str, Any]:
     """A trial's points with their ratings, those that did not stay, and its answers about the whole frame."""
     given = Given.of(trial.answers)
     placed = (event for event in trial.events if event["type"] in ("click", "kept"))
+    dropped = [
+        one for one in placed if [one[name] for name in POINT_FIELDS if name in one] not in trial.points
+    ]
+    points = [point_fields(tuple(place)) | {"rating": rating} for *place, rating in given.rated(trial.points)]
     return {
         "trial": trial,
-        "points": given.rated(trial.points),
-        "dropped": [event for event in placed if [event["x"], event["y"]] not in trial.points],
+        "points": points,
+        "pictures": _pictures(trial.stimulus, points, dropped),
+        "faults": playback_faults(trial.playback),
         "true_diagnosis": condition.diagnosis_column
         and trial.stimulus.metadata.get(condition.diagnosis_column),
         **given._asdict(),
     }
+
+
+def _pictures(frame: Stimulus, points: list[Mark], dropped: list[Mark]) -> list[dict[str, Any]]:
+    """The frame with its marks or, of a clip, the first few video frames that have any."""
+    marked = sorted({one["video_frame"] for one in points + dropped}) if frame.is_clip else []
+    return [
+        {
+            "video_frame": at,
+            "seconds": None if at is None else float(frame.timing.starts[at]),
+            "points": [one for one in points if one.get("video_frame") == at],
+            "dropped": [one for one in dropped if one.get("video_frame") == at],
+        }
+        for at in marked[:MOST_STILLS] or [None]
+    ]

@@ -105,6 +105,7 @@ def one_reading(request: HttpRequest, study: Study, reading: int) -> HttpRespons
         page=page,
         trials=[reader_rows.described(trial, condition) for trial in page],
         answers=listed,
+        most_stills=reader_rows.MOST_STILLS,
         late=set(found.late_trials.values_list("position", flat=True)),
     )
 

@@ -76,6 +76,7 @@ of_a_study: list[URLPattern | URLResolver] = [
         for section in (
             "conditions",
             "baseline",
+            "reactions",
             "lesions",
             "ratings",
             "diagnoses",

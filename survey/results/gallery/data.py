@@ -97,9 +97,13 @@ class Selection:
         self._devices = in_use if in_use.any() else chosen.any(0)
         self.label = ", ".join(filter(None, [condition, plural(self.readers, "reader"), group, device]))
 
-    def points(self, column: int) -> NDArray[np.float32]:
+    def chosen(self, column: int) -> NDArray[np.intp]:
+        """The indices of these readers' points on a frame."""
         own = np.flatnonzero(self.data.frame == column)
-        return self.data.xy[own[self.cells[self.data.cell[own]]]]
+        return own[self.cells[self.data.cell[own]]]
+
+    def points(self, column: int) -> NDArray[np.float32]:
+        return self.data.xy[self.chosen(column)]
 
     def tolerance(self, column: int) -> float:
         """The widest tolerance among these readers' devices."""

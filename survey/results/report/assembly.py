@@ -7,6 +7,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
+from survey.results.analysis import Analysis
 from survey.results.captions import point_labels
 from survey.results.exports.catalogue import exports_of, file_sets_of
 from survey.results.exports.dictionary import dictionary
@@ -14,6 +15,7 @@ from survey.results.exports.writers import write_csv, write_workbook
 from survey.results.gallery.data import FrameOutcome, GalleryData, Selection
 from survey.results.gallery.legend import legend
 from survey.results.gallery.overlay import overlay
+from survey.results.gallery.replay import ReplayData, ReplaySelection
 from survey.results.gallery.scene import data_url
 from survey.results.report import style
 from survey.results.report.blocks import Block, FigureBlock, TableBlock
@@ -44,9 +46,9 @@ class Report:
             pages = {name: own for name, page in listed if page.blocks and (own := page.blocks(analysis))}
         blocks = [block for page in pages.values() for block in page]
         galleries = {
-            one.facts.condition.name: GalleryData.of(one)
+            one.facts.condition.name: (ReplayData if analysis.uses.clips else GalleryData).of(one)
             for one in analysis.conditions
-            if analysis.uses.points and not analysis.uses.clips
+            if analysis.uses.points
         }
         return cls(analysis, blocks, full_summary(analysis, pages), galleries)
 
@@ -61,6 +63,7 @@ def write_all(report: Report, folder: Path) -> None:
         galleries = [
             thread.submit(_gallery, analysis.first.facts.frames, Selection(data, condition=labels[name]))
             for name, data in report.galleries.items()
+            if not analysis.uses.clips
         ]
         with style.drawing():
             for block in report.blocks:
@@ -112,6 +115,16 @@ def _gallery(frames: list[Stimulus], everyone: Selection) -> tuple[Selection, li
     ]
 
 
+def _timelines(analysis: Analysis, report: Report) -> tuple[str, list[tuple[Stimulus, FrameOutcome, Any]]]:
+    """A condition's label, and each clip with its outcome and its timeline. A file cannot hold the replay."""
+    facts = analysis.facts
+    everyone = ReplaySelection(report.galleries[facts.condition.name])
+    cards = zip(facts.frames, everyone.outcomes(), strict=True)
+    return facts.condition.get_name_display(), [
+        (clip, one, everyone.timeline(clip, one.column)) for clip, one in cards
+    ]
+
+
 def _write_report(report: Report, galleries: list[tuple[Selection, list[Card]]], folder: Path) -> None:
     analysis = report.analysis
     context = {
@@ -125,6 +138,11 @@ def _write_report(report: Report, galleries: list[tuple[Selection, list[Card]]],
         "galleries": [
             (readers.condition, data_url(legend(readers).png(), "image/png"), cards)
             for readers, cards in galleries
+        ],
+        "timelines": [
+            _timelines(one, report)
+            for one in analysis.conditions
+            if analysis.uses.clips and analysis.uses.points
         ],
         "styles": styles(),
     }

@@ -26,8 +26,9 @@ def basis(study: StudyAnalysis) -> str:
     if uses.masks:
         frames = (
             f"{counted}, of which {(lesions == 0).sum()} lesion-free; lesions: {lesions.sum()}. "
-            f"{reference_standard.boxes_sentence(first.facts.frames)}".strip()
-        )
+            f"{reference_standard.boxes_sentence(first.facts.frames, uses.noun)}"
+            f"{reference_standard.interpolation_sentence(first.facts.frames)}"
+        ).strip()
     sentences = [
         *([demo] if study.study.synthetic else []),
         *procedure.in_brief(study),
@@ -37,7 +38,7 @@ def basis(study: StudyAnalysis) -> str:
         _limits(study),
     ]
     if uses.points:
-        moment = f" {MOMENT}" * uses.clips
+        moment = f" {MOMENT}," * uses.clips
         sentences.append(
             f"A point finds its nearest lesion{moment} if it is within the device's click error, taken from "
             f"{tolerance_source(first)}."

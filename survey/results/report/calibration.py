@@ -17,7 +17,8 @@ from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, w
 def blocks(analysis: Analysis) -> list[Block]:
     records = sheets.records(calibration.errors(analysis))
     adjusted = holm(np.array([row["p_shift"] for row in records], float)).tolist()
-    rows = []
+    # Calibration shows still pictures, also in a study of clips.
+    rows, shown = [], "picture" if analysis.facts.study.has_clips else "frame"
     for row, p in zip(records, adjusted, strict=True):
         shift = "Too few runs" if math.isnan(p) else "Yes" if p < SIGNIFICANCE_LEVEL else "None found"
         source = "this study" if row["source"] == "study" else "the paper"
@@ -37,7 +38,7 @@ def blocks(analysis: Analysis) -> list[Block]:
         rows.append([small["device"].title(), "Both", *[blank] * 3, slips, *means, *[blank] * 3])
     header = (
         "Device",
-        "Frame size",
+        f"{shown.title()} size",
         "Runs used",
         "Left out",
         "Excluded",
@@ -49,7 +50,7 @@ def blocks(analysis: Analysis) -> list[Block]:
         "Systematic shift",
     )
     note = (
-        "In frame pixels; dx is to the right and dy downwards. Left out: runs with an error over "
+        f"In {shown} pixels; dx is to the right and dy downwards. Left out: runs with an error over "
         f"{CARELESS_RATIO} times the median run's. Excluded: by the researchers, or with their reading. "
         f"With fewer than {MIN_RUNS} runs left, the error used is the "
         "one in Table 1 of the ClinExpPICCOLO paper. A shift is tested by t tests on the runs' mean dx and dy, "
@@ -64,6 +65,6 @@ def blocks(analysis: Analysis) -> list[Block]:
         "This figure appears once the study has a calibration run.",
     )
     return [
-        TableBlock("Table 1", "Table 1. Click error by device and frame size", header, rows, note, 2),
+        TableBlock("Table 1", f"Table 1. Click error by device and {shown} size", header, rows, note, 2),
         scatter,
     ]

@@ -169,8 +169,8 @@ def _rules(study: StudyAnalysis) -> Iterator[str]:
     if study.uses.points and study.uses.clips:
         yield (
             f"A lesion was visible in the video frames where it covered {MIN_LESION_AREA} pixels or more. A point "
-            "found the nearest lesion that it lay on, or within the device's mean click error of, "
-            f"{MOMENT}; the error was taken from {tolerance_source(study.first)}. A lesion found was a true positive "
+            f"found the nearest lesion {MOMENT}, if it lay on it or within the device's mean click error, taken "
+            f"from {tolerance_source(study.first)}. A lesion found was a true positive "
             "(TP) and one not found a false negative (FN). A point that found no lesion was a false alarm (FP), "
             f"unless it came {MERGED}, and a lesion-free clip without a point was a true negative (TN). False alarms "
             "a minute are FP over the length of all clips."

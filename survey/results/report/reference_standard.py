@@ -25,6 +25,20 @@ SOURCES = {
     Annotation.Form.POLYGONS: "the pixels inside the supplied polygons",
     Annotation.Form.MASK: "the supplied mask",
 }
+CLIP_FORMS: dict[str, str] = {
+    Annotation.Form.MASK: "a supplied mask for each video frame",
+    Annotation.Form.BOXES: "supplied bounding boxes in each video frame",
+    Annotation.Form.POLYGONS: "supplied polygons in each video frame",
+    Annotation.Form.KEY_FRAMES: "the researchers' outlines on key video frames",
+}
+IDENTITIES: dict[str, str] = {
+    Annotation.Identities.GIVEN: "the supplied truth said which regions were one lesion",
+    Annotation.Identities.SINGLE: "all regions were taken as one lesion, since no two were visible at once",
+    Annotation.Identities.CONFIRMED: (
+        "the researchers confirmed or corrected which regions were one lesion (those without ids were first linked "
+        "by their overlap)"
+    ),
+}
 
 
 def source_of(frame: Stimulus) -> str:
@@ -36,16 +50,43 @@ def source_of(frame: Stimulus) -> str:
     return CORRECTED if is_corrected else truth.form
 
 
-def boxes_sentence(frames: Sequence[Stimulus]) -> str:
+def boxes_sentence(frames: Sequence[Stimulus], noun: str) -> str:
     """For every page, since a box is easier to hit than an outline. It is "" where no lesion is a box."""
     with_lesion = [frame for frame in frames if frame.lesions]
     boxed = sum(frame.truth.form == Annotation.Form.BOXES for frame in with_lesion)
-    where = "" if boxed == len(with_lesion) else f" on {plural(boxed, 'frame')}"
+    where = "" if boxed == len(with_lesion) else f" on {plural(boxed, noun)}"
     return f"The truth was bounding boxes{where}, not outlines. " if boxed else ""
+
+
+def interpolation_sentence(frames: Sequence[Stimulus]) -> str:
+    """Also for every page, since nobody drew those outlines. It is "" where there are none."""
+    count = sum(frame.truth.is_interpolated for frame in frames)
+    return (
+        f"In {plural(count, 'clip')}, outlines were interpolated between key video frames." if count else ""
+    )
+
+
+def _of_clips(clips: Sequence[Stimulus]) -> Iterator[str]:
+    truths = [clip.truth for clip in clips if clip.lesions]
+    if forms := Counter(truth.form for truth in truths).most_common():
+        listed = "; ".join(f"{CLIP_FORMS[form]} in {plural(count, 'clip')}" for form, count in forms)
+        yield f"Lesions were marked by {listed}."
+    yield from filter(None, [interpolation_sentence(clips)])
+    # Drawn lesions never needed linking, whatever their `identities`.
+    supplied = Counter(truth.identities for truth in truths if truth.form != Annotation.Form.KEY_FRAMES)
+    for identities, count in supplied.most_common():
+        yield f"In {plural(count, 'clip')}, {IDENTITIES[identities]}."
 
 
 def sentences(analysis: Analysis) -> Iterator[str]:
     """For the methods paragraph. A study whose supplied masks stand unchanged needs none."""
+    study, frames = analysis.facts.study, analysis.facts.frames
+    yield from _of_clips(frames) if study.has_clips else _of_frames(analysis)
+    if study.opened_at and (late := sum(frame.truth.created_at > study.opened_at for frame in frames)):
+        yield f"The truth of {plural(late, study.noun)} was changed after the study had opened."
+
+
+def _of_frames(analysis: Analysis) -> Iterator[str]:
     study, frames = analysis.facts.study, analysis.facts.frames
     yield from _experts(analysis)
     sources = Counter(map(source_of, frames)).most_common()
@@ -56,8 +97,6 @@ def sentences(analysis: Analysis) -> Iterator[str]:
         yield f"On every frame, the truth was {SOURCES[sources[0][0]]}."
     if dropped := study.stimuli.filter(out_for_disagreement=True).count():
         yield f"The experts' disagreement led to {plural(dropped, 'more frame')} being left out."
-    if study.opened_at and (late := sum(frame.truth.created_at > study.opened_at for frame in frames)):
-        yield f"The truth of {plural(late, 'frame')} was changed after the study had opened."
 
 
 def _experts(analysis: Analysis) -> Iterator[str]:

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from scoring.evaluation import model_metrics
 from scoring.rules.clips.matching import ALLOWANCE_SECONDS
+from scoring.rules.metrics import ALARM_RATE
 from scoring.stats.bootstrap import mean_and_error
 from scoring.stats.intervals import case_counts
 from scoring.stats.verdict import Verdict
@@ -84,11 +85,13 @@ def _allowance_blocks(analyses: SensitivityAnalyses, subject: str) -> list[Block
 def _table(
     analysis: Analysis, key: str, title: str, analyses: Iterable[SensitivityAnalysis], note: str
 ) -> TableBlock:
+    analyses = list(analyses)
+    metrics = list(analyses[0].intervals)
     rows = [
         [
             one.name,
             len(one.groups[analysis.reference_group].tp),
-            *(interval_cell(one.intervals[name]) for name in ("sens", "spec", "acc")),
+            *(interval_cell(one.intervals[name]) for name in metrics),
             *(
                 _verdict_cell(verdict, primary.verdict, analysis.facts.noun)
                 for verdict, primary in zip(one.verdicts, analysis.model_comparisons, strict=True)
@@ -99,7 +102,12 @@ def _table(
     return TableBlock(
         key,
         title,
-        ("Choice", "n", "Sens", "Spec", "Acc", *(one.name for one in analysis.model_comparisons)),
+        (
+            "Choice",
+            "n",
+            *(METRIC_LABELS[name].short for name in metrics),
+            *(one.name for one in analysis.model_comparisons),
+        ),
         rows,
         note,
     )
@@ -108,7 +116,7 @@ def _table(
 def _model_table(analysis: Analysis, analyses: SensitivityAnalyses) -> TableBlock:
     swept = [replace(one, name=f"Allowance of {one.name}") for one in analyses.by_allowance.values()]
     recounts = analyses.recounts + swept
-    shown, rows = ("tp", "tn", "fp", "fn", "sens", "spec"), []
+    shown, rows = ("tp", "tn", "fp", "fn", "sens", "spec", *[ALARM_RATE] * analysis.facts.study.has_clips), []
     for index, scored in enumerate(analysis.judged_models):
         choices = [(PRIMARY, analysis.facts.frame_set, scored.counts)]
         choices += [(one.name, one.frames, counts) for one in recounts if (counts := one.models[index])]
@@ -125,7 +133,7 @@ def _model_table(analysis: Analysis, analyses: SensitivityAnalyses) -> TableBloc
         )
     if older := [model.name for model in of_frames if model.kind == "boxes" and model.boxes is None]:
         note += f" Only the boxes' centres were stored for {', '.join(older)}: add it again to have its boxes judged."
-    header = ("Model", "Choice", "TP", "TN", "FP", "FN", "Sens", "Spec")
+    header = ("Model", "Choice", *(METRIC_LABELS[name].short for name in shown))
     return TableBlock("Models under other choices", "The models under other choices", header, rows, note, 2)
 
 
