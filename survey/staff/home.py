@@ -21,7 +21,7 @@ from survey.staff.access import editor_view, locked, study_page, study_view
 from survey.staff.cases import describe
 from survey.staff.forms import EditForm
 from survey.staff.uploads import latest_upload
-from survey.studies import design_checks, designs, diagnoses, editing, lifecycle, review
+from survey.studies import blanking, design_checks, designs, diagnoses, editing, lifecycle, review
 from survey.studies.frame_states import outline_cautions
 from survey.studies.importing import FRAMES_UPLOAD
 from survey.studies.models import WARNED, Study
@@ -47,8 +47,10 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
     has_namesake = Study.objects.visible_to(request.user).filter(title=study.title).count() > 1
     needs_outlines, task = study.needs_outlines, study.condition
     prompting, teaching = prompting_run(study), design_checks.teaching_obstacle(study)
+    unconfirmed = list(study.unconfirmed) if task.needs_masks else []
     done = {
         "outline": not needs_outlines,
+        "identities": not unconfirmed,
         "teaching": frozen or not teaching,
         "prepare": frozen or piloted or bool(prompting),
         "prompts": frozen or study.design not in designs.AIDED or bool(prompting),
@@ -67,6 +69,8 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
         cautions=outline_cautions(study) + review.cautions(study) + prompt_cautions(study),
         known_truth=[] if frozen else known_truth_cautions(study),
         needs_outlines=needs_outlines,
+        unconfirmed=unconfirmed,
+        being_blanked=blanking.waiting(study),
         undiagnosed=diagnoses.missing(study),
         obstacles=design_checks.obstacles(study),
         design=None if task.is_the_papers else design_choice.describe(study, study.design),

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +24,10 @@ WOBBLE_PX = 9
 
 @dataclass(frozen=True)
 class DrawnClip:
-    """`corners` is (video frames, 2): the pixel of the scene that is at the top left of each."""
+    """`lesion` is its centre in the scene. `corners` has the scene's pixel at each video frame's top left."""
 
     scene: Drawing
+    lesion: Point | None
     corners: NDArray[np.intp]
 
     @property
@@ -48,6 +51,19 @@ class DrawnClip:
         rectangles = moved[video_frame, run].astype(np.int16)
         return Tracks(SIZE, len(self.corners), video_frame.astype(np.int32), whole.lesion[run], rectangles)
 
+    def write(self, target: Path) -> None:
+        """Encode it as a user's clip would be. Every process writes the same bytes."""
+        # Here, since a study of frames never needs them.
+        from av import VideoFrame
+
+        from scoring.video.encoding import CLIP, encoder
+        from scoring.video.filters import to_yuv
+
+        settings = CLIP | {"preset": "superfast", "x264-params": "threads=1:cpu-independent=1"}
+        with encoder(target, FPS, Fraction(1), lambda: self.timing, settings) as encode:
+            for frame in to_yuv(map(VideoFrame.from_image, self.pictures()), SIZE, scaling="bilinear"):
+                encode(frame)
+
     def seen(self, place: Point) -> list[Point]:
         """Where a place of the scene is, in each video frame that shows it."""
         moved = [(x, y, at) for at, (x, y) in enumerate(np.subtract(place, self.corners).tolist())]
@@ -57,12 +73,12 @@ class DrawnClip:
 def draw_clip(seed: int, has_lesion: bool, seconds: float) -> DrawnClip:
     """The camera starts away from the polyp, or from a decoy, and swings round to it."""
     scene, rng = draw_frame(seed, int(has_lesion), SCENE), np.random.default_rng(seed)
-    target = np.argwhere(scene.marked).mean(0)[::-1] if has_lesion else np.array(scene.decoys[0])
+    lesion = tuple(np.argwhere(scene.marked).mean(0)[::-1].tolist()) if has_lesion else None
     centre = np.divide(SCENE, 2)
-    end = (target - centre).clip(-REACH, REACH)
+    end = ((lesion or scene.decoys[0]) - centre).clip(-REACH, REACH)
     start = -np.sign(end) * REACH
     share = np.linspace(0, 1, round(seconds * FPS))[:, None]
     eased = (1 - np.cos(np.pi * share ** rng.uniform(0.8, 1.3))) / 2
     wobble = WOBBLE_PX * np.sin(2 * np.pi * (rng.uniform(0.3, 0.6, 2) * share * seconds + rng.random(2)))
     path = centre + start + eased * (end - start) + wobble
-    return DrawnClip(scene, (path - np.divide(SIZE, 2)).round().astype(np.intp))
+    return DrawnClip(scene, lesion, (path - np.divide(SIZE, 2)).round().astype(np.intp))

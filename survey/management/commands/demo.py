@@ -2,45 +2,48 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from scoring.files.sources import read_source
+from scoring.files.stimuli import read_stimuli
 from survey.demo.study import synthetic_studies
 from survey.management.commands import serve
 from survey.readings.inviting import make_links
+from survey.readings.models import Invitation
 from survey.results.computing import refresh
 from survey.site import links
 from survey.site.progress import showing_progress
 from survey.studies import audit
 from survey.studies.importing import import_study
-from survey.studies.lifecycle import open_study, unused_slug
+from survey.studies.lifecycle import missing_truth, open_study, unused_slug
+from survey.studies.models import Study
 
-LINK_NAMES = [("Reader link", "Another"), ("Crossover", "And another")]
+LINK_NAMES = [("Reader link", "Another"), ("Crossover", "And another"), ("Video", "One more")]
 
 
 class Command(serve.Command):
-    help = (
-        "Make a ready study and serve it. Without SOURCE, the frames are synthetic and the readers simulated."
-    )
+    help = "Make a ready study and serve it. Without SOURCE, the pictures are synthetic and the readers simulated."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("source", nargs="?", type=Path, help="your own frames and masks: a folder or zip")
+        parser.add_argument("source", nargs="?", type=Path, help="your own frames or clips: a folder or zip")
         super().add_arguments(parser)
 
     def prepare(self, options: dict[str, Any]) -> None:
         source = options["source"]
-        with showing_progress("Reading frames" if source else "Drawing frames") as progress:
+        with showing_progress("Reading the files" if source else "Drawing frames and clips") as progress:
             if source:
-                frames = read_source(source, progress=progress, require_truth=True)
+                frames = read_stimuli(source, progress=progress, require_truth=True)
                 studies = [import_study(frames, unused_slug(source.resolve().stem))]
             else:
                 studies = synthetic_studies(progress)
         if source:
             self.describe_import(studies[0])
-        self.invitations = {}
+        self.invitations: dict[Study, dict[str, Invitation]] = {}
+        if why := missing_truth(studies[0]):
+            self.note([f"The study stays a draft. {why}"])
+            return
         for study, names in zip(studies, LINK_NAMES, strict=False):
             open_study(study)
             made = make_links(study, len(names), audit.COMMAND_LINE)
             self.invitations[study] = dict(zip(names, made, strict=True))
-        # The worker makes the crossover's results, so that the server starts no later for it.
+        # The worker makes the other studies' results, so that the server starts no later for them.
         refresh(studies[0])
 
     def announce(self) -> None:
