@@ -22,7 +22,7 @@ from survey.studies.synthetic_clips import FPS, SIZE, DrawnClip, draw_clip
 
 HAS_LESION = (True, False, True, True, False, True, False, True, True, False)
 SECONDS = 5
-READERS_PER_GROUP = 12
+READERS_PER_GROUP = 20
 # From when a lesion's centre comes into view.
 MEDIAN_REACTION_SECONDS = {"<200": 0.9, "200-1000": 0.7, ">1000": 0.5}
 # A hand aims at where its target was a moment ago.
