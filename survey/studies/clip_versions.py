@@ -104,4 +104,4 @@ def _set_reference(clip: Stimulus, version: Annotation | None, change: str, acto
         plural(len(one.lesions), "lesion") if one else "no truth" for one in (clip.reference, version)
     )
     Stimulus.objects.filter(id=clip.id).update(reference=version)
-    audit.record_change(clip.study, actor, f"{change} in {clip}: {before} before, {now} now")
+    audit.record_change(clip.study, actor, f"{clip}: {change}; {before} before, {now} now")

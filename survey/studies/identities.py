@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from scoring.errors import InputError
 from scoring.rules.clips.grouping import grouped
-from scoring.rules.clips.key_frames import Outlined, reassigned
+from scoring.rules.clips.key_frames import Outlined, reassigned, within
 from scoring.rules.clips.stretches import ClipRegions
 from survey.site.text import plural
 from survey.studies.clip_versions import LINKED, read_outlined, set_truth
@@ -63,8 +63,13 @@ def split(clip: Stimulus, lesion: int, video_frame: int, actor: object) -> Annot
     return _move(clip, truth, which, len(clip.lesions) + 1, change, actor)
 
 
-def give(clip: Stimulus, stretch: int, span: tuple[int, int], to: int, actor: object) -> Annotation:
-    """Give a `Stretch`, from the first video frame of `span` to the last, to a lesion. 0 is a new one."""
+def give(
+    clip: Stimulus, stretch: int, span: tuple[int, int], to: int, actor: object, swap: bool = False
+) -> Annotation:
+    """Give a `Stretch`, from the first video frame of `span` to the last, to a lesion. 0 is a new one.
+
+    With `swap`, that lesion's own outlines in those video frames go the other way.
+    """
     _require(clip, [to or 1])
     truth = read_outlined(clip)
     tracks, regions = truth.tracks, ClipRegions.of(truth.tracks)
@@ -76,8 +81,11 @@ def give(clip: Stimulus, stretch: int, span: tuple[int, int], to: int, actor: ob
         raise InputError(f"That outline is of lesion {to} already. Choose the lesion that it really shows.")
     first, last = tracks.video_frame[which][[0, -1]].tolist()
     where = f"video frames {first} to {last}" if first < last else f"video frame {first}"
-    change = f"Gave an outline of lesion {owner} in {where} to {f'lesion {to}' if to else 'a new lesion'}"
-    return _move(clip, truth, which, to or len(clip.lesions) + 1, change, actor)
+    change = f"Gave lesion {owner}'s outline in {where} to {f'lesion {to}' if to else 'a new lesion'}"
+    lesion = np.where(which, to or len(clip.lesions) + 1, tracks.lesion).astype(np.uint16)
+    if swap and len(theirs := within(tracks, to, first, last)):
+        lesion[theirs], change = owner, f"Swapped lesions {owner} and {to} in {where}"
+    return set_truth(clip, reassigned(truth, lesion), change, actor)
 
 
 def _require(clip: Stimulus, lesions: Collection[int]) -> None:

@@ -13,22 +13,19 @@ UNSEEN = 1e6
 
 
 def grouped(regions: ClipRegions, size: Size, count: int) -> NDArray[np.uint16]:
-    """Each region's lesion. Those seen at once stay apart if they can, and each follows the one most like it.
-
-    The differences are squared, so a move of the camera, which shifts all regions alike, swaps none of them.
-    """
+    """Each region's lesion. Those seen at once stay apart if they can, and each follows the one most like it."""
     # Loading it would slow the start of every command.
     from scipy.optimize import linear_sum_assignment
 
-    centres = (regions.bounds[:, :2] + regions.bounds[:, 2:]) / 2
-    looks = np.column_stack([centres / (MOVE * np.hypot(*size)), np.log(regions.areas)])
+    looks = _looks(regions, size)
     lesion, doubt = np.zeros(len(looks), np.uint16), np.full(len(looks), -1.0)
     latest = np.full(min(count, regions.most_at_once), -1)
     for own in regions.by_video_frame:
-        costs = np.where(latest < 0, UNSEEN, ((looks[own, None] - looks[latest]) ** 2).sum(2))
-        rows, taken = linear_sum_assignment(costs)
-        unseen_for = regions.video_frame[own[rows]] - regions.video_frame[latest[taken]]
-        doubt[own[rows]] = np.where(latest[taken] < 0, -1, costs[rows, taken] + np.log(unseen_for.clip(1)))
+        # As for a random walk: the longer a lesion has been out of view, the less its last look says.
+        unseen_for = (regions.video_frame[own[0]] - regions.video_frame[latest]).clip(1)
+        costs = ((looks[own, None] - looks[latest]) ** 2).sum(2) / unseen_for + np.log(unseen_for)
+        rows, taken = linear_sum_assignment(np.where(latest < 0, UNSEEN, costs))
+        doubt[own[rows]] = np.where(latest[taken] < 0, -1, costs[rows, taken])
         latest[taken] = own[rows]
         lesion[own] = taken[((looks[own, None] - looks[own[rows]]) ** 2).sum(2).argmin(1)] + 1
         lesion[own[rows]] = taken + 1
@@ -37,3 +34,13 @@ def grouped(regions: ClipRegions, size: Size, count: int) -> NDArray[np.uint16]:
     for number, cut in enumerate(cuts[doubt[cuts] >= 0].tolist(), len(latest) + 1):
         lesion[cut:][lesion[cut:] == lesion[cut]] = number
     return lesion
+
+
+def _looks(regions: ClipRegions, size: Size) -> NDArray[np.float64]:
+    """Each region's place, its size, and where it lies among those seen with it, which a camera changes least."""
+    centres = (regions.bounds[:, :2] + regions.bounds[:, 2:]) / 2
+    among = np.zeros_like(centres)
+    for own in regions.by_video_frame:
+        offsets = centres[own] - centres[own].mean(0)
+        among[own] = offsets / max(np.sqrt((offsets**2).sum(1).mean()), 1)
+    return np.column_stack([centres / (MOVE * np.hypot(*size)), np.log(regions.areas), among])

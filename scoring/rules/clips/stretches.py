@@ -12,7 +12,7 @@ from scoring.rules.clips.tracks import Tracks
 from scoring.rules.regions import Indices, first_runs
 
 # A region whose bounding box shares less than this of the last one's may be another object.
-LEAST_IOU = 0.1
+LEAST_IOU = 0.25
 
 
 @dataclass(frozen=True)

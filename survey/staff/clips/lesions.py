@@ -50,13 +50,17 @@ def describe(request: HttpRequest, study: Study, clip: Stimulus) -> dict[str, An
 
 def _stretches(request: HttpRequest, clip: Stimulus) -> dict[str, Any]:
     tracks = read_tracks(clip)
-    regions, count = ClipRegions.of(tracks), tracks.count
+    regions, count, starts = ClipRegions.of(tracks), tracks.count, clip.timing.starts
     stretches = sorted(regions.stretches(), key=lambda stretch: stretch.lesion)
     page, at_once = Paginator(stretches, PAGE).get_page(request.GET.get("page")), regions.most_at_once
     return {
         "page": page,
         "tiles": [
-            vars(one) | {"path": svg_path(polygons(tracks.rectangles[regions.of_rectangle == one.region]))}
+            vars(one)
+            | {
+                "seconds": starts[one.first],
+                "path": svg_path(polygons(tracks.rectangles[regions.of_rectangle == one.region])),
+            }
             for one in page
         ],
         "numbers": range(1, count + 1),
@@ -86,9 +90,9 @@ def change(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     form.fields = {name: forms.IntegerField(min_value=0, max_value=10**9) for name in ACTIONS.get(action, [])}
     if action not in ACTIONS or not form.is_valid():
         raise InputError("Choose the lesions, and give video frames as whole numbers from 0.")
-    did = _act(clip, action, form.cleaned_data, request.user)
+    did = _act(clip, action, form.cleaned_data | {"swap": "swap" in request.POST}, request.user)
     messages.success(
-        request, f"{did} in {clip}{', and every reader and model is being scored again' * is_scored}."
+        request, f"{clip}: {did}{', and every reader and model is being scored again' * is_scored}."
     )
     if action not in ("confirm", "none"):
         return redirect("staff:frame", study.slug, frame)
@@ -111,7 +115,6 @@ def _act(clip: Stimulus, action: str, given: dict[str, int], actor: object) -> s
         case "split":
             made = identities.split(clip, given["split"], given["video_frame"], actor)
         case _:
-            made = identities.give(
-                clip, given["stretch"], (given["first"], given["last"]), given["to"], actor
-            )
+            span = given["first"], given["last"]
+            made = identities.give(clip, given["stretch"], span, given["to"], actor, bool(given["swap"]))
     return made.change

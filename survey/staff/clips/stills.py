@@ -41,10 +41,10 @@ def plain(clip: Stimulus, video_frame: int, width: int) -> Scene:
 
 
 def outlined(clip: Stimulus, video_frame: int, width: int) -> Scene:
-    scene, scale, stroke = plain(clip, video_frame, width), width / clip.width, max(1, width / 480)
+    scene, scale, stroke = plain(clip, video_frame, width), width / clip.width, max(2, width / 480)
     for number, parts in borders(read_tracks(clip), video_frame) if clip.reference else ():
         scene.lines += [Line(np.vstack([part, part[:1]]) * scale, stroke) for part in parts]
         if len(clip.lesions) > 1:
             x, y = parts[0][0] * scale
-            scene.labels.append(Label(x, max(y - 12 * stroke, 12 * stroke), str(number), 18 * stroke))
+            scene.labels.append(Label(x, max(y - 9 * stroke, 9 * stroke), str(number), 14 * stroke))
     return scene
