@@ -53,7 +53,13 @@ def practice_clip() -> PracticeClip:
 
     drawn, buffer = draw_clip(PRACTICE_SEED, True, PRACTICE_SECONDS), io.BytesIO()
     with av.open(buffer, "w", "mp4") as file:
-        options = {"preset": "superfast", "crf": "22", "x264-params": "threads=1:cpu-independent=1"}
+        # With B-frames, WebKit reports each video frame's time too late.
+        options = {
+            "preset": "superfast",
+            "crf": "22",
+            "bf": "0",
+            "x264-params": "threads=1:cpu-independent=1",
+        }
         stream = file.add_stream("libx264", FPS, options, width=SIZE[0], height=SIZE[1], pix_fmt="yuv420p")
         for picture in drawn.pictures():
             file.mux(stream.encode(av.VideoFrame.from_image(picture)))

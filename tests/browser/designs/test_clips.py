@@ -11,7 +11,7 @@ from tests.support.tasks import DIAGNOSIS, EXPLANATION, with_study
 
 PROMPTED = range(12, 26)
 # In every repaint to the clip's end: where the picture has the lower lesion's centre, and where the prompt is.
-FOLLOW = """async () => {
+FOLLOW = """() => void (window.followed = (async () => {
     const [picture, samples] = [document.querySelector(".clip > canvas"), []];
     const centre = (canvas, down, isMarked) => {
         const row = canvas.getContext("2d").getImageData(0, down * canvas.height, canvas.width, 1).data;
@@ -26,7 +26,7 @@ FOLLOW = """async () => {
         await new Promise(requestAnimationFrame);
     }
     return samples;
-}"""
+})())"""
 
 
 @pytest.fixture
@@ -54,25 +54,29 @@ def ratings(trial):
     return [given[point] for point in range(len(trial.points))]
 
 
-@pytest.mark.parametrize(
-    ("study", "slack"),
-    [({"design": "crossover", "kind": "boxes"}, 1), ({"design": "crossover", "kind": "soft maps"}, 3.5)],
-    indirect=["study"],
-    ids=["boxes", "heat map"],
-)
-def test_prompts_stay_on_their_video_frame(study, slack, prepared):
-    """The lesion moves 4 px with each."""
-    study.arms.exclude(rounds__in=Round.objects.filter(number=1, condition__name="aided")).delete()
-    person = prepared(PHONE)
-    person.press("Start")
-    person.wait_for(1)
-    samples = [(lesion, prompt) for lesion, prompt in person.page.evaluate(FOLLOW) if lesion]
+def assert_prompts_followed(person, slack):
+    """The lesion moves 4 px with each video frame."""
+    samples = [(lesion, prompt) for lesion, prompt in person.page.evaluate("window.followed") if lesion]
     first, last = (on(LOWER, at)[0] for at in (PROMPTED[0], PROMPTED[-1]))
     due = [(lesion, prompt) for lesion, prompt in samples if first - 2 < lesion < last + 2]
     assert len({lesion for lesion, _ in due}) > len(PROMPTED) / 2
     assert [prompt for _, prompt in due] == pytest.approx([lesion for lesion, _ in due], abs=slack)
     assert {prompt for lesion, prompt in samples if (lesion, prompt) not in due} == {None}
-    assert person.trials(1)[0].prompts
+
+
+@with_study(design="crossover", kind="soft maps", takes_points=False, rating="frame", **DIAGNOSIS)
+def test_a_heat_map_follows_a_clip_that_is_rated_and_diagnosed(study, prepared):
+    study.arms.exclude(rounds__in=Round.objects.filter(number=1, condition__name="aided")).delete()
+    person = prepared(UPRIGHT_PHONE)
+    person.press("Start")
+    person.wait_for(1)
+    person.page.evaluate(FOLLOW)
+    person.answer([on(UPPER, 7)])
+    assert_prompts_followed(person, slack=3.5)
+    person.wait_for_question("this clip showed polyps")
+    person.choose(4, "Adenoma", "Low confidence")
+    (trial,) = person.trials(1)
+    assert (trial.points, [one["value"] for one in trial.answers]) == ([], [4, "adenoma", "low"])
 
 
 @with_study(design="second-look", kind="boxes", rating="point")
@@ -83,9 +87,11 @@ def test_a_second_look_keeps_removes_and_adds_marks_on_one_download(prepared):
     person.look(1, [on(UPPER, 7), (*NOWHERE, 16)], [4, 2])
     (first,) = person.trials(1)
     person.wait_for(1)
+    person.page.evaluate(FOLLOW)
     expect(person.page.locator(".kept .mark")).to_have_count(2)
     offset = 30 * SIZE[0] / person.frame.bounding_box()["width"]
     person.answer([(NOWHERE[0] - offset, NOWHERE[1] + offset, 14), on(LOWER, 24)])
+    assert_prompts_followed(person, slack=1)
     person.wait_for_question("Mark 1 of 2, at ")
     expect(person.frame).to_be_hidden()
     person.choose(KEEP, 5)
@@ -98,27 +104,18 @@ def test_a_second_look_keeps_removes_and_adds_marks_on_one_download(prepared):
 
 
 @with_study(rating="point")
-def test_many_marks_are_rated_in_five_runs(prepared):
+def test_many_marks_from_another_device_are_rated_in_five_runs(prepared):
     person = prepared()
-    person.press("Continue")
-    person.wait_for(1)
     places = [(20, 20), (28, 20), (36, 20), (300, 20), (20, 220), (300, 220), (292, 220), (20, 20)]
-    person.answer([(*place, 2 + 2 * at) for at, place in enumerate(places)])
+    look = person.api.body(1, [(*place, 2 + 2 * at) for at, place in enumerate(places)])
+    asking = {name: look[name] for name in ("ended", "shown", "device")} | {"answers": [], "ms": []}
+    assert person.api.post("unfinished", look | {"asking": asking, "left_at": 1}).status_code == 200
+    person.page.reload()
+    person.press("Continue")
     person.wait_for_question("Marks 1 to 3 of 8")
     expect(person.page.locator("#ask .rated")).to_have_count(3)
     person.choose(1, 2, 3, 4, 5)
     assert ratings(person.trials(1)[0]) == [1, 1, 1, 2, 3, 4, 4, 5]
-
-
-@with_study(takes_points=False, rating="frame", **DIAGNOSIS)
-def test_a_clip_without_points_is_rated_and_diagnosed(prepared):
-    person = prepared(UPRIGHT_PHONE)
-    person.press("Continue")
-    person.look(1, [on(UPPER, 7)])
-    person.wait_for_question("this clip showed polyps")
-    person.choose(4, "Adenoma", "Low confidence")
-    (trial,) = person.trials(1)
-    assert (trial.points, [one["value"] for one in trial.answers]) == ([], [4, "adenoma", "low"])
 
 
 @with_study(design="training")
@@ -141,6 +138,4 @@ def test_feedback_replays_the_clip_with_its_outlines(prepared, axe):
     person.button("Play").press("Space")
     expect(page.locator(".stage path.found")).to_have_count(1)
     assert person.leave_feedback().split("\n")[:3] == ["Found: 1", "Missed: 1", "False alarms: 1"]
-    person.press("Start")
-    person.look(1, [on(UPPER, 7)])
-    assert len(last_trial(person, 3).points) == 1
+    person.sees("Second test")
