@@ -1,6 +1,7 @@
 """The masks of a source, read before its frames, since what their values mean is decided over all of them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -25,6 +26,7 @@ from scoring.rules.masks.values import MaskValues
 TOO_DIM = "has an area too dim to count reliably. If it is a lesion, draw it white and save as PNG."
 TRANSPARENT = "is wholly transparent, so it reads as empty. If it shows a lesion, save it without alpha."
 SPECKS_LISTED = 5
+EMPTY_KEPT, MOST_EMPTY_BYTES = 20, 100_000
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def read_true_masks(
         return replace(one, traced=replace(one.traced, truth=keep(file, one.traced.truth)))
 
     found, read = TrueMasks(), {}
-    work = partial(_read_in, folder, options)
+    work = partial(_read_in, folder, options, {})
     with map_in_parallel(work, [(file, None) for _, file in files]) as outcomes:
         for pair, outcome in zip(files, outcomes, strict=True):
             if isinstance(outcome, str):
@@ -166,12 +168,24 @@ def _open(folder: Path, file: PurePath) -> Mask:
     return read_values(open_image(folder / file, str(file)), str(file), predicted=False)[0]
 
 
-def _read_in(folder: Path, options: ReadOptions, item: tuple[PurePath, Marking | None]) -> _ReadFile | str:
-    file, marking = item
+def _read_in(
+    folder: Path, options: ReadOptions, empty: dict[bytes, _ReadFile], item: tuple[PurePath, Marking | None]
+) -> _ReadFile | str:
+    """`empty` keeps the first few empty masks by their bytes: most of a clip's are copies of one."""
+    (file, marking), content = item, b""
+    with suppress(OSError):  # Decoding names the fault.
+        if not marking and (folder / file).stat().st_size <= MOST_EMPTY_BYTES:
+            content = (folder / file).read_bytes()
+    if same := empty.get(content):
+        return replace(same, stats=replace(same.stats, name=str(file)))
     try:
-        return _read(folder / file, str(file), options, marking)
+        read = _read(folder / file, str(file), options, marking)
     except InputError as error:
         return str(error)
+    is_empty = not (isinstance(read.traced, str) or read.traced.values or read.stats.peak or read.warnings)
+    if content and is_empty and len(empty) < EMPTY_KEPT:
+        empty[content] = read
+    return read
 
 
 def _read(path: Path, name: str, options: ReadOptions, marking: Marking | None = None) -> _ReadFile:
