@@ -18,13 +18,17 @@ GUARDED = ("'=", "'+", "'-", "'@")
 
 
 class Table:
-    """`columns` are trimmed and in lower case; `headings` gives each as it was written."""
+    """`columns` are trimmed and in lower case; `headings` gives each as it was written.
+
+    A column "Video frame" is also found as "video_frame".
+    """
 
     def __init__(self, name: str, header: Sequence[str], delimiter: str) -> None:
         self.name = name
         self.positions = {column: at for at, cell in enumerate(header) if (column := _column(cell))}
         self.columns = list(self.positions)
         self.headings = {column: _clean(header[at]) for column, at in self.positions.items()}
+        self.positions = {_joined(column): at for column, at in self.positions.items()} | self.positions
         self.rows: list[Row] = []
         self._usual_marks = {"."} if delimiter == "," else set()
         self._marks: dict[str, set[str]] = {}
@@ -85,7 +89,7 @@ class Row:
         return None if value is None else int(value)
 
     def _error(self, column: str, fault: str) -> InputError:
-        heading = self.table.headings[column]
+        heading = self.table.headings.get(column, column)
         return InputError(f'{self.place}, column "{heading}": "{self.text(column)[:60]}" {fault}.')
 
 
@@ -132,7 +136,7 @@ def _find_header(grids: list[Grid], required: Sequence[str], name: str) -> tuple
 
     def fit(row: Cells) -> tuple[int, bool]:
         columns = _columns(row[1])
-        return len(wanted & columns), len(columns) > 1  # A lone cell is likelier a title.
+        return len(wanted & columns), len(set(map(_joined, columns))) > 1  # A lone cell is likelier a title.
 
     best = [(grid, max(grid.head, key=fit)) for grid in grids if grid.head]
     sheets = [f'"{grid.sheet}"' for grid, row in best if grid.sheet and wanted <= _columns(row[1])]
@@ -167,4 +171,9 @@ def _column(heading: str) -> str:
 
 
 def _columns(headings: Iterable[str]) -> set[str]:
-    return {_column(heading) for heading in headings} - {""}
+    columns = {_column(heading) for heading in headings} - {""}
+    return columns | set(map(_joined, columns))
+
+
+def _joined(column: str) -> str:
+    return column.replace(" ", "_")

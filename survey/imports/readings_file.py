@@ -92,7 +92,7 @@ def _listed(columns: Sequence[str]) -> str:
 def _table(path: Path, noun: str) -> Table:
     """Ratings or diagnoses can stand in for the columns that place a point."""
     table = read_table(path, required := [noun if column == "frame" else column for column in COLUMNS[:-2]])
-    places = set(PLACES[noun]) & set(table.columns)
+    places = set(PLACES[noun]) & set(table.positions)
     if 0 < len(places) < len(PLACES[noun]) or not (places or {"rating", "diagnosis"} & set(table.columns)):
         # This names the missing column, with any near match.
         read_table(path, [*required, *PLACES[noun]])
@@ -157,8 +157,7 @@ def _frame(row: Row, noun: str, frames: dict[str, Stimulus], names: FrameNames) 
 
 
 def _order_known(row: Row) -> bool:
-    column = "order known" if "order known" in row.table.positions else "order_known"
-    said = row.text(column) and choice(row, column, ("true", "false"))
+    said = row.text("order_known") and choice(row, "order_known", ("true", "false"))
     return said != "false" and row.integer("position") is not None
 
 

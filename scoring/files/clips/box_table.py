@@ -22,7 +22,7 @@ from scoring.rules.clips.timing import Timing
 from scoring.rules.frames import Size
 
 # Headings under which people give ids. Passed over, two lesions that follow each other would become one.
-ID_COLUMNS = ("lesion", "lesion_id", "lesion id", "unique_id", "track_id", "track", "polyp", "polyp_id")
+ID_COLUMNS = ("lesion", "lesion_id", "unique_id", "track_id", "track", "polyp", "polyp_id")
 
 
 @dataclass
@@ -44,7 +44,7 @@ def read_box_table(
 ) -> BoxTable:
     """`sizes` and `timings` lack the clips that cannot be read, whose rows are passed over."""
     table, found = read_table(path, ["clip", "video_frame", *CORNERS], name), BoxTable()
-    ids = next((column for column in ID_COLUMNS if column in table.columns), "lesion")
+    ids = next((column for column in ID_COLUMNS if column in table.positions), "lesion")
     boxes, problems = [], {}
     for row in table.rows:
         try:

@@ -118,7 +118,7 @@ def sentinel_doubt(rows: Flags, given: Coordinates, subject: Subject) -> Doubt:
     count = f"{rows.sum():,} of the {len(given):,} {subject.noun}"
     remedy = Remedy(
         f"They mean {nothing}",
-        "They are left out, and their frames still count.",
+        "They are left out, and the rest still counts.",
         "They were left out, as the researcher chose.",
         _previews(given.take(~rows), AS_GIVEN, frames, subject, given),
     )

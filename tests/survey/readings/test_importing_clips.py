@@ -52,7 +52,12 @@ def corrected(study, path):
 def test_readings_of_clips(db, tmp_path):
     study = make_clip_study(tmp_path)
     rows = [f"{ANA},{at},50.5,60,{at % 5},23" for at in range(25, 30)]
-    path = table(tmp_path, *rows, "ana,>1000,phone,clear-a,2,3,,,,,", header=f"{HEADER},rating,local_hour")
+    path = table(
+        tmp_path,
+        *rows,
+        "ana,>1000,phone,clear-a,2,3,,,,,",
+        header=f"{HEADER},rating,Local Hour".replace("video_frame", "Video Frame"),
+    )
     for said in ("1 readings added", "1 was there already"):
         assert said in import_readings(study, read_readings(study, path), [], "in.csv", False, "")
     first, second = Trial.objects.order_by("position")
