@@ -12,6 +12,7 @@ from scoring.files.kinds import PREDICTIONS, RUN_IT, naming_other_kinds
 from scoring.files.names import IMAGE_EXTENSIONS
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.predicted.boxes import to_detections
+from scoring.files.predicted.files import pair_predictions
 from scoring.files.predicted.folders import choose_predictions
 from scoring.files.predicted.masks import read_masks
 from scoring.files.predicted.tables import read_box_table
@@ -92,7 +93,9 @@ class _Reader:
         chosen = choose_predictions(folder, name, self.known)
         rest = self.sweep, self.options, self.truth
         if chosen.masks:
-            found = read_masks(folder, chosen.masks, name, self.frames, self.threshold, self.progress, *rest)
+            paired, notes = pair_predictions(chosen.masks, name, self.frames)
+            found = read_masks(folder, paired, name, self.frames, self.threshold, self.progress, *rest)
+            found = replace(found, notes=notes + found.notes)
         elif chosen.shapes:
             found = detect(chosen.shapes, name, self.frames, self.threshold, *rest)
         elif (suffix := chosen.file.suffix.lower()) == ".json":

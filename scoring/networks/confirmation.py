@@ -34,11 +34,13 @@ def confirmation(pipeline: Pipeline, declared: str, samples: Samples) -> Ambiguo
             errors.append(error)
     if not choices:
         raise errors[0]
-    shown = f"This is the output of {pipeline.network.name} on {len(samples.frames)} of the frames. {LEGEND}"
+    shown = f"This is the output of {pipeline.network.name} on {len(samples.frames)} of the {samples.noun}s. {LEGEND}"
     if len(choices) == 1:
         only = choices[0]
         return Ambiguous(
-            shown, shown, [replace(only, label="Run it on every frame", detail=f"{only.label} {only.detail}")]
+            shown,
+            shown,
+            [replace(only, label=f"Run it on every {samples.noun}", detail=f"{only.label} {only.detail}")],
         )
     return Ambiguous(shown, f"{shown}\n{WHICH}", choices)
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from scoring.files.options import ReadOptions
+from scoring.networks.clip_frames import ClipFrames
 from scoring.networks.inputs import GREY
 from scoring.networks.network import Network
 from scoring.networks.pipeline import Frame, Pipeline, frame_centroids
@@ -49,25 +51,27 @@ def run_network(
 
     `truth` only chooses and scores the frames of a preview. Do not call this inside `using_processes`.
     """
-    detector = Detector(scales.PROBABILITIES, threshold, sweep)
+    on_clips = isinstance(frames, ClipFrames)
+    detector = Detector(scales.PROBABILITIES, threshold, sweep, on_clips)
     network.prepare(settings.input_size)
     pipeline = settle(
         network, settings, options, Samples(network, frames, truth, threshold, options.as_given)
     )
     step, seen, marked = network.layout.batch, OutputRange(), 0.0
-    batches = (frames[first : first + step] for first in range(0, len(frames), step))
+    left = iter(frames)
+    batches = iter(lambda: list(islice(left, step)), [])
     run_batch = partial(_run_batch, pipeline, threshold, detector.thresholds, options.for_study)
     with map_in_parallel(run_batch, batches) as done:
         try:
             results = (result for batch in done for result in batch)
-            for count, (frame, result) in enumerate(zip(frames, results, strict=True), 1):
+            for count, result in enumerate(results, 1):
                 seen, marked = seen + result.seen, marked + result.marked / len(frames)
                 can_tell = count >= min(FRAMES_TO_TELL, len(frames)) and not options.as_given
                 if (pipeline.output != LOGITS or can_tell) and not seen.fits(pipeline.output):
                     raise pipeline.contradiction(seen)
                 if not (settings.classes or {"0", "1"} & set(options.labels)):
                     check_two_channels(pipeline, seen)
-                detector.add(result.centroids, frame.size)
+                detector.add(result.centroids, result.centroids.size)
                 if progress:
                     progress(count, len(frames))
         finally:
@@ -75,7 +79,8 @@ def run_network(
     found = detector.detections()
     if pipeline.output == CLASSES:
         found = replace(found, kind="masks", threshold=None, sweep=[], ratings=None, heat_maps=None)
-    return replace(found, notes=_notes(pipeline, settings, seen, marked) + found.notes), _record(pipeline)
+    record = _record(pipeline) | ({"clips": True} if on_clips else {})
+    return replace(found, notes=_notes(pipeline, settings, seen, marked) + found.notes), record
 
 
 def _run_batch(

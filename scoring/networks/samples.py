@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from scoring.ambiguity import Preview
 from scoring.evaluation import model_counts, model_metrics
+from scoring.networks.clip_frames import ClipFrames
 from scoring.networks.network import Network
 from scoring.networks.pipeline import Frame, Pipeline, frame_centroids
 from scoring.networks.probabilities import OutputRange
@@ -47,6 +48,7 @@ class Samples:
         as_given: bool,
     ) -> None:
         self._network, self._threshold, self._as_given = network, threshold, as_given
+        self.noun = "video frame" if isinstance(frames, ClipFrames) else "frame"
         self._truth: GroundTruth | None = None
         if not truth:
             self.frames = [frames[at] for at in _spread(np.arange(len(frames)), WITH_LESION + WITHOUT_LESION)]

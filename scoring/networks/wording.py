@@ -16,10 +16,13 @@ def methods_sentence(record: Mapping[str, Any]) -> str:
     (width, height), (across, down) = record["input_size"], record["output_size"]
     order = {"RGB": "in RGB order", "BGR": "in BGR order", "grey": "in grey"}[record["colours"]]
     named = f' "{record["output_name"]}"' if record["output_name"] else ""
-    seen = " on the frames as readers saw them, with any blanked areas" if record.get("stored_frames") else ""
+    nouns, each = ("clips", "video frame") if record.get("clips") else ("frames", "frame")
+    seen = (
+        f" on the {nouns} as readers saw them, with any blanked areas" if record.get("stored_frames") else ""
+    )
     return (
         f"The network (ONNX, SHA-256 {record['sha256']}) was run with ONNX Runtime {record['runtime']}{seen}. "
-        f"Each frame was stretched to {width}×{height} pixels with a bilinear filter, and its values were "
+        f"Each {each} was stretched to {width}×{height} pixels with a bilinear filter, and its values were "
         f"{NORMALISATIONS[record['normalise']].words}, {order}. "
         f"The output{named}, of {across}×{down} pixels, was read as {_reading(record)}."
     )

@@ -1,16 +1,24 @@
 """From a model's masks to points: one for each region, at its centroid."""
 
-from dataclasses import dataclass
+from array import array
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
-from scoring.rules.detections import SWEEP_STEPS, Cut, Detections, check_count, unused_threshold
+from scoring.rules.detections import (
+    CLIP_SWEEP_STEPS,
+    SWEEP_STEPS,
+    Cut,
+    Detections,
+    check_count,
+    unused_threshold,
+)
 from scoring.rules.frames import Size
 from scoring.rules.masks.mask import Mask
 from scoring.rules.masks.scales import Scale
-from scoring.rules.region_details import RegionDetails, details_of, with_details, without_regions
+from scoring.rules.region_details import GatheredDetails, RegionDetails, details_of, without_regions
 from scoring.rules.regions import find_regions
 
 
@@ -67,22 +75,19 @@ def find_centroids(
 class Detector:
     """Gathers the centroids of a model's masks, in frame order, into its detections."""
 
-    def __init__(self, scale: Scale, threshold: float, sweep: bool) -> None:
+    def __init__(self, scale: Scale, threshold: float, sweep: bool, on_clips: bool = False) -> None:
         if scale.soft and not 0 < threshold <= 1:
             raise InputError(
                 f"The threshold is {threshold:g}, but for soft maps it is a share of full scale. "
                 "Give one above 0 and at most 1, such as 0.5."
             )
         self.scale, self.threshold, self.sweep = scale, threshold, sweep and scale.soft
-        steps = [step / SWEEP_STEPS for step in range(1, SWEEP_STEPS)] if self.sweep else []
+        self.on_clips, parts = on_clips, CLIP_SWEEP_STEPS if on_clips else SWEEP_STEPS
+        self._steps = sorted({threshold, *(step / parts for step in range(1, parts) if self.sweep)})
         # A good map may be noise at a threshold that its author never chose. Such a threshold is dropped.
-        self._found: dict[float, list[NDArray[np.float64]]] = {
-            step: [] for step in sorted({threshold, *steps})
-        }
-        self._totals = dict.fromkeys(self._found, 0)
-        self._outside = 0
-        self._resized: list[str] = []
-        self._details: list[tuple[RegionDetails, Size]] = []
+        self._found = {step: _Points() for step in self._steps}
+        self._outside, self._resized, self._first_resized = 0, 0, ""
+        self._details = GatheredDetails(on_clips)
 
     @property
     def thresholds(self) -> list[float]:
@@ -92,39 +97,40 @@ class Detector:
     def add(self, found: Centroids, size: Size) -> None:
         """Take the centroids for the next frame, whose (width, height) is `size`."""
         if found.size != tuple(size):
-            self._resized.append(_stretch(found.name, found.size, size))
+            stretch = _stretch(found.name, found.size, size)
+            self._resized, self._first_resized = self._resized + 1, self._first_resized or stretch
         for step, points in list(self._found.items()):
             if step not in found.xy:
                 del self._found[step]
                 continue
-            self._totals[step] += len(found.xy[step])
+            # Moving the points, not the pixels, neither merges nor loses a region.
+            points.add(found.xy[step] * size / found.size)
             try:
-                check_count(self._totals[step], "The model")
+                check_count(points.total, "The model", self.on_clips)
             except InputError:
                 if step == self.threshold:
                     raise
                 del self._found[step]
-            # Moving the points, not the pixels, neither merges nor loses a region.
-            points.append(found.xy[step] * size / found.size)
         self._outside += found.outside
         if found.details:
-            self._details.append((found.details, size))
+            self._details.add(found.details, size)
 
     def detections(self) -> Detections:
         scale, threshold, resized = self.scale, self.threshold, self._resized
-        cuts = {step: _join(step, points) for step, points in self._found.items()}
+        cuts = {step: points.cut(step) for step, points in self._found.items()}
         notes = scale.notes + ([] if scale.soft else unused_threshold(threshold, "these masks are hard"))
-        if noisy := ", ".join(f"{step:g}" for step in self._totals if step not in cuts):
+        if noisy := ", ".join(f"{step:g}" for step in self._steps if step not in cuts):
             notes.append(f"Left out of the curve for giving too many regions: the thresholds {noisy}.")
         if resized:
+            noun = "clip" if self.on_clips else "frame"
             notes.append(
-                f"Stretched to their frame's size: {len(resized)} of the masks, such as {resized[0]}."
+                f"Stretched to their {noun}'s size: {resized} of the masks, such as {self._first_resized}."
             )
         _, frame, xy = cuts[threshold]
         kind, applied = ("soft maps", threshold) if scale.soft else ("masks", None)
         sweep = list(cuts.values()) if self.sweep else []
         found = Detections(frame, xy, kind, applied, self._outside, notes, sweep)
-        return with_details(found, self._details) if self._details else found
+        return self._details.added_to(found)
 
 
 def _stretch(name: str, own: Size, size: Size) -> str:
@@ -136,6 +142,19 @@ def _stretch(name: str, own: Size, size: Size) -> str:
     return f"{name} ({own[0]}×{own[1]} to {size[0]}×{size[1]})"
 
 
-def _join(threshold: float, points: list[NDArray[np.float64]]) -> Cut:
-    frame = np.repeat(np.arange(len(points), dtype=np.intp), [len(xy) for xy in points])
-    return threshold, frame, np.concatenate(points)
+@dataclass
+class _Points:
+    """Those at one threshold, as bytes: an array for each video frame would take many times the memory."""
+
+    counts: "array[int]" = field(default_factory=lambda: array("i"))
+    xy: bytearray = field(default_factory=bytearray)
+    total: int = 0
+
+    def add(self, xy: NDArray[np.float64]) -> None:
+        self.counts.append(len(xy))
+        self.xy += xy.tobytes()
+        self.total += len(xy)
+
+    def cut(self, threshold: float) -> Cut:
+        frame = np.arange(len(self.counts), dtype=np.intp).repeat(self.counts)
+        return threshold, frame, np.frombuffer(self.xy).reshape(-1, 2)

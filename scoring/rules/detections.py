@@ -13,6 +13,8 @@ from scoring.rules.heat_maps import HeatMap
 DEFAULT_THRESHOLD = 0.5
 SWEEP_STEPS = 20
 MAX_DETECTIONS = 250_000  # A sweep stores each about ten times, in one value of the database.
+# On clips, where each of up to a million video frames may have some.
+CLIP_SWEEP_STEPS, MAX_CLIP_DETECTIONS = 10, 2_000_000
 
 Cut = tuple[float, NDArray[np.intp], NDArray[np.float64]]
 
@@ -83,9 +85,9 @@ def unused_threshold(threshold: float, reason: str) -> list[str]:
     return [] if threshold == DEFAULT_THRESHOLD else [f"The threshold {threshold:g} was not used: {reason}."]
 
 
-def check_count(detections: int, name: str) -> None:
-    if detections > MAX_DETECTIONS:
-        raise InputError(f"{name} gives more than {MAX_DETECTIONS:,} detections. Leave out the weakest.")
+def check_count(detections: int, name: str, on_clips: bool = False) -> None:
+    if detections > (most := MAX_CLIP_DETECTIONS if on_clips else MAX_DETECTIONS):
+        raise InputError(f"{name} gives more than {most:,} detections. Leave out the weakest.")
 
 
 def check_threshold(threshold: float) -> None:

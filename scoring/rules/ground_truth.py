@@ -15,12 +15,14 @@ from scoring.rules.regions import RunLengthLabels, find_regions
 class GroundTruth:
     """`labels_of` gives the label image of a frame that has a lesion, by its index in `frames`.
 
-    `lesions_of` gives that frame's lesions, where they are known without reading the image.
+    `lesions_of` gives that frame's lesions, where they are known without reading the image. Where the frames
+    are video frames, `clip_starts` has the index at which each clip begins.
     """
 
     frames: FrameSet
     labels_of: Callable[[int], Labels]
     lesions_of: Callable[[int], Sequence[Region]] | None = None
+    clip_starts: Sequence[int] = ()
 
     def runs(self, frame: int) -> RunLengthLabels:
         """A frame's labels, in little memory. Lesions that touch may share a number."""

@@ -1,6 +1,6 @@
 """What a study's own model keeps of its masks beside their centroids: for prompts, and for ROC curves."""
 
-from collections.abc import Sequence
+from array import array
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,16 +50,32 @@ def _full(mask: Mask, scale: Scale) -> int:
     return 1 if mask.values.dtype == bool else scale.full[mask.depth]
 
 
-def with_details(found: Detections, frames: Sequence[tuple[RegionDetails, Size]]) -> Detections:
-    """Add every frame's details. Each comes with its frame's (width, height)."""
-    bounds = np.concatenate([own.bounds * (*size, *size) for own, size in frames])
-    peaks = [own.peaks for own, _ in frames if own.peaks is not None]
-    if not peaks:
-        return replace(found, bounds=bounds)
-    frame = np.repeat(np.arange(len(frames), dtype=np.intp), [len(own) for own in peaks])
-    xy = np.full((len(frame), 2), np.nan)
-    xy[np.isin(frame, found.frame)] = found.xy
-    heat_maps = {at: own.heat_map for at, (own, _) in enumerate(frames) if own.heat_map}
-    return replace(
-        found, bounds=bounds, ratings=Ratings(frame, xy, np.concatenate(peaks)), heat_maps=heat_maps
-    )
+class GatheredDetails:
+    """Every frame's details, in frame order. They are kept as bytes, since clips have so many video frames."""
+
+    def __init__(self, on_clips: bool) -> None:
+        self._on_clips, self._frames = on_clips, 0
+        self._bounds, self._peaks, self._peak_counts = bytearray(), bytearray(), array("i")
+        self._heat_maps: dict[int, HeatMap] = {}
+
+    def add(self, own: RegionDetails, size: Size) -> None:
+        """`size` is its frame's (width, height)."""
+        self._bounds += (own.bounds * (*size, *size)).tobytes()
+        if own.peaks is not None:
+            self._peaks += own.peaks.tobytes()
+            self._peak_counts.append(len(own.peaks))
+        if heat := own.heat_map:
+            self._heat_maps[self._frames] = HeatMap.of(heat.for_clip()) if self._on_clips else heat
+        self._frames += 1
+
+    def added_to(self, found: Detections) -> Detections:
+        if not self._frames:
+            return found
+        found = replace(found, bounds=np.frombuffer(self._bounds).reshape(-1, 4))
+        if not self._peak_counts:
+            return found
+        frame = np.arange(self._frames, dtype=np.intp).repeat(self._peak_counts)
+        xy = np.full((len(frame), 2), np.nan)
+        xy[np.isin(frame, found.frame)] = found.xy
+        ratings = Ratings(frame, xy, np.frombuffer(self._peaks))
+        return replace(found, ratings=ratings, heat_maps=self._heat_maps)

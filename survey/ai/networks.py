@@ -1,7 +1,7 @@
-"""Running a network on a study's frames, as readers see them."""
+"""Running a network on a study's frames or clips, as readers see them."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -10,11 +10,13 @@ from pathlib import Path
 from PIL import Image
 
 from scoring.files.options import ReadOptions
+from scoring.networks.clip_frames import ClipFrames
 from scoring.networks.network import Network
 from scoring.networks.pipeline import Frame
 from scoring.networks.running import run_network
 from scoring.networks.settings import NetworkSettings
 from survey.ai.blanks import blanks_digest
+from survey.ai.clip_files import video_frames_of
 from survey.ai.models import ModelRun
 from survey.ai.runs import set_detections, truth_of
 from survey.site.progress import Progress
@@ -22,7 +24,9 @@ from survey.studies import blanking
 from survey.studies.models import Stimulus
 
 
-def network_frames(stimuli: Iterable[Stimulus]) -> list[Frame]:
+def network_frames(stimuli: Sequence[Stimulus]) -> Sequence[Frame]:
+    if any(one.is_clip for one in stimuli):
+        return ClipFrames(video_frames_of(stimuli), lambda at: blanking.video_file(stimuli[at]))
     return [Frame(one.name, (one.width, one.height), partial(_picture, one)) for one in stimuli]
 
 

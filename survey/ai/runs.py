@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from django.db import transaction
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
+from scoring.files.clip_predictions import read_clip_predictions
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.predictions import read_predictions
 from scoring.rules.detections import Detections
@@ -19,7 +21,7 @@ from survey.ai.models import MAX_NAME, ModelRun
 from survey.ai.outside_teams import neutral_frames
 from survey.ai.prompting import prompting_run, why_final
 from survey.site.progress import Progress
-from survey.studies import audit, masks, pilot_runs, storage
+from survey.studies import audit, clips, masks, pilot_runs, storage
 from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
 
@@ -58,22 +60,28 @@ def read_run(
         frames = {frame.name: frame for frame in run.study.frames}
         known = {frame.name: frame for frame in run.study.stimuli.all()}
         truth, options = truth_of(list(frames.values())), replace(options, for_study=True)
-    found = read_predictions(
-        path,
-        _sizes(frames),
-        threshold,
-        progress=progress,
-        sweep=not run.is_submission,
-        known=_sizes(known),
-        options=options,
-        truth=truth,
-    )
+    how: dict[str, Any] = {
+        "progress": progress,
+        "sweep": not run.is_submission,
+        "options": options,
+        "truth": truth,
+    }
+    if run.study.has_clips:
+        video, every = (clip_files.video_frames_of(list(own.values()), own) for own in (frames, known))
+        found = read_clip_predictions(path, video, threshold, known=every, **how)
+    else:
+        found = read_predictions(path, _sizes(frames), threshold, known=_sizes(known), **how)
     return set_detections(run, list(frames.values()), found)
 
 
 def truth_of(frames: Sequence[Stimulus]) -> GroundTruth | None:
     """The lesions that a model's coordinates are checked against. A study of diagnoses may have no masks."""
-    return masks.ground_truth(frames) if all(frame.reference for frame in frames) else None
+    if not all(frame.reference for frame in frames):
+        return None
+    if not any(frame.is_clip for frame in frames):
+        return masks.ground_truth(frames)
+    video = clip_files.video_frames_of(frames)
+    return video.truth(list(map(clips.lesions_of, frames)), lambda at: clips.read_tracks(frames[at]))
 
 
 def _sizes(frames: dict[str, Stimulus]) -> dict[str, tuple[int, int]]:

@@ -11,6 +11,7 @@ from scoring.files.options import ReadOptions
 from scoring.networks.files import network_among
 from scoring.networks.settings import NetworkSettings, parse_size
 from scoring.rules.detections import check_threshold
+from survey.ai.clip_files import storing_files
 from survey.ai.networks import run_on_frames
 from survey.ai.prompting import choose_prompts, require_choosable
 from survey.ai.runs import new_run, read_run, store_run
@@ -69,7 +70,7 @@ def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
         at_low_priority(run_on_frames, run, path, threshold, progress, settings, options)
     else:
         at_low_priority(read_run, run, path, threshold, progress, options)
-    with transaction.atomic():
+    with storing_files(run), transaction.atomic():
         store_run(run)
         if upload.options.get("prompts"):
             choose_prompts(run, audit.SYSTEM)

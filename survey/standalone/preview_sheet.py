@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from scoring.ambiguity import Ambiguous, Choice, Preview
 from scoring.errors import InputError
+from scoring.networks.clip_frames import ClipFrames
 from scoring.networks.pipeline import Frame
 from scoring.networks.wording import LEGEND
 from scoring.rules.ground_truth import GroundTruth
@@ -50,7 +51,8 @@ def _options(choice: Choice) -> str:
 
 
 def _sheet(choices: list[Choice], frames: Sequence[Frame], truth: GroundTruth | None) -> Image.Image:
-    place = {frame.name: at for at, frame in enumerate(frames)}
+    names = frames.video if isinstance(frames, ClipFrames) else [frame.name for frame in frames]
+    place = {name: at for at, name in enumerate(names)}
     pictures = [_outlined(place[one.frame], frames, truth) for one in choices[0].previews]
     row = TITLE + max(picture.height for picture in pictures) + GAP
     sheet = Image.new("RGB", (max(len(pictures), 3) * (CELL + GAP) + GAP, len(choices) * row), "white")

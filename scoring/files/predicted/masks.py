@@ -15,9 +15,9 @@ from scoring.files.masks.class_names import read_class_names
 from scoring.files.masks.opening import INVERTED, read_values
 from scoring.files.masks.questions import MaskQuestions
 from scoring.files.options import ReadOptions
-from scoring.files.predicted.files import pair_predictions
 from scoring.parallel import map_in_parallel
 from scoring.rules.centroids import Centroids, Detector, find_centroids
+from scoring.rules.clips.video_frames import VideoFrames
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections
 from scoring.rules.frames import Size
 from scoring.rules.ground_truth import GroundTruth
@@ -34,9 +34,11 @@ from scoring.rules.masks.values import MaskValues
 ANY_MASK_PIXELS = 9_000_000
 # A mask with more centroids than this is read again, which bounds the memory that first readings hold.
 MOST_CENTROIDS_KEPT = 1_000
+# So are the masks after this many, which only clips have.
+MOST_CUTS_KEPT = 50_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _MaskFile:
     """A mask's file, relative to `folder`, and its frame's (width, height)."""
 
@@ -49,7 +51,7 @@ class _MaskFile:
         return read_values(open_image(self.folder / self.file, name, most), name, predicted=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _CutMask:
     """What a mask gives when it is read on a scale and, if that is hard, with a marking."""
 
@@ -61,7 +63,7 @@ class _CutMask:
 
 def read_masks(
     folder: Path,
-    files: Sequence[Path],
+    paired: Sequence[PurePath],
     name: str,
     frames: Mapping[str, Size],
     threshold: float,
@@ -70,22 +72,24 @@ def read_masks(
     options: ReadOptions,
     truth: GroundTruth | None,
 ) -> Detections:
-    """Read `files`, which are relative to `folder`, a few at a time.
+    """Read each frame's file in `paired`, which are relative to `folder`, a few at a time.
 
     What the values mean is known only after the last mask. Each mask is cut as those seen so far suggest,
     which is nearly always right, and read again if it was not.
     """
-    paired, notes = pair_predictions(files, name, frames)
+    detector_on = partial(
+        Detector, threshold=threshold, sweep=sweep, on_clips=isinstance(frames, VideoFrames)
+    )
     masks = [_MaskFile(folder, file, size) for file, size in zip(paired, frames.values(), strict=True)]
     report = progress or (lambda done, total: None)
-    stats, kept = _read_all(masks, name, partial(_read_first, threshold, sweep, options), report)
+    stats, kept = _read_all(masks, name, partial(_read_first, detector_on, options), report)
     classes = read_class_names(folder, paired)
     values = MaskValues(stats, options.labels, classes, True, threshold != DEFAULT_THRESHOLD)
     questions = MaskQuestions(values, list(frames.items()), lambda at: masks[at].open()[0], options)
     questions.check_labels("the predictions")
-    notes += _check_stretched(questions, truth)
+    notes = _check_stretched(questions, truth)
 
-    detector, done = Detector(values.scale, threshold, sweep), len(kept)
+    detector, done = detector_on(values.scale), len(kept)
     hows = [(values.scale, values.marking_unless_soft(at)) for at in range(len(masks))]
     kept = {at: cut for at, cut in kept.items() if cut.how == hows[at]}
     others = ((mask, hows[at], detector.thresholds) for at, mask in enumerate(masks) if at not in kept)
@@ -126,14 +130,16 @@ _First = tuple[MaskStats, _CutMask | None] | str
 def _read_all(
     masks: Sequence[_MaskFile],
     name: str,
-    read: Callable[[tuple[_MaskFile, list[MaskStats]]], _First],
+    read: Callable[[tuple[_MaskFile, list[MaskStats], bool]], _First],
     report: Callable[[int, int], None],
 ) -> tuple[list[MaskStats], dict[int, _CutMask]]:
     """What each mask holds, and by index the cuts that were made on the way."""
     stats, problems, kept = [], [], {}
     highest: list[MaskStats] = []  # The soft map with the highest peak so far, which sets the scale.
     # The generator gives each mask `highest` as it is when that mask's turn comes.
-    with map_in_parallel(read, ((mask, highest) for mask in masks)) as outcomes:
+    with map_in_parallel(
+        read, ((mask, highest, at < MOST_CUTS_KEPT) for at, mask in enumerate(masks))
+    ) as outcomes:
         for at, outcome in enumerate(outcomes):
             if isinstance(outcome, str):
                 problems.append(outcome)
@@ -150,17 +156,22 @@ def _read_all(
 
 
 def _read_first(
-    threshold: float, sweep: bool, options: ReadOptions, item: tuple[_MaskFile, list[MaskStats]]
+    detector_on: Callable[[Scale], Detector],
+    options: ReadOptions,
+    item: tuple[_MaskFile, list[MaskStats], bool],
 ) -> _First:
     """What a mask holds, and its likeliest cut after the soft maps that were `seen`; or else its fault."""
-    file, seen = item
+    file, seen, to_cut = item
     try:
         mask, stats = file.open()
     except InputError as error:
         return str(error)
+    if not to_cut:
+        return stats, None
     with suppress(InputError):  # If the fault holds in the whole set, it is raised then.
         how = (soft_scale([stats, *seen]), None) if stats.smooth or seen else (HARD, usual_marking(stats))
-        cut = _cut(mask, how, options, threshold, Detector(how[0], threshold, sweep).thresholds)
+        detector = detector_on(how[0])
+        cut = _cut(mask, how, options, detector.threshold, detector.thresholds)
         if sum(map(len, cut.centroids.xy.values())) <= MOST_CENTROIDS_KEPT:
             return stats, cut
     return stats, None

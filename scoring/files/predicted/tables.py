@@ -1,7 +1,7 @@
 """A table of a model's points or boxes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from scoring.errors import InputError
@@ -38,19 +38,26 @@ LOOKALIKE = re.compile(r"width|height|score|confidence|probability")
 
 
 def read_box_table(path: Path, name: str, frames: Mapping[str, Size]) -> BoxFile:
-    """A row with a frame and nothing else says that the frame has no detection."""
-    table = read_table(path, ["frame"], name)
+    table, names = read_table(path, ["frame"], name), FrameNames(frames)
     check_count(len(table.rows), name)
-    columns = _columns(table)
+    return read_boxes(table, ["frame"], frames, lambda row: named_in(row, "frame", names.find, names))[0]
+
+
+def read_boxes(
+    table: Table, keys: Sequence[str], frames: Mapping[str, Size], frame_of: Callable[[Row], str]
+) -> tuple[BoxFile, list[Row]]:
+    """The entries, and the row of each. A row with only its `keys` says that its frame has no detection."""
+    name, columns = table.name, _columns(table)
     layout = next((layout for layout in LAYOUTS if set(layout) == columns.keys() & COORDINATES), None)
     if layout is None:
         shown = ", ".join(f'"{heading[:40]}"' for heading in list(table.headings.values())[:20])
+        beside = " and ".join(f'"{key}"' for key in keys)
         raise InputError(
-            f'{name} has the columns {shown}. Beside "frame" it needs just one of these sets: '
+            f"{name} has the columns {shown}. Beside {beside} it needs just one of these sets: "
             '"x y" for points; "x y width height", "cx cy width height" or "xmin ymin xmax ymax" for boxes.'
         )
     read = BoxFile(name, "points" if LAYOUTS[layout] == forms.POINT else "boxes", form=LAYOUTS[layout])
-    unread = [column for column in table.columns if column != "frame" and column not in columns.values()]
+    unread = [column for column in table.columns if column not in (*keys, *columns.values())]
     for column in unread:
         if (like := LOOKALIKE.search(column)) and SYNONYMS.get(like[0], like[0]) not in {
             *columns,
@@ -63,14 +70,15 @@ def read_box_table(path: Path, name: str, frames: Mapping[str, Size]) -> BoxFile
     if unread:
         listed = ", ".join(f'"{table.headings[column]}"' for column in unread[:20])
         read.notes.append(f"These columns were not read, so they rule no row out: {listed}.")
-    names = FrameNames(frames)
+    rows = []
     for row in table.rows:
         try:
-            frame = _frame(row, names)
+            frame = frame_of(row)
             if box := _box(row, layout, columns, frames[frame]):
                 read.entries.append(
                     PredictedBox(row.place, frame, box, row.number(columns.get("score", "score")))
                 )
+                rows.append(row)
         except InputError as error:
             read.problems.append(str(error))
     if "score" in columns and read.entries and all(entry.score is None for entry in read.entries):
@@ -78,7 +86,7 @@ def read_box_table(path: Path, name: str, frames: Mapping[str, Size]) -> BoxFile
             f'The {read.kind} have no scores: the column "{table.headings[columns["score"]]}" is empty, '
             "so all of them count."
         )
-    return read
+    return read, rows
 
 
 def _spare(layout: tuple[str, ...]) -> tuple[str, ...]:
@@ -101,13 +109,14 @@ def _columns(table: Table) -> dict[str, str]:
     return columns
 
 
-def _frame(row: Row, names: FrameNames) -> str:
-    written = row.text("frame")
+def named_in(row: Row, column: str, find: Callable[[str], str | None], names: FrameNames) -> str:
+    """The frame or clip in the column of that name."""
+    written = row.text(column)
     if not written:
-        raise InputError(f"{row.place} names no frame. Fill in its name or delete the row.")
-    if (frame := names.find(written)) is None:
+        raise InputError(f"{row.place} names no {column}. Fill in its name or delete the row.")
+    if (frame := find(written)) is None:
         raise InputError(
-            f'{row.place}: there is no frame "{written[:200]}". Correct the name or delete the row.'
+            f'{row.place}: there is no {column} "{written[:200]}". Correct the name or delete the row.'
             + names.suggest(written[:200])
         )
     return frame

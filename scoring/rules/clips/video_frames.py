@@ -1,14 +1,17 @@
 """The video frames of a set of clips, numbered through all of them, so that each can be read like a frame."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scoring.rules.clips.timing import Timing
+from scoring.rules.clips.tracks import ClipLesion, Tracks
 from scoring.rules.detections import Detections, Ratings
-from scoring.rules.frames import Size
+from scoring.rules.frames import FrameSet, Size
+from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.points import Points
 
 Indices = NDArray[np.intp]
@@ -62,6 +65,25 @@ class VideoFrames(Mapping[str, Size]):
         """One model's."""
         clip = self.offsets.searchsorted(index, "right") - 1
         return Points(np.zeros(len(index), np.intp), clip, xy, index - self.offsets[clip])
+
+    def truth(
+        self, lesions: Sequence[Sequence[ClipLesion]], tracks_of: Callable[[int], Tracks]
+    ) -> GroundTruth:
+        """Each video frame with the lesions that it shows, for checks and previews. No score comes from this."""
+        visible, tracks = np.zeros(len(self), np.intp), lru_cache(2)(tracks_of)
+        for start, own in zip(self.offsets[:-1], lesions, strict=True):
+            for first, last in (span for lesion in own for span in lesion.spans):
+                visible[start + first : start + last + 1] += 1
+
+        def labels_of(index: int) -> NDArray[np.uint16]:
+            clip, number = self.place(index)
+            labels = tracks(clip).labels(number)
+            shown = np.bincount(labels.ravel()) > 0
+            shown[0] = False
+            return shown.cumsum(dtype=np.uint16)[labels]
+
+        frames = FrameSet(visible, np.arange(len(self)))
+        return GroundTruth(frames, labels_of, clip_starts=self.offsets[:-1].tolist())
 
     def split(self, found: Detections) -> Iterator[Detections]:
         """Each clip's detections in the order of time. Their `frame` is the video frame in that clip."""

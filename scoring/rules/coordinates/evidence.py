@@ -14,6 +14,8 @@ SKILLS = np.array([0.3, 0.6, 0.95])
 SCATTERS = np.array([0.15, 0.5, 1.5])  # In lesion radii.
 SMALLEST_RADIUS = 0.015  # Of the frame's width. Nobody points more finely.
 MOST_FRAMES, MOST_LESIONS = 120, 8
+# A model's errors last through a clip, so more of its video frames would count one coincidence many times.
+MOST_OF_A_CLIP = 3
 
 
 class Targets:
@@ -24,7 +26,11 @@ class Targets:
         sizes = np.zeros((total, 2))
         sizes[given.frame] = given.sizes
         marked = np.bincount(given.frame[given.scored], minlength=total) > 0
-        frames = evenly(np.flatnonzero(marked & (truth.frames.lesions > 0)), MOST_FRAMES)
+        frames = np.flatnonzero(marked & (truth.frames.lesions > 0))
+        if truth.clip_starts:
+            by_clip = np.split(frames, frames.searchsorted(truth.clip_starts))
+            frames = np.concatenate([evenly(own, MOST_OF_A_CLIP) for own in by_clip])
+        frames = evenly(frames, MOST_FRAMES)
         rows = [
             (frame, lesion.x, lesion.y, lesion.area)
             for frame in frames.tolist()

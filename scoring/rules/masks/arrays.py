@@ -57,6 +57,7 @@ def detections(
     labels: Sequence[str],
     instances: bool,
     as_given: bool,
+    on_clips: bool = False,
 ) -> Detections:
     """The points of a model's masks, on the frames of `truths`. Its notes are only those on the masks' values."""
     stats = [stats_of(mask, predicted=True) for mask in masks]
@@ -65,7 +66,7 @@ def detections(
     lesion_free = sum(not truth.lesions for truth in truths)
     if lesion_free and not as_given and look_stretched(stats, values.scale):
         raise InputError(f"{mask_notes.stretched_fault(lesion_free)} {mask_notes.FIX_STRETCHED}")
-    detector, touching = Detector(values.scale, threshold, sweep=False), []
+    detector, touching = Detector(values.scale, threshold, sweep=False, on_clips=on_clips), []
     for at, (mask, truth) in enumerate(zip(masks, truths, strict=True)):
         ready, touches = ready_to_cut(mask, values.marking_unless_soft(at), instances)
         height, width = truth.runs.shape

@@ -6,6 +6,7 @@ from scoring.files.options import ReadOptions
 from scoring.networks.files import is_network
 from scoring.networks.settings import NetworkSettings
 from scoring.rules.detections import DEFAULT_THRESHOLD
+from survey.ai.clip_files import storing_files
 from survey.ai.models import ModelRun
 from survey.ai.prompt_export import description
 from survey.ai.prompting import choose_prompts, require_choosable
@@ -23,7 +24,7 @@ from survey.studies.models import Study
 
 
 class Command(StudyCommand):
-    help = "Add a model's masks, boxes or points to a study, or run a network on its frames."
+    help = "Add a model's masks, boxes or points to a study, or run a network on its frames or clips."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -49,11 +50,11 @@ class Command(StudyCommand):
             refuse_network_arguments(options)
             with showing_progress("Reading predictions") as progress:
                 read_run(run, path, options["threshold"], progress, ReadOptions.of(options))
-        with self.logged(study, f"Added the model {run.name}"):
+        with storing_files(run), self.logged(study, f"Added the model {run.name}"):
             store_run(run)
             style = choose_prompts(run, audit.COMMAND_LINE) if options["prompts"] else ""
         self.note(run.notes)
-        self.stdout.write(f'Added "{run.name}": {len(run.points or [])} detections from {run.kind}.')
+        self.stdout.write(f'Added "{run.name}": {run.detection_count} detections from {run.kind}.')
         if run.network:
             self.stdout.write(run.network_methods)
         if style:

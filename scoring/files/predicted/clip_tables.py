@@ -1,0 +1,90 @@
+"""A table of a model's points or boxes on clips."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path, PurePath
+
+import numpy as np
+
+from scoring.errors import InputError, refuse
+from scoring.files.clips.layout import is_video
+from scoring.files.clips.video_frames import FIX, check_video_frames, misplaced
+from scoring.files.coordinates.coordinate_doubts import KEPT
+from scoring.files.coordinates.doubts import Doubt, Doubts, Remedy
+from scoring.files.names import FrameNames
+from scoring.files.predicted.boxes import BoxFile
+from scoring.files.predicted.tables import named_in, read_boxes
+from scoring.files.tables import Row, Table, read_table
+from scoring.rules.clips.video_frames import JOINT, VideoFrames
+from scoring.rules.coordinates.given import Floats
+from scoring.rules.detections import check_count
+
+TIME_COLUMNS = ("video_frame", "video frame", "frame", "frame_id", "frame_idx", "frame_index", "frame_number")
+
+
+def read_clip_table(path: Path, name: str, video: VideoFrames, doubts: Doubts) -> BoxFile:
+    """Its entries are named as `video` names them."""
+    table, names = read_table(path, ["clip"], name), FrameNames(video.clips)
+    check_count(len(table.rows), name, on_clips=True)
+    column = _time_column(table)
+
+    @cache
+    def find(text: str) -> str | None:
+        return names.find(text) or (names.find(text.rpartition(".")[0]) if is_video(PurePath(text)) else None)
+
+    sizes = dict(zip(video.clips, video.sizes, strict=True))
+    read, rows = read_boxes(table, ["clip", column], sizes, lambda row: named_in(row, "clip", find, names))
+    given = np.array([_number(row, column, read.problems) for row in rows], float)
+    heading = f"{name} cannot be used yet:"
+    # One wrong name fills many rows, and its first is enough.
+    refuse(
+        heading,
+        list({fault.partition(": ")[2] or fault: fault for fault in read.problems[::-1]}.values())[::-1],
+    )
+    index = {clip: at for at, clip in enumerate(video.clips)}
+    clip = np.array([index[entry.frame] for entry in read.entries], np.intp)
+    numbers = check_video_frames(given, clip, video.timings, doubts)
+    if len(given) and not (doubts.notes or doubts.unsettled):
+        numbers = _check_start(given, doubts)
+    doubts.stop()
+    faults: dict[str, str] = {}
+    for at, (entry, number) in enumerate(zip(read.entries, numbers.tolist(), strict=True)):
+        if fault := misplaced(number, entry.frame, video.timings[index[entry.frame]]):
+            faults.setdefault(entry.frame, f"{entry.place}: {fault}")
+        read.entries[at] = replace(entry, frame=f"{entry.frame}{JOINT}{number + 0:.0f}")
+    refuse(heading, list(faults.values()))
+    read.notes += doubts.notes
+    return read
+
+
+def _time_column(table: Table) -> str:
+    if column := next((column for column in TIME_COLUMNS if column in table.columns), None):
+        return column
+    raise InputError(f'{table.name} has no column "video_frame". {FIX} A time cannot stand in for it.')
+
+
+def _number(row: Row, column: str, problems: list[str]) -> float:
+    try:
+        if (number := row.number(column)) is not None:
+            return number
+        problems.append(f"{row.place}: the detection has no video frame. {FIX}")
+    except InputError as error:
+        problems.append(str(error))
+    return 0
+
+
+def _check_start(given: Floats, doubts: Doubts) -> Floats:
+    """A model that starts at 1 may never reach a clip's last video frame, where its numbering would show."""
+    if (lowest := given.min()) > 1:
+        doubts.notes.append(
+            f"Video frames were counted from 0, and the lowest is {lowest:g}. If the file counts from 1, take 1 "
+            "from each: every detection is one video frame late."
+        )
+    if lowest != 1:
+        return given
+    remedy = Remedy(
+        "They count from 1", "1 is taken from each.", "They were converted, as the researcher chose."
+    )
+    keep = Remedy("They count from 0", "The model found nothing on the first video frame of any clip.", KEPT)
+    finding = "The values of video_frame may count from 1: some are 1, and none is 0."
+    return given - bool(doubts.settle(Doubt(finding, FIX, [remedy], keep)))
