@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from scoring.errors import InputError
 from scoring.rules.clips.alarms import alarms_per_minute
-from scoring.rules.clips.inside import match_clip_inside
+from scoring.rules.clips.matching import match_clip_points
+from scoring.rules.clips.reactions import restricted
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.counts import Counts, count
 from scoring.rules.detections import DEFAULT_THRESHOLD, Detections, check_threshold
@@ -18,7 +19,7 @@ from scoring.rules.frames import FrameSet, case_name
 from scoring.rules.masks.arrays import as_masks, detections, true_lesions
 from scoring.rules.masks.label_checks import sharing_labels
 from scoring.rules.matching import Labels, Matches, match_inside, match_points
-from scoring.rules.metrics import named, reader_metrics
+from scoring.rules.metrics import ALARM_RATE, REACTION, named, reader_metrics
 from scoring.rules.points import Points
 
 BASELINE_METRICS = ("sens", "spec", "acc")
@@ -36,24 +37,29 @@ def count_detections(
     """A model's points, their distances to the lesions, and its counts."""
     points = Points(np.zeros(len(frame), np.intp), frame, xy)
     matches = match_points(frames, labels_of, points)
-    return points, matches, _count_as_reader(frames, points, matches)
+    return points, matches, count_as_reader(frames, points, matches)
 
 
 def model_counts(frames: FrameSet, labels_of: Callable[[int], Labels], found: Detections) -> Counts:
     """The counts of `count_detections`, without measuring how far each false point is from a lesion."""
     points = Points(np.zeros(len(found.frame), np.intp), found.frame, found.xy)
-    return _count_as_reader(frames, points, match_inside(frames, labels_of, points))
+    return count_as_reader(frames, points, match_inside(frames, labels_of, points))
 
 
 def count_on_clips(
     clips: FrameSet, tracks_of: Callable[[int], Tracks], points: Points
 ) -> tuple[Matches, Counts]:
     """A model's counts on clips. How far a false point is from a lesion is not measured."""
-    matches = match_clip_inside(clips, tracks_of, points)
-    return matches, _count_as_reader(clips, points, matches)
+    matches = match_clip_points(clips, tracks_of, points, reach=0)
+    return matches, count_as_reader(clips, points, matches)
 
 
-def _count_as_reader(frames: FrameSet, points: Points, matches: Matches) -> Counts:
+def mean_reaction(seconds: NDArray[np.float64]) -> dict[str, float | None]:
+    """A model's restricted mean under its column's name, from its reaction times."""
+    return {REACTION: float(restricted(seconds).mean()) if seconds.size else None}
+
+
+def count_as_reader(frames: FrameSet, points: Points, matches: Matches) -> Counts:
     """A model counts as one reader who was shown every frame and gets no tolerance."""
     return count(frames, np.ones((1, len(frames.lesions)), bool), points, matches, 0.0)
 
@@ -62,7 +68,7 @@ def model_metrics(frames: FrameSet, counts: Counts) -> dict[str, float | None]:
     """METRICS by name: counts as int, ratios in percent, and None where undefined. Clips add their alarm rate."""
     metrics = named(reader_metrics(frames, counts)[0])
     if frames.timings:
-        metrics["alarms_per_minute"] = float(alarms_per_minute(frames, counts.fp)[0])
+        metrics[ALARM_RATE] = float(alarms_per_minute(frames, counts.fp)[0])
     return metrics
 
 
@@ -106,9 +112,9 @@ def score_model(
             truth, notes = true_lesions(true, typed, instances, fill, as_given)
             found = detections(predicted, truth, threshold, typed, instances, as_given)
     except InputError as error:
-        raise InputError(_as_arguments(str(error))) from None
+        raise InputError(as_arguments(str(error))) from None
     for note in notes + found.notes:
-        log.warning(_as_arguments(note))
+        log.warning(as_arguments(note))
     frames = FrameSet.build([len(own.lesions) for own in truth], keys)
     return model_metrics(frames, model_counts(frames, lambda at: truth[at].runs, found))
 
@@ -122,7 +128,7 @@ def reaches_baseline(model: Mapping[str, Any], group: Mapping[str, Any]) -> bool
     return bool((values[:, 0] >= values[:, 1] - ROUNDING).all())
 
 
-def _as_arguments(message: str) -> str:
+def as_arguments(message: str) -> str:
     """A message with a command's options written as the arguments of `score_model`."""
     message = re.sub(r"--labels[ =](-?\d+(?:,-?\d+)*)", r"labels=[\1]", message).replace("--labels", "labels")
     return re.sub(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.clips.alarms import alarms_per_minute
-from scoring.rules.clips.inside import match_clip_inside
+from scoring.rules.clips.matching import match_clip_points
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.counts import count
 from scoring.rules.detections import Cut
@@ -46,7 +46,7 @@ def clip_curve(
         alone = FrameSet.build([clips.lesions[clip]], timings=[clips.timings[clip]])
         cuts = _as_readers(sweep)
         points = Points(cuts.reader, np.zeros_like(cuts.frame), cuts.xy, cuts.frame)
-        matches = match_clip_inside(alone, partial(lambda own, _: tracks_of(own), clip), points)
+        matches = match_clip_points(alone, partial(lambda own, _: tracks_of(own), clip), points, reach=0)
         counts = count(alone, np.ones((len(sweep), 1), bool), points, matches, 0.0)
         tp.append(counts.tp)
         fp.append(counts.fp)

@@ -14,8 +14,8 @@ import numpy as np
 from scoring.errors import InputError
 from scoring.mrmc import Values
 from scoring.rules.frames import FrameSet
-from scoring.rules.metrics import METRICS
-from scoring.stats.intervals import NO_CASES, Interval, Intervals, Panel, case_counts
+from scoring.rules.metrics import point_metrics
+from scoring.stats.intervals import Interval, Intervals, Panel, case_counts, no_cases
 from scoring.stats.levels import CONFIDENCE_LEVEL
 
 DEFAULT_MARGIN = 5.0
@@ -118,17 +118,18 @@ class Verdict:
     def _on_these_frames(self, model: str, group: str) -> str:
         claim = Claim.of(self.differences, self.margin, on_set=True)
         margin = f"{self.margin:g} percentage point{'' if self.margin == 1 else 's'}"
+        on_these = f"On these {self.frames.noun}s"
         if claim.worse:
             return (
-                f"On these frames, {model} is inferior to {group}: with {CONFIDENCE_LEVEL} confidence, it falls "
+                f"{on_these}, {model} is inferior to {group}: with {CONFIDENCE_LEVEL} confidence, it falls "
                 f"more than {margin} below their average in {_names(claim.worse)}."
             )
         if not claim.unproven:
             return (
-                f"On these frames, {model} is non-inferior to {group}: with {CONFIDENCE_LEVEL} confidence, neither "
+                f"{on_these}, {model} is non-inferior to {group}: with {CONFIDENCE_LEVEL} confidence, neither "
                 f"its sensitivity nor its specificity is more than {margin} below their average."
             )
-        opening = f"On these frames, the comparison of {model} with {group} is inconclusive"
+        opening = f"{on_these}, the comparison of {model} with {group} is inconclusive"
         if metric := self._without_interval():
             why = self.differences[metric].why
             return f"{opening}, as {DECIDING[metric]} has no interval: {why[0].lower()}{why[1:]}"
@@ -140,7 +141,7 @@ class Verdict:
     def _on_new_cases(self) -> str:
         claim, frames = Claim.of(self.differences, self.margin), self.frames
         if not frames.cases_known:
-            return NO_CASES
+            return no_cases(frames)
         if claim.worse:
             return f"On new cases it is inferior too, in {_names(claim.worse)}."
         if not claim.unproven:
@@ -172,17 +173,17 @@ def judge(
     readers: Panel,
     model: Panel,
     margin: float = DEFAULT_MARGIN,
-    metrics: Iterable[str] = METRICS,
+    metrics: Iterable[str] | None = None,
 ) -> Verdict:
     """Compare a model with the readers' mean sensitivity and specificity. `margin` is in percentage points.
 
-    `metrics` are the differences wanted, and must include those two.
+    `metrics` are the differences wanted, and must include those two. By default they are all.
     """
     check_margin(margin)
     intervals = Intervals(frames, readers, model)
     group, alone = intervals.readers.totals, case_counts(frames, model).totals
     percentiles = {metric: _percentile(alone.metric(metric)[0], group.metric(metric)) for metric in RANKED}
-    differences = {metric: intervals.of(metric) for metric in metrics}
+    differences = {metric: intervals.of(metric) for metric in metrics or point_metrics(frames)}
     return Verdict(differences, percentiles, margin, frames, intervals.of)
 
 

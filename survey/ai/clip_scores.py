@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.evaluation import count_on_clips
+from scoring.evaluation import count_as_reader
 from scoring.files.predicted.stored import StoredDetections
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.frames import FrameSet
+from scoring.rules.matching import Matches
 from scoring.rules.metrics import reader_metrics
 from scoring.rules.points import Points
 from scoring.stats import froc
@@ -20,7 +21,7 @@ from survey.ai.scores import ModelRatings, ModelScores
 
 @dataclass(frozen=True)
 class ClipScores(ModelScores):
-    """Its points are in the order of the clips and then of time. A false one has no nearest lesion."""
+    """Its points are in the order of the clips and then of time."""
 
     def ratings(self) -> ModelRatings | None:
         given = [own.ratings() for own in _stored(self.model, self.column_of)]
@@ -37,10 +38,10 @@ class ClipScores(ModelScores):
 
 
 def score_clip_run(
-    run: ModelRun, clips: FrameSet, column_of: Mapping[int, int], tracks_of: Callable[[int], Tracks]
+    run: ModelRun, clips: FrameSet, column_of: Mapping[int, int], match: Callable[[Points], Matches]
 ) -> ClipScores:
     points = _joined(own.points() for own in _stored(run, column_of))
-    matches, counts = count_on_clips(clips, tracks_of, points)
+    counts = count_as_reader(clips, points, matches := match(points))
     return ClipScores(run, column_of, points, matches, counts, reader_metrics(clips, counts)[0])
 
 

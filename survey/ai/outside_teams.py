@@ -28,7 +28,7 @@ def revoke_team(team: OutsideTeam, actor: object) -> None:
 def neutral_frames(study: Study) -> dict[str, Stimulus]:
     """The study's frames by neutral name. Neither the names nor their order say anything of the real ones."""
     named = {
-        f"frame-{salted_hmac('frame', str(f.id), algorithm='sha256').hexdigest()[:12]}": f
+        f"{study.noun}-{salted_hmac('frame', str(f.id), algorithm='sha256').hexdigest()[:12]}": f
         for f in study.frames
     }
     return dict(sorted(named.items()))

@@ -1,13 +1,12 @@
 """The prompts that were shown, for the exports and the methods paragraph."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from survey.ai.models import ModelRun
-from survey.ai.prompt_boxes import SQUARE, has_extents, has_regions, shown_boxes
+from survey.ai.prompt_boxes import SQUARE, clip_boxes, has_extents, has_regions, shown_boxes
 from survey.ai.prompting import Style, prompting_run
-from survey.ai.prompts import drawn
+from survey.ai.prompts import digests, drawn
 from survey.ai.scores import ModelScores
 from survey.studies.models import Condition, Stimulus
 
@@ -15,6 +14,7 @@ PROMPT_COLUMNS = {
     "frame": "The frame's name",
     "model": "The model that gave the prompts",
     "style": "How they were drawn: boxes or heat map",
+    "video_frame": "The video frame, counted from 0, on which it was drawn",
     "x": "The box's left edge, in the frame's pixels. For a heat map, the box is that around a region",
     "y": "The box's top edge, in the frame's pixels",
     "width": "The box's width, in the frame's pixels",
@@ -28,18 +28,23 @@ def prompt_rows(
     condition: Condition, frames: Sequence[Stimulus], scores: ModelScores | None
 ) -> Iterator[tuple[Any, ...]]:
     """The heading, then a row for each prompt, or for a frame without one. `scores` are the prompting model's."""
-    yield tuple(PROMPT_COLUMNS)
+    on_clips = condition.study.has_clips
+    yield tuple(column for column in PROMPT_COLUMNS if on_clips or column != "video_frame")
     if not (run := scores.model if scores else prompting_run(condition.study)):
         return
+    digest_of = digests(drawn(run, condition.prompts, frames))
+    for column, (frame, boxes) in enumerate(zip(frames, _boxes_by_frame(run, frames), strict=True)):
+        hits = scores.counts.hit[scores.points.frame == column].tolist() if scores else [None] * len(boxes)
+        prompts = [(*box, hit) for box, hit in zip(boxes, hits, strict=True)]
+        for prompt in prompts or [(None,) * (5 + on_clips)]:
+            yield frame.name, run.name, condition.prompts, *prompt, digest_of[frame.id]
+
+
+def _boxes_by_frame(run: ModelRun, frames: Sequence[Stimulus]) -> Iterator[list[list[float]]]:
+    if run.on_clips:
+        return (clip_boxes(run, clip).tolist() for clip in frames)
     columns, boxes = shown_boxes(run, frames)
-    hits = scores.counts.hit.tolist() if scores else [None] * len(boxes)
-    by_column = defaultdict(list)
-    for column, box, hit in zip(columns.tolist(), boxes.tolist(), hits, strict=True):
-        by_column[column].append((*box, hit))
-    prompts = drawn(run, condition.prompts, frames)
-    for column, frame in enumerate(frames):
-        for prompt in by_column[column] or [(None,) * 5]:
-            yield frame.name, run.name, condition.prompts, *prompt, prompts[frame.id]["digest"]
+    return (boxes[columns == column].tolist() for column in range(len(frames)))
 
 
 def prompts_sentence(condition: Condition) -> str:

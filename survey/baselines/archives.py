@@ -1,56 +1,45 @@
 """Zips of a study's frames, as readers saw them, and of their masks."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryFile
+from collections.abc import Iterator, Sequence
 from typing import Any
-from zipfile import ZipFile, ZipInfo
 
 import numpy as np
-from django.http import FileResponse
 from numpy.typing import NDArray
-from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 from pycocotools import mask as coco_masks
 
-from scoring.files.masks.opening import NUMBERED
 from scoring.rules.regions import find_regions
 from survey.ai.outside_teams import neutral_frames
-from survey.results.exports.writers import write_csv
-from survey.results.gallery.scene import encoded
+from survey.baselines import clip_archives
+from survey.baselines.mask_files import mask_png
+from survey.baselines.zips import Streamed, csv_bytes
+from survey.baselines.zips import zip_response as zip_response
 from survey.studies import blanking, masks
 from survey.studies.models import Annotation, Stimulus, Study
-from survey.studies.previews import COLOURS
 
 Entries = Iterator[tuple[str, bytes]]
 Masked = Sequence[tuple[Stimulus, Annotation]]
 
 
-def zip_response(name: str, entries: Iterable[tuple[str, bytes]]) -> FileResponse:
-    file = TemporaryFile()  # noqa: SIM115  The response closes it.
-    with ZipFile(file, "w") as archive:
-        for entry, content in entries:
-            # With no date, which could tell frames apart.
-            info = ZipInfo(entry)
-            info.external_attr = 0o644 << 16
-            archive.writestr(info, content)
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=name)
-
-
-def frames_for_teams(study: Study) -> Entries:
+def frames_for_teams(study: Study) -> Entries | Streamed:
     """The frames alone, under neutral names."""
+    if study.has_clips:
+        return clip_archives.clips_alone(neutral_frames(study))
     return ((f"{name}.jpg", blanking.picture(frame)) for name, frame in neutral_frames(study).items())
 
 
-def frames_and_masks(study: Study) -> Entries:
+def frames_and_masks(study: Study) -> Entries | Streamed:
     """A source that `evaluate` accepts for the study's present masks, with blanks and corrections applied."""
     return as_png([(frame, frame.truth) for frame in study.frames])
 
 
-def as_png(masked: Masked) -> Entries:
-    """A source that gives the same lesions and cases when it is imported."""
+def as_png(masked: Masked) -> Entries | Streamed:
+    """A source that gives the same lesions and cases when it is imported. A clip comes with its reference."""
+    clips = [frame for frame, _ in masked if frame.is_clip]
+    return clip_archives.clips_and_truth(clips) if clips else _frames_and_pngs(masked)
+
+
+def _frames_and_pngs(masked: Masked) -> Entries:
     yield from _frames([frame for frame, _ in masked])
     for frame, annotation in masked:
         yield f"masks/{frame.name}.png", _mask_png(masks.labels_of(annotation), len(annotation.lesions))
@@ -58,13 +47,8 @@ def as_png(masked: Masked) -> Entries:
 
 def _mask_png(labels: NDArray[np.uint16], lesions: int) -> bytes:
     """Black and white, unless that would join or split lesions. Then each pixel holds its lesion's number."""
-    if not lesions or np.array_equal(find_regions(labels > 0).labels.to_array(), labels):
-        return encoded(Image.fromarray(labels > 0), "PNG")
-    image, info = Image.fromarray(labels.astype(np.uint8) if lesions < 255 else labels), PngInfo()
-    if image.mode == "L":
-        image.putpalette([0, 0, 0, *np.resize(COLOURS, 255 * 3).tolist()])
-    info.add_text(*NUMBERED)
-    return encoded(image, "PNG", pnginfo=info)
+    is_plain = not lesions or np.array_equal(find_regions(labels > 0).labels.to_array(), labels)
+    return mask_png(labels, 0 if is_plain else lesions)
 
 
 def as_coco(masked: Masked) -> Entries:
@@ -105,8 +89,5 @@ def _coco_lesions(annotation: Annotation) -> Iterator[dict[str, Any]]:
 def _frames(frames: list[Stimulus]) -> Entries:
     for frame in frames:
         yield f"images/{frame.name}.jpg", blanking.picture(frame)
-    with NamedTemporaryFile() as table:
-        write_csv(
-            Path(table.name), [("frame", "case", "modality"), *((f.name, f.case, f.modality) for f in frames)]
-        )
-        yield "frames.csv", table.read()
+    rows = [(frame.name, frame.case, frame.modality) for frame in frames]
+    yield "frames.csv", csv_bytes([("frame", "case", "modality"), *rows])

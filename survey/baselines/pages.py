@@ -18,9 +18,11 @@ from survey.ai.models import MAX_NAME, OutsideTeam
 from survey.baselines import archives, leaderboard, submissions
 from survey.baselines.models import Publication
 from survey.baselines.totals import MIN_PUBLIC_GROUP
+from survey.baselines.zips import zip_response
 from survey.results.model_comparison import VERDICT_WORDS
 from survey.results.number_words import number_in_words
 from survey.site.middleware import stated_length
+from survey.site.text import reworded
 from survey.studies import audit
 from survey.studies.models import Study
 from survey.studies.uploads import posted_files
@@ -54,7 +56,8 @@ def _team_or_404(token: str) -> OutsideTeam:
 def _baseline_context(study: Study) -> dict[str, Any]:
     baseline = _baseline_or_404(study)
     groups = leaderboard.public_groups(baseline)
-    no_cases = any(group["acc"]["why"] == NO_CASES for group in groups)
+    why = reworded(NO_CASES, study.noun)
+    no_cases = any(group["acc"]["why"] == why for group in groups)
     return {
         "study": study,
         "baseline": baseline,
@@ -62,7 +65,7 @@ def _baseline_context(study: Study) -> dict[str, Any]:
         "words": VERDICT_WORDS,
         "confidence_level": CONFIDENCE_LEVEL,
         "min_group": number_in_words(MIN_PUBLIC_GROUP),
-        "no_cases": NO_CASES if no_cases else "",
+        "no_cases": why if no_cases else "",
     }
 
 
@@ -122,5 +125,6 @@ def waiting(request: HttpRequest, token: str) -> HttpResponse:
 def frames(request: HttpRequest, token: str) -> HttpResponseBase:
     team = _team_or_404(token)
     _baseline_or_404(team.study)
-    audit.record(team.study, team.name, "Downloaded the frames under neutral names")
-    return archives.zip_response("frames.zip", archives.frames_for_teams(team.study))
+    nouns, entries = f"{team.study.noun}s", archives.frames_for_teams(team.study)
+    audit.record(team.study, team.name, f"Downloaded the {nouns} under neutral names")
+    return zip_response(f"{nouns}.zip", entries)

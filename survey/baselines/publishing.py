@@ -1,35 +1,26 @@
 """Publishing a study's baseline as a numbered file, with its margin and its public page."""
 
-import io
 import json
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from django.db import transaction
 from django.utils import timezone
-from PIL import Image
 
 from scoring.errors import InputError
 from scoring.files import baseline
 from scoring.files.baseline import BASELINE_READERS
-from scoring.files.images import fingerprints
-from scoring.rules.lesions import MIN_LESION_AREA
-from scoring.rules.outliers import FENCE, MIN_GROUP_FOR_OUTLIERS
-from scoring.rules.tolerance import MIN_RUNS
-from scoring.stats.intervals import group_intervals
 from scoring.stats.verdict import check_margin
+from survey.baselines.content import content_of, summary_of
 from survey.baselines.models import Publication
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import enqueue, jobs_for
 from survey.readings.exclusions import readings_of
 from survey.readings.monitoring import by_group
-from survey.results.analysis import Analysis, analyse
+from survey.results.analysis import analyse
 from survey.results.facts import gather
 from survey.results.freshness import Outdated, derive, require_unerased
-from survey.results.protocol import time_limit
 from survey.studies import audit, blanking
 from survey.studies.lifecycle import require_truth
 from survey.studies.models import Stimulus, Study
@@ -65,6 +56,8 @@ def request_publication(study: Study, actor: object) -> None:
     """Have a worker publish the baseline."""
     require_points(study)
     require_truth(study)
+    for clip in study.frames if study.has_clips else ():
+        blanking.video_name(clip)  # Refuses one that is still being blanked.
     condition = study.condition
     if not by_group(study, readings_of(study).filter(complete=True, round__condition=condition))[
         study.reference_group
@@ -105,7 +98,7 @@ def _publish(
             f"{BASELINE_READERS[facts.condition.name]}, so there is no baseline yet."
         )
     content, summary = at_low_priority(
-        lambda: (json.loads(json.dumps(_content(analysis))), _summary(analysis))
+        lambda: (json.loads(json.dumps(content_of(analysis))), summary_of(analysis))
     )
     masks = current_masks(facts.frames)
     with transaction.atomic():
@@ -150,75 +143,4 @@ def masks_changed(publication: Publication) -> bool:
 
 
 def current_masks(frames: list[Stimulus]) -> list[list[Any]]:
-    return [[frame.id, frame.truth.labels.name or ""] for frame in frames]
-
-
-def _pixels(frame: Stimulus) -> list[str]:
-    """Fingerprints of the frame as it was supplied and as readers saw it. `evaluate` accepts either."""
-    return sorted({frame.fingerprint, fingerprints.of_frame(Image.open(io.BytesIO(blanking.picture(frame))))})
-
-
-def _content(analysis: Analysis) -> dict[str, Any]:
-    facts, study = analysis.facts, analysis.facts.study
-    frames = [
-        {
-            "pixels": _pixels(frame),
-            "mask": fingerprints.of_mask(
-                facts.labels(column) if frame.lesions else np.zeros((frame.height, frame.width), np.uint8)
-            ),
-            "lesions": len(frame.lesions),
-            "case": int(facts.frame_set.case[column]),
-        }
-        for column, frame in enumerate(facts.frames)
-    ]
-    return {
-        "study": study.title,
-        "synthetic": study.synthetic,
-        "margin": study.margin,
-        "grouped_by": analysis.factor,
-        "question": facts.question,
-        "reference_group": analysis.reference_group,
-        **({"condition": facts.condition.name} if facts.condition.name else {}),
-        "rules": {
-            "seconds": time_limit(analysis),
-            "max_points": study.condition.max_points,
-            "min_lesion_area": MIN_LESION_AREA,
-            "connectivity": 8,
-            "outlier_fence": FENCE if facts.removes_outliers else None,
-            "outlier_min_group": MIN_GROUP_FOR_OUTLIERS if facts.removes_outliers else None,
-            "min_calibration_runs": MIN_RUNS,
-            "model_tolerance": 0,
-        },
-        "tolerances": [
-            {"device": error.device, "size": error.size, "pixels": error.used, "source": error.source}
-            for error in analysis.tolerances.errors.values()
-        ],
-        "cases_known": facts.frame_set.cases_known,
-        "frames": frames,
-        "unused_frames": list(
-            study.stimuli.exclude(role=Stimulus.Role.STUDY).values_list("fingerprint", flat=True)
-        ),
-        "groups": [
-            {"name": name, "readers": baseline.anonymous(panel)} for name, panel in analysis.panels.items()
-        ],
-    }
-
-
-def _summary(analysis: Analysis) -> dict[str, Any]:
-    frames = analysis.facts.frame_set
-    return {
-        "frames": len(frames.lesions),
-        "margin": analysis.facts.study.margin,
-        "factor": analysis.factor,
-        "question": analysis.facts.question,
-        "reference": analysis.reference_group,
-        "when": BASELINE_READERS[analysis.facts.condition.name],
-        "groups": [
-            {
-                "name": name,
-                "n": len(panel.tp),
-                **{k: asdict(v) for k, v in group_intervals(frames, panel).items()},
-            }
-            for name, panel in analysis.panels.items()
-        ],
-    }
+    return [[frame.id, frame.truth.labels.name or frame.truth.tracks.name or ""] for frame in frames]

@@ -12,6 +12,7 @@ from scoring.files.options import ReadOptions
 from scoring.networks.files import network_among
 from scoring.rules.detections import check_threshold
 from survey.ai import allowance
+from survey.ai.clip_files import storing_files
 from survey.ai.models import ModelRun, OutsideTeam
 from survey.ai.runs import read_run, store_run
 from survey.baselines.models import Publication
@@ -26,14 +27,19 @@ from survey.studies.models import Study, Upload
 SUBMISSION = "submission"
 # Room for any table, and for uncompressed maps of 64-bit floats.
 SPARE_BYTES, BYTES_PER_PIXEL = 300 * 10**6, 8
+# Room for a soft map as a PNG at a network's size.
+BYTES_PER_VIDEO_FRAME = 100_000
 
 
 def check_size(study: Study, size: int) -> None:
     """Refuse a submission of too many bytes: an outsider must not fill the disk that readers' answers go to."""
-    pixels = sum(width * height for width, height in study.frames.values_list("width", "height"))
-    if size > (most := SPARE_BYTES + BYTES_PER_PIXEL * pixels):
+    most = SPARE_BYTES + sum(
+        BYTES_PER_VIDEO_FRAME * length if length else BYTES_PER_PIXEL * width * height
+        for width, height, length in study.frames.values_list("width", "height", "length")
+    )
+    if size > most:
         raise InputError(
-            f"The submission comes to {size / 1e6:,.0f} MB, and the limit for these frames is "
+            f"The submission comes to {size / 1e6:,.0f} MB, and the limit for these {study.noun}s is "
             f"{most / 1e6:,.0f} MB. Send only the predictions."
         )
 
@@ -42,7 +48,7 @@ def _current_baseline(study: Study) -> Publication:
     latest = study.publications.last()
     if not latest or masks_changed(latest):
         raise InputError(
-            "The study has no baseline for its present frames and masks. Ask the researchers to publish one."
+            f"The study has no baseline for its present {study.noun}s and masks. Ask the researchers to publish one."
         )
     return latest
 
@@ -78,7 +84,7 @@ def _score_upload(upload: Upload, path: Path, progress: Progress) -> None:
     run = at_low_priority(read_run, upload.model_run, path, threshold, progress, options)
     run.totals = {"submitted_to": publication.number}
     run.totals |= at_low_priority(BaselineScorer(publication).totals, run)
-    with transaction.atomic():
+    with storing_files(run), transaction.atomic():
         store_run(run)
         uploads.finish(upload)
         if publication.is_superseded():

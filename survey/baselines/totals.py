@@ -1,20 +1,28 @@
 """A submission's totals against a published baseline, and that baseline's group means."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from django.core.files.storage import default_storage
 from numpy.typing import NDArray
 
+from scoring.evaluation import mean_reaction
 from scoring.files.baseline import Baseline
+from scoring.files.clips.stored_tracks import decode_tracks
 from scoring.files.images import fingerprints
 from scoring.files.images.opening import decode_labels
+from scoring.rules.clips.matching import match_clip_points
+from scoring.rules.clips.reactions import reactions
+from scoring.rules.clips.tracks import Tracks
+from scoring.rules.counts import Counts
 from scoring.rules.frames import FrameSet
-from scoring.stats.intervals import group_intervals
 from scoring.stats.verdict import DECIDING
+from survey.ai.clip_scores import score_clip_run
 from survey.ai.models import ModelRun
 from survey.ai.scores import score_run
+from survey.baselines.content import group_summary
 from survey.baselines.models import Publication
 from survey.results.model_comparison import ReferenceGroup
 from survey.studies import storage
@@ -55,8 +63,7 @@ def refresh_summary(publication: Publication) -> None:
     """Work out the groups' intervals again from the baseline's file."""
     frozen = _frozen(publication)
     for group in publication.summary["groups"]:
-        intervals = group_intervals(frozen.frames, frozen.groups[group["name"]])
-        group |= {metric: asdict(one) for metric, one in intervals.items()}
+        group |= group_summary(frozen.frames, frozen.groups[group["name"]], frozen.seconds.get(group["name"]))
     Publication.objects.filter(id=publication.id).update(summary=publication.summary)
 
 
@@ -73,15 +80,17 @@ class BaselineScorer:
         """The keys to update in a submission's totals. If it cannot be scored, they only withhold the verdict."""
         number = self._publication.number
         if not self._frames_given_to(submission).issuperset(self._column_of):
-            return withheld(f"Baseline {number} has frames that this model was not given.")
+            return withheld(
+                f"Baseline {number} has {self._frozen.frames.noun}s that this model was not given."
+            )
         try:
-            scores = score_run(submission, self._frozen.frames, self._column_of, self._labels)
+            counts, more = self._score(submission)
         except MaskMissingError:
             return withheld(
                 f"A mask of baseline {number} is no longer stored. The next baseline will give one."
             )
-        comparison = self._reference.compare(submission.name, scores.counts)
-        totals = {"baseline": number, **comparison.metrics}
+        comparison = self._reference.compare(submission.name, counts)
+        totals = {"baseline": number, **comparison.metrics, **more}
         # A difference from a small group would give that group's mean away.
         if len(self._reference.readers.tp) < MIN_PUBLIC_GROUP:
             return totals | withheld("The reference group has too few readers.")
@@ -93,6 +102,23 @@ class BaselineScorer:
             "differences": {name: asdict(comparison.verdict.differences[name]) for name in DECIDING},
             "withheld": None,
         }
+
+    def _score(self, submission: ModelRun) -> tuple[Counts, Totals]:
+        """Its counts, and the totals that do not follow from them."""
+        frames = self._frozen.frames
+        if not submission.on_clips:
+            return score_run(submission, frames, self._column_of, self._labels).counts, {}
+        match = partial(match_clip_points, frames, self._tracks, reach=0)
+        scores = score_clip_run(submission, frames, self._column_of, match)
+        lesions = [one for clip in np.flatnonzero(frames.lesions) for one in self._tracks(clip).lesions()]
+        found = reactions(frames, lesions, scores.points, scores.matches, scores.counts)
+        return scores.counts, mean_reaction(found.seconds)
+
+    def _tracks(self, column: int) -> Tracks:
+        """A clip's truth as published."""
+        if not default_storage.exists(name := self._publication.masks[column][1]):
+            raise MaskMissingError
+        return decode_tracks(storage.read(name))
 
     def _frames_given_to(self, submission: ModelRun) -> set[int]:
         earlier = Publication.objects.filter(study=self._publication.study_id).values_list("masks", flat=True)

@@ -11,6 +11,7 @@ from scoring.evaluation import BASELINE_METRICS, model_metrics, reaches_baseline
 from scoring.files.baseline import BASELINE_READERS, Baseline
 from scoring.rules.counts import Counts
 from scoring.rules.frames import FrameSet
+from scoring.rules.metrics import ALARM_RATE
 from scoring.stats import froc
 from scoring.stats.intervals import Interval, Panel, group_intervals
 from scoring.stats.verdict import COLUMNS, Verdict, judge
@@ -68,7 +69,8 @@ class ReferenceGroup:
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
-        return group_intervals(self.frames, self.readers, BASELINE_METRICS)
+        metrics = (*BASELINE_METRICS, ALARM_RATE) if self.frames.timings else BASELINE_METRICS
+        return group_intervals(self.frames, self.readers, metrics)
 
     def compare(
         self, model: str, counts: Counts, curve: NDArray[np.float64] = froc.NO_CURVE

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring.rules.clips.inside import match_clip_inside
+from scoring.rules.clips.matching import match_clip_points
 from scoring.rules.matching import match_inside
 from scoring.rules.ratings import Ratings
 from survey.ai.scores import ModelScores
@@ -14,7 +14,7 @@ def model_ratings(facts: Facts, scores: ModelScores, scored: bool = True) -> Rat
     frames, given = facts.frame_set, scores.ratings() if scored else None
     if given and len(given.point_rating):
         if scores.model.on_clips:
-            found = match_clip_inside(frames, facts.tracks, given.points).lesion
+            found = match_clip_points(frames, facts.tracks, given.points, reach=0).lesion
         else:
             found = match_inside(frames, facts.labels, given.points).lesion
         return Ratings(frames, given.points, found, given.point_rating, given.frame_rating)

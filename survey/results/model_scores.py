@@ -14,7 +14,7 @@ from survey.studies.clips import lesions_of
 
 def model_scores(facts: Facts, run: ModelRun) -> ModelScores:
     if run.on_clips:
-        return score_clip_run(run, facts.frame_set, facts.column_of, facts.tracks)
+        return score_clip_run(run, facts.frame_set, facts.column_of, facts.match)
     return score_run(run, facts.frame_set, facts.column_of, facts.labels)
 
 

@@ -15,6 +15,7 @@ from survey.ai.allowance import submissions_left
 from survey.ai.models import MAX_NAME
 from survey.baselines import archives, leaderboard, publishing
 from survey.baselines.totals import MIN_PUBLIC_GROUP
+from survey.baselines.zips import zip_response
 from survey.results.model_comparison import VERDICT_WORDS
 from survey.results.number_words import number_in_words
 from survey.site import links
@@ -104,8 +105,9 @@ def baseline_file(request: HttpRequest, study: Study, number: int) -> HttpRespon
 @study_view
 def frames_and_masks(request: HttpRequest, study: Study) -> HttpResponseBase:
     require_masks(study)
-    audit.record(study, request.user, "Downloaded the frames and masks")
-    return archives.zip_response(f"{study.slug}-frames-and-masks.zip", archives.frames_and_masks(study))
+    entries = archives.frames_and_masks(study)
+    audit.record(study, request.user, f"Downloaded the {study.noun}s and masks")
+    return zip_response(f"{study.slug}-{study.noun}s-and-masks.zip", entries)
 
 
 @owner_view

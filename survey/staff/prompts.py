@@ -17,11 +17,15 @@ from survey.ai.prompt_counts import PromptCounts, prompt_counts
 from survey.ai.prompt_export import description
 from survey.ai.prompts import drawn
 from survey.results.fact_cache import cache_of
+from survey.site.text import reworded
 from survey.staff.access import editor_view, locked, study_page, study_view
 from survey.staff.ai_models import adding_context
+from survey.staff.clips.player import player_settings
 from survey.staff.forms import EditForm
 from survey.studies.lifecycle import missing_truth
-from survey.studies.models import Condition, Study
+from survey.studies.models import Condition, Stimulus, Study
+
+Listed = list[tuple[Stimulus, PromptCounts | None]]
 
 PAGE = 12
 # Each filter's label, and the count that a frame needs for it.
@@ -68,24 +72,39 @@ def _preview(request: HttpRequest, study: Study, condition: Condition, run: Mode
         "description": description(run, condition.prompts),
         "no_heat_map": prompting.why_no_heat_map(run),
     }
-    listed: list[tuple[Any, PromptCounts | None]] = [(frame, None) for frame in frames]
+    listed: Listed = [(frame, None) for frame in frames]
     if all(frame.reference for frame in frames):
         counts, needed = (
             prompt_counts(run, frames, cache_of(study).labels),
             FILTERS.get(chosen, FILTERS[""])[1],
         )
         listed = [pair for pair in zip(frames, counts, strict=True) if not needed or getattr(pair[1], needed)]
-        filters = {name: label for name, (label, _) in FILTERS.items()}
-        context |= {"totals": _totals(counts), "filters": filters, "chosen": chosen}
+        filters = {name: reworded(label, study.noun) for name, (label, _) in FILTERS.items()}
+        context |= {"totals": _totals(frames, counts), "filters": filters, "chosen": chosen}
     page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
+    if study.has_clips:
+        return context | {"page": page} | _playing(request, study, condition, run, list(page))
     shown = drawn(run, condition.prompts, [frame for frame, _ in page])
     cards = [(frame, own, json.dumps(shown[frame.id])) for frame, own in page]
     return context | {"page": page, "cards": cards}
 
 
-def _totals(counts: list[PromptCounts]) -> dict[str, int]:
+def _playing(
+    request: HttpRequest, study: Study, condition: Condition, run: ModelRun, listed: Listed
+) -> dict[str, Any]:
+    """The clip in the player: the one that is asked for, or else the page's first."""
+    if not listed:
+        return {}
+    clip, counts = next((pair for pair in listed if str(pair[0].id) == request.GET.get("clip")), listed[0])
+    shown = {"prompts": drawn(run, condition.prompts, [clip])[clip.id], "alarms": counts and counts.alarms}
+    return {"playing": clip, "player": player_settings(study, clip), "shown": shown}
+
+
+def _totals(frames: list[Stimulus], counts: list[PromptCounts]) -> dict[str, float]:
     clear = [own for own in counts if not own.found + own.missed]
+    minutes = sum(frame.seconds or 0 for frame in frames) / 60
     return {
+        "rate": minutes and sum(own.false for own in counts) / minutes,
         "found": sum(own.found for own in counts),
         "lesions": sum(own.found + own.missed for own in counts),
         "false": sum(own.false for own in counts),

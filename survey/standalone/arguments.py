@@ -23,6 +23,11 @@ def add_mask_arguments(parser: ArgumentParser) -> None:
     )
 
 
+def add_clip_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--fps", type=float, help="read folders of numbered frames as clips of this rate")
+    parser.add_argument("--stills", action="store_true", help="read them as still frames")
+
+
 def add_truth_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--truth", choices=RULES, default=MAJORITY, help="how several experts' masks become one"

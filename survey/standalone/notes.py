@@ -11,4 +11,6 @@ def note(*notes: str) -> None:
 
 def note_demo(baseline: Baseline) -> None:
     if baseline.document["synthetic"]:
-        note("This baseline is a demonstration: its frames are synthetic and its readers simulated.")
+        note(
+            f"This baseline is a demonstration: its {baseline.frames.noun}s are synthetic and its readers simulated."
+        )

@@ -7,6 +7,7 @@ from scoring.errors import InputError
 from scoring.files.baseline import Baseline
 from scoring.planning import ADVANTAGE, HALF_WIDTH, POWER, USUAL_READERS, plan
 from scoring.rules.frames import INDEPENDENT_FRAMES
+from survey.site.text import reworded
 from survey.standalone.notes import note, note_demo
 
 
@@ -30,7 +31,8 @@ def run(options: Namespace) -> None:
     elif not baseline.frames.cases_known:
         raise InputError(
             f"Planning counts cases, and {options.baseline.name} does not give them. Ask the study for a "
-            f"baseline with cases or, if {INDEPENDENT_FRAMES}, add --independent-frames."
+            f"baseline with cases or, if {reworded(INDEPENDENT_FRAMES, baseline.frames.noun)}, "
+            "add --independent-frames."
         )
     group = options.group or baseline.reference
     width, power, advantage = options.half_width, options.power, options.advantage
@@ -45,7 +47,7 @@ def run(options: Namespace) -> None:
         note(ceiling)
     print(
         f"Pilot: the {pilot.readers} readers of the group {group} in {baseline.title}.\n"
-        f"New cases come in its mix: {pilot.frames} frames in {pilot.cases} cases, "
+        f"New cases come in its mix: {pilot.frames} {baseline.frames.noun}s in {pilot.cases} cases, "
         f"{pilot.lesion_cases} of them with a lesion.\n"
         f"Power is for new cases, a margin of {baseline.margin:g} points, and a model truly {advantage:+g} points "
         "from the readers.\n\n"

@@ -3,11 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
+import numpy as np
 from django.template import Context, Engine
+from numpy.typing import NDArray
 
+from scoring.evaluation import mean_reaction
 from scoring.files.baseline import Baseline
+from scoring.rules.clips.reactions import HORIZON_SECONDS
+from scoring.rules.metrics import ALARM_RATE, REACTION
+from scoring.stats.intervals import Interval
 from scoring.stats.levels import CONFIDENCE_LEVEL
+from scoring.stats.reaction_times import mean_difference, mean_interval
 from survey.results.captions import METRIC_LABELS
 from survey.results.model_comparison import VERDICT_WORDS, ModelComparison
 from survey.results.report import style, verdicts
@@ -15,35 +23,77 @@ from survey.results.report.blocks import Cell, TableBlock, worded
 from survey.results.report.embedding import embedded, styles
 from survey.site.paths import FRONTEND
 
+CENSORING = (
+    f"In the mean reaction time, a miss or a later find counts as {HORIZON_SECONDS:g} s. "
+    "It and the rate of false alarms decide no verdict."
+)
 
-def metrics_table(baseline: Baseline, comparison: ModelComparison) -> TableBlock:
-    readers = baseline.groups[baseline.reference]
+
+class MetricRow(NamedTuple):
+    name: str
+    model: float | None
+    readers: Interval
+    difference: Interval
+    percentile: float | None = None
+    decimals: int = 1
+
+
+def metric_rows(
+    baseline: Baseline, comparison: ModelComparison, seconds: NDArray[np.float64] | None
+) -> list[MetricRow]:
+    """On clips, `seconds` is the model's (1, lesions) reaction times."""
     verdict = comparison.verdict
-    rows = [
+
+    def row(name: str, *rest: Any) -> MetricRow:
+        values = comparison.metrics[name], comparison.readers[name], verdict.differences[name]
+        return MetricRow(METRIC_LABELS[name].name, *values, *rest)
+
+    rows = [row(name, percentile) for name, percentile in verdict.percentiles.items()]
+    if seconds is None:
+        return rows
+    rows.append(row(ALARM_RATE, None, 2))
+    if seconds.size:
+        clips, readers = baseline.frames, baseline.seconds[baseline.reference]
+        intervals = mean_interval(clips, readers), mean_difference(clips, readers, seconds)
+        rows.append(
+            MetricRow("Mean reaction time, s", mean_reaction(seconds)[REACTION], *intervals, decimals=2)
+        )
+    return rows
+
+
+def metrics_table(baseline: Baseline, comparison: ModelComparison, rows: list[MetricRow]) -> TableBlock:
+    readers, frames = baseline.groups[baseline.reference], baseline.frames
+    cells = [
         [
-            METRIC_LABELS[name].name,
-            Cell(None, worded(comparison.metrics[name], 1)),
-            verdicts.interval_cell(comparison.readers[name]),
-            verdicts.interval_cell(verdict.differences[name]),
-            Cell(None, worded(percentile, 0)),
+            row.name,
+            Cell(None, worded(row.model, row.decimals)),
+            *(
+                verdicts.interval_cell(one, row.decimals, frames.noun)
+                for one in (row.readers, row.difference)
+            ),
+            Cell(None, worded(row.percentile, 0)),
         ]
-        for name, percentile in verdict.percentiles.items()
+        for row in rows
     ]
     header = (
-        "Metric (%)",
+        "Metric (%, unless said)" if frames.timings else "Metric (%)",
         "Model",
         f"Readers {baseline.reference} (n = {len(readers.tp)})",
         "Difference",
         "Percentile among readers",
     )
     counts = ", ".join(f"{name.upper()} {comparison.metrics[name]}" for name in ("tp", "tn", "fp", "fn"))
-    return TableBlock(
-        "", "The model and the readers", header, rows, f"The model's counts: {counts}. {verdicts.METHOD}"
-    )
+    notes = [f"The model's counts: {counts}.", *[CENSORING] * bool(frames.timings), verdicts.method(frames)]
+    return TableBlock("", "The model and the readers", header, cells, " ".join(notes))
 
 
 def write_page(
-    path: Path, baseline: Baseline, comparison: ModelComparison, output: str, notes: Sequence[str]
+    path: Path,
+    baseline: Baseline,
+    comparison: ModelComparison,
+    rows: list[MetricRow],
+    output: str,
+    notes: Sequence[str],
 ) -> None:
     with TemporaryDirectory() as scratch, style.drawing():
         figures = [
@@ -62,7 +112,7 @@ def write_page(
         "output": output,
         "notes": notes,
         "blocks": [
-            metrics_table(baseline, comparison).for_page(),
+            metrics_table(baseline, comparison, rows).for_page(),
             *(figure.for_page() for figure in figures),
         ],
         "embedded": pictures,
@@ -73,26 +123,22 @@ def write_page(
     path.write_text(engine.get_template("baselines/verdict.html").render(Context(context)), "utf-8")
 
 
-def as_text(baseline: Baseline, comparison: ModelComparison) -> list[str]:
-    verdict = comparison.verdict
-    rows = [["", "Model", "Readers", "Difference", "Percentile"]]
-    for name, percentile in verdict.percentiles.items():
-        pair = comparison.readers[name], verdict.differences[name]
-        values = (comparison.metrics[name], *(one.estimate for one in pair))
-        rows.append(
-            [METRIC_LABELS[name].name, *(worded(value, 1) for value in values), worded(percentile, 0)]
-        )
-        for on_set, label in (
-            (True, f"  {CONFIDENCE_LEVEL}, these frames"),
-            (False, f"  {CONFIDENCE_LEVEL}, new cases"),
-        ):
-            rows.append([label, "", *(verdicts.worded_bounds(one.bounds(on_set)) for one in pair), ""])
+def as_text(baseline: Baseline, comparison: ModelComparison, rows: list[MetricRow]) -> list[str]:
+    verdict, these = comparison.verdict, f"these {baseline.frames.noun}s"
+    table = [["", "Model", "Readers", "Difference", "Percentile"]]
+    for name, model, *pair, percentile, decimals in rows:
+        values = (model, *(one.estimate for one in pair))
+        table.append([name, *(worded(value, decimals) for value in values), worded(percentile, 0)])
+        for on_set, claim in ((True, these), (False, "new cases")):
+            bounds = (verdicts.worded_bounds(one.bounds(on_set), decimals) for one in pair)
+            table.append([f"  {CONFIDENCE_LEVEL}, {claim}", "", *bounds, ""])
+    width = max(20, *(len(row.name) for row in rows))
     return [
-        f"Verdict against {baseline.title}, on these frames: {_words(verdict.set_verdict)}",
+        f"Verdict against {baseline.title}, on {these}: {_words(verdict.set_verdict)}",
         f"Verdict against {baseline.title}, on new cases: {_words(verdict.verdict)}",
         *comparison.sentences,
         "",
-        *("  {:20}{:>6}{:>16}{:>18}{:>12}".format(*row).rstrip() for row in rows),
+        *("  {:{width}}{:>6}{:>16}{:>18}{:>12}".format(*row, width=width).rstrip() for row in table),
         "",
         baseline.basis,
     ]

@@ -5,7 +5,8 @@ import csv
 from django.core.management import call_command
 
 from scoring.files.sources import read_source
-from survey.baselines.archives import frames_and_masks, zip_response
+from survey.baselines.archives import frames_and_masks
+from survey.baselines.zips import zip_response
 from survey.studies.models import Stimulus, Study
 from tests.support.layouts import lesions, write
 

@@ -16,7 +16,7 @@ def model_blocks(analysis: Analysis) -> list[Block]:
     condition, comparisons = analysis.facts.condition, analysis.model_comparisons
     if not condition.takes_points:
         return []
-    table = verdicts.verdict_table(comparisons)
+    table = verdicts.verdict_table(comparisons, analysis.facts.noun)
     if not comparisons:
         return [table]
     when = BASELINE_READERS[condition.name]
@@ -27,7 +27,7 @@ def model_blocks(analysis: Analysis) -> list[Block]:
         replace(table, note=held + table.note),
         replace(verdicts.forest(comparisons, group), stamp=stamp),
         replace(froc, note=held + froc.note, stamp=stamp),
-        verdicts.difference_table(comparisons, group),
+        verdicts.difference_table(analysis.facts.frame_set, comparisons, group),
         _bare_means(analysis, group),
     ]
 

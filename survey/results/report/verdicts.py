@@ -7,38 +7,45 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from scoring.rules.frames import FrameSet
-from scoring.rules.metrics import METRICS
+from scoring.rules.metrics import ALARM_RATE, point_metrics
 from scoring.stats import froc
-from scoring.stats.bootstrap import DRAWS, MODEL_FALSE_POINTS
-from scoring.stats.intervals import NO_CASES, Bounds, Interval, Panel, group_intervals
+from scoring.stats.bootstrap import DRAWS, worst_model_case
+from scoring.stats.intervals import Bounds, Interval, Panel, group_intervals, no_cases
 from scoring.stats.levels import CONFIDENCE_LEVEL
-from survey.results.captions import METRIC_LABELS
+from survey.results.captions import METRIC_LABELS, metric_labels
 from survey.results.model_comparison import VERDICT_WORDS, ModelComparison
 from survey.results.report import style
 from survey.results.report.blocks import Cell, FigureBlock, TableBlock, worded
 
-METHOD = (
-    f"Intervals are {CONFIDENCE_LEVEL}. On these frames, only the readers are a sample (a widened t interval). On "
-    "new cases, the cases are too (a Bayesian bootstrap with one added worst case, in which a model leaves "
-    f"{MODEL_FALSE_POINTS} false points a frame), so few cases give a wide interval even where every answer was right."
-)
 SHOWN = ("sens", "spec")
 INK = "#0b3d6b"
-BARS = ((True, "On these frames", 11, "#7fa9cf"), (False, "On new cases", 1.2, INK))
+BARS = ((True, "On these {}s", 11, "#7fa9cf"), (False, "On new cases", 1.2, INK))
+
+
+def method(frames: FrameSet) -> str:
+    """How the intervals are made, for a table's note."""
+    return (
+        f"Intervals are {CONFIDENCE_LEVEL}. On these {frames.noun}s, only the readers are a sample (a widened t "
+        "interval). On new cases, the cases are too (a Bayesian bootstrap with one added worst case, in which a model "
+        f"leaves {worst_model_case(frames)}), so few cases give a wide interval even where every answer was right."
+    )
+
+
+METHOD = method(FrameSet.build([]))
 
 
 def methods_sentence(frames: FrameSet) -> str:
     """How the intervals are made, for a manuscript."""
     on_set = (
-        f"{CONFIDENCE_LEVEL} intervals on these frames treat the readers as a sample (Student's t, with one added "
-        "extreme reader)."
+        f"{CONFIDENCE_LEVEL} intervals on these {frames.noun}s treat the readers as a sample (Student's t, "
+        "with one added extreme reader)."
     )
     if not frames.cases_known:
-        return f"{on_set} {NO_CASES}"
+        return f"{on_set} {no_cases(frames)}"
     return (
         f"{on_set} Those on new cases treat the cases as a sample too, by a Bayesian bootstrap over cases "
         f"({DRAWS:,} draws) under an imprecise Dirichlet process prior, which adds one worst case. In "
-        f"it, a model finds nothing and leaves {MODEL_FALSE_POINTS} false points on each frame."
+        f"it, a model finds nothing and leaves {worst_model_case(frames)}."
     )
 
 
@@ -46,16 +53,16 @@ def worded_bounds(bounds: Bounds | None, decimals: int = 1) -> str:
     return f"{worded(bounds[0], decimals)} to {worded(bounds[1], decimals)}" if bounds else "no interval"
 
 
-def interval_cell(one: Interval, decimals: int = 1) -> Cell:
+def interval_cell(one: Interval, decimals: int = 1, noun: str = "frame") -> Cell:
     below = "" if one.estimate is None else "no interval"
     on_new_cases = f"new cases: {worded_bounds(one.bounds(), decimals)}"
     if one.set_low is not None:
-        below = f"these frames: {worded_bounds(one.bounds(on_set=True), decimals)}\n{on_new_cases}"
+        below = f"these {noun}s: {worded_bounds(one.bounds(on_set=True), decimals)}\n{on_new_cases}"
     elif one.low is not None:
         below = on_new_cases
     more = {
-        "low on these frames": one.set_low,
-        "high on these frames": one.set_high,
+        f"low on these {noun}s": one.set_low,
+        f"high on these {noun}s": one.set_high,
         "low on new cases": one.low,
         "high on new cases": one.high,
     }
@@ -63,30 +70,37 @@ def interval_cell(one: Interval, decimals: int = 1) -> Cell:
 
 
 def interval_table(
-    key: str, title: str, columns: dict[str, dict[str, Interval]], metrics: Sequence[str] = METRICS
+    key: str, title: str, frames: FrameSet, columns: dict[str, dict[str, Interval]]
 ) -> TableBlock:
+    metrics, labels = point_metrics(frames), metric_labels(frames.noun)
     rows = [
-        [METRIC_LABELS[name].name, *(interval_cell(own[name]) for own in columns.values())]
+        [
+            labels[name].name,
+            *(
+                interval_cell(own[name], 2 if name == ALARM_RATE else 1, frames.noun)
+                for own in columns.values()
+            ),
+        ]
         for name in metrics
         if columns
     ]
     whys = dict.fromkeys(own[name].why for own in columns.values() for name in metrics if own[name].why)
-    note = " ".join([METHOD, *(["Where there is none:", *whys] if whys else [])])
+    note = " ".join([method(frames), *(["Where there is none:", *whys] if whys else [])])
     return TableBlock(key, title, ("Metric", *columns), rows, note)
 
 
-def group_table(frames: FrameSet, groups: dict[str, Panel], metrics: Sequence[str] = METRICS) -> TableBlock:
+def group_table(frames: FrameSet, groups: dict[str, Panel]) -> TableBlock:
     columns = {
-        f"{name} (n = {len(panel.tp)})": group_intervals(frames, panel, metrics)
+        f"{name} (n = {len(panel.tp)})": group_intervals(frames, panel)
         for name, panel in groups.items()
         if len(panel.tp)
     }
     return interval_table(
-        "Group intervals", f"Group means with {CONFIDENCE_LEVEL} intervals", columns, metrics
+        "Group intervals", f"Group means with {CONFIDENCE_LEVEL} intervals", frames, columns
     )
 
 
-def verdict_table(comparisons: Sequence[ModelComparison]) -> TableBlock:
+def verdict_table(comparisons: Sequence[ModelComparison], noun: str) -> TableBlock:
     def row(one: ModelComparison) -> list[object]:
         ranks = [
             Cell(one.verdict.percentiles[name], worded(one.verdict.percentiles[name], 0)) for name in SHOWN
@@ -95,22 +109,20 @@ def verdict_table(comparisons: Sequence[ModelComparison]) -> TableBlock:
         return [one.name, *(Cell(word, strong=True) for word in words), one.sentence, *ranks]
 
     ranks = ("Percentile, sensitivity", "Percentile, specificity")
-    header = ("Model", "On these frames", "On new cases", "In words", *ranks)
+    header = ("Model", f"On these {noun}s", "On new cases", "In words", *ranks)
     note = "A percentile is the share of the reference group's readers that the model beats, counting ties as half."
     return TableBlock(
         "Verdicts", "Verdicts", header, [row(one) for one in comparisons], note, 4, "No model has been added."
     )
 
 
-def difference_table(
-    comparisons: Sequence[ModelComparison], group: str, metrics: Sequence[str] = METRICS
-) -> TableBlock:
+def difference_table(frames: FrameSet, comparisons: Sequence[ModelComparison], group: str) -> TableBlock:
     columns = {one.name: one.verdict.differences for one in comparisons}
-    return interval_table("Model differences", f"Model minus the mean of {group}", columns, metrics)
+    return interval_table("Model differences", f"Model minus the mean of {group}", frames, columns)
 
 
 def forest(comparisons: Sequence[ModelComparison], group: str) -> FigureBlock:
-    margin = comparisons[0].verdict.margin
+    margin, noun = comparisons[0].verdict.margin, comparisons[0].verdict.frames.noun
     note = (
         f"Differences from the mean of {group}, with {CONFIDENCE_LEVEL} intervals. A model is non-inferior when both "
         f"its bars of a kind lie wholly to the right of the dashed margin at −{margin:g}, and inferior when one lies "
@@ -119,7 +131,7 @@ def forest(comparisons: Sequence[ModelComparison], group: str) -> FigureBlock:
     drawing = style.sheet(1.3 + 0.32 * len(comparisons))
     panels = drawing.subplots(1, 2, sharey=True)
     for axes, name in zip(panels, SHOWN, strict=True):
-        _draw_differences(axes, [one.verdict.differences[name] for one in comparisons], margin)
+        _draw_differences(axes, [one.verdict.differences[name] for one in comparisons], margin, noun)
         axes.set(title=METRIC_LABELS[name].name, xlabel="Model minus readers (percentage points)")
         axes.set_yticks(range(len(comparisons)), [style.short(one.name) for one in comparisons])
     bars = {bar.get_label(): bar for axes in panels for bar in axes.get_legend_handles_labels()[0]}
@@ -130,13 +142,18 @@ def forest(comparisons: Sequence[ModelComparison], group: str) -> FigureBlock:
     return FigureBlock("figure-8-forest", "Forest plot", drawing, note)
 
 
-def _draw_differences(axes: Axes, intervals: Sequence[Interval], margin: float) -> None:
+def _draw_differences(axes: Axes, intervals: Sequence[Interval], margin: float, noun: str) -> None:
     values = [0, -margin]
     for row, one in enumerate(intervals):
         for on_set, label, width, colour in BARS:
             if bounds := one.bounds(on_set):
                 axes.plot(
-                    bounds, [row, row], label=label, linewidth=width, color=colour, solid_capstyle="butt"
+                    bounds,
+                    [row, row],
+                    label=label.format(noun),
+                    linewidth=width,
+                    color=colour,
+                    solid_capstyle="butt",
                 )
                 values += bounds
         if one.estimate is not None:
@@ -175,9 +192,8 @@ def _froc(frames: FrameSet, groups: dict[str, Panel], comparisons: Sequence[Mode
         }
         axes.plot(*xy, "*XPh"[index % 4], label=style.short(one.name), zorder=5, **look)
         widest = max(widest, xy[0])
-    axes.set(
-        xlabel="False positives per frame", ylabel="Sensitivity (%)", xlim=(0, 1.5 * widest), ylim=(0, 102)
-    )
+    rate = METRIC_LABELS[ALARM_RATE].name if frames.timings else "False positives per frame"
+    axes.set(xlabel=rate, ylabel="Sensitivity (%)", xlim=(0, 1.5 * widest), ylim=(0, 102))
     drawing.legend(loc="outside right center")
     return drawing
 
@@ -190,6 +206,8 @@ def froc_figure(
         "which alone decides the verdicts; for soft maps and scored boxes, its line runs through other thresholds. "
         "The line can double back, where a map's regions split or merge."
     )
+    if frames.timings:
+        note += " At most one false alarm is counted each second, so the rate levels off near 60 a minute."
     drawing = _froc(frames, groups, comparisons) if frames.lesions.any() else None
     return FigureBlock(
         "figure-9-froc", "FROC", drawing, note, "Without lesions there is no sensitivity to draw."
