@@ -23,16 +23,16 @@ EARLY_MS = 100
 def check_frame(schedule: Schedule, data: Data) -> None:
     """For a frame that is finished or not."""
     if data["position"] > len(schedule.slots):
-        raise ValidationError({"position": "The study has no such frame."})
+        raise ValidationError({"position": "The study has no such position."})
     slot = schedule.slot(data["position"])
     condition, events = slot.part.condition, data["events"]
     _check_events(slot, events)
     times = [*(event["t"] for event in events), data["visible_ms"]]
     if times != sorted(times):
-        raise ValidationError({"events": "Clicks must be in order, while the frame is visible."})
+        raise ValidationError({"events": "Clicks must be in order, and within the visible time."})
     limit_ms = (slot.seconds or condition.seconds) * 1000
     if data["visible_ms"] > limit_ms + OVERRUN_MS:
-        raise ValidationError({"visible_ms": "The frame was visible past the time limit."})
+        raise ValidationError({"visible_ms": "It was visible past the time limit."})
     ending = data.get("asking", data)
     if ending.get("ended") == "timeout" and data["visible_ms"] < limit_ms - EARLY_MS:
         raise ValidationError({"ended": "The time had not run out."})
@@ -41,7 +41,7 @@ def check_frame(schedule: Schedule, data: Data) -> None:
             raise ValidationError({"ended": "A clip plays to its end."})
         _check_video_frames(slot, Timing(slot.length, slot.seconds), data)
     if "prompts" in data and not condition.prompts:
-        raise ValidationError({"prompts": "This frame has no prompts."})
+        raise ValidationError({"prompts": "This trial has no prompts."})
     if answers := ending.get("answers"):
         given = Counter((answer["question"], answer.get("point")) for answer in answers)
         if given - Counter(_asked(condition, len(points_left(events, condition.max_points)), answers)):

@@ -1,22 +1,27 @@
 """What is drawn rather than supplied: calibration cards, and the practice frame or clip."""
 
 import io
-import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from cachetools import cached
 from PIL import Image, ImageDraw
 
 from scoring.files.images.opening import display_jpeg
 from scoring.rules.calibration import CARDS
+from survey.site import pool
 from survey.studies.models import Stimulus
 from survey.studies.synthetic import draw_frame
-from survey.studies.synthetic_clips import FPS, SIZE, draw_clip
+from survey.studies.synthetic_clips import SIZE, draw_clip
 
 PRACTICE_SEED = 4
 PRACTICE_SECONDS = 6
+POLL_SECONDS = 0.1
+
+_drawer = ThreadPoolExecutor(1)
 
 
 class PracticeClip(NamedTuple):
@@ -46,25 +51,26 @@ def practice_jpeg() -> bytes:
     return display_jpeg(draw_frame(PRACTICE_SEED, lesions=1).image)
 
 
-@cached({}, condition=threading.Condition())
-def practice_clip() -> PracticeClip:
-    """One thread makes it while the others wait. Every web process makes the same bytes."""
-    import av  # Here, since a study of frames never needs it.
+@cache
+def _draw_clip() -> PracticeClip:
+    drawn = draw_clip(PRACTICE_SEED, True, PRACTICE_SECONDS)
+    with TemporaryDirectory(prefix="polypspot-") as folder:
+        drawn.write(file := Path(folder, "practice.mp4"))
+        mp4 = file.read_bytes()
+    clip = Stimulus(width=SIZE[0], height=SIZE[1], video_bytes=len(mp4), **asdict(drawn.timing))
+    return PracticeClip(clip, mp4)
 
-    drawn, buffer = draw_clip(PRACTICE_SEED, True, PRACTICE_SECONDS), io.BytesIO()
-    with av.open(buffer, "w", "mp4") as file:
-        # With B-frames, WebKit reports each video frame's time too late.
-        options = {
-            "preset": "superfast",
-            "crf": "22",
-            "bf": "0",
-            "x264-params": "threads=1:cpu-independent=1",
-        }
-        stream = file.add_stream("libx264", FPS, options, width=SIZE[0], height=SIZE[1], pix_fmt="yuv420p")
-        for picture in drawn.pictures():
-            file.mux(stream.encode(av.VideoFrame.from_image(picture)))
-        file.mux(stream.encode())
-    mp4 = buffer.getvalue()
-    return PracticeClip(
-        Stimulus(width=SIZE[0], height=SIZE[1], video_bytes=len(mp4), **asdict(drawn.timing)), mp4
-    )
+
+def begin_practice_clip() -> Future[PracticeClip]:
+    """It takes about a second, so it is drawn while the first reader is on the welcome screen."""
+    return _drawer.submit(_draw_clip)
+
+
+def practice_clip() -> PracticeClip:
+    """Call it outside any transaction. A request that waits for it holds up no other."""
+    if _draw_clip.cache_info().currsize:
+        return _draw_clip()
+    drawing = begin_practice_clip()
+    while not drawing.done():
+        pool.sleep(POLL_SECONDS)
+    return drawing.result()

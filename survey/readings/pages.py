@@ -13,10 +13,11 @@ from django.views.decorators.csrf import csrf_exempt
 from scoring.rules.calibration import DEVICES
 from survey.readings import withdrawal
 from survey.readings.answers import MAX_TEXT
+from survey.readings.drawn_images import begin_practice_clip
 from survey.readings.lookahead import lookahead
 from survey.readings.models import Invitation, Reading
 from survey.readings.open_links import at_cap
-from survey.readings.progress import storage_key, usual_aspect
+from survey.readings.progress import practice_frames, storage_key, usual_aspect
 from survey.readings.timeline import calibration_timeline, progress_with_timeline
 from survey.readings.tokens import find_channel
 from survey.studies.designs import ARMS
@@ -100,6 +101,8 @@ def _page_html(
     task, calibration_only = study.condition, "timeline" in config
     has_clips = study.has_clips and not calibration_only
     is_extended = has_clips or not (calibration_only or task.is_the_papers)
+    if has_clips and not practice_frames(study.id):
+        begin_practice_clip()
     bundle = "clips" if has_clips else "designs"
     clip_seconds = list(filter(None, study.stimuli.values_list("seconds", flat=True) if has_clips else []))
     return render_page(

@@ -32,7 +32,7 @@ def quota_obstacle(grouping: Question) -> str:
         return ""
     return (
         f'A quota turns readers away before they start, so it needs "{grouping.name}" to be asked before '
-        "the frames."
+        f"the {grouping.study.noun}s."
     )
 
 

@@ -72,7 +72,7 @@ def record_trial(schedule: Schedule, data: Data) -> int:
             return state.stored
         if first:
             refusal = Refused(
-                "answered", "This frame has another answer already. This one is kept beside it."
+                "answered", "This trial has another answer already. This one is kept beside it."
             )
         elif state.released and position <= state.open:
             refusal = Refused("answered", "The study has ended. This answer is kept, and is not scored.")
