@@ -103,9 +103,9 @@ class Client:
         self.idle: list[Connection] = []
         self.turns = asyncio.Semaphore(MOST_CONNECTIONS)
 
-    async def request(self, path: str, body: Any = None) -> Reply:
+    async def request(self, path: str, body: Any = None, headers: str = "") -> Reply:
         """A GET, or with a body a POST of JSON. A failure raises OSError, of which TimeoutError is one."""
-        head = f"{path} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\n{HEADERS}"
+        head = f"{path} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\n{HEADERS}{headers}"
         if body is None:
             request = f"GET {head}\r\n"
         else:

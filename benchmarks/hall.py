@@ -55,15 +55,15 @@ class Reader:
         self.tally.errors.append(f"{kind}: {reason}")
         return Failed()
 
-    async def ask(self, kind: str, path: str, body: Any = None) -> Reply:
+    async def ask(self, kind: str, path: str, body: Any = None, headers: str = "") -> Reply:
         began = time.perf_counter()
         try:
-            reply = await self.client.request(path, body)
+            reply = await self.client.request(path, body, headers)
         except OSError as error:
             raise self.fail(kind, type(error).__name__) from error
         finally:
             self.tally.seconds[kind].append(time.perf_counter() - began)
-        if reply.status != 200:
+        if reply.status not in (200, 206):
             raise self.fail(kind, reply.status)
         return reply
 
@@ -92,8 +92,9 @@ class Reader:
     async def calibrate(self) -> None:
         await self.post("calibration", calibration_body(self.device, (3, 0), key=self.key))
 
-    async def answer(self) -> None:
-        await self.post("trial", random_trial(self.stored + 1, self.device) | {"sitting": self.key})
+    async def answer(self, trial: dict[str, Any] | None = None) -> None:
+        trial = trial or random_trial(self.stored + 1, self.device)
+        await self.post("trial", trial | {"sitting": self.key})
         self.stored += 1
         self.tally.acknowledged += 1
         self.has_answered.set()
@@ -138,7 +139,9 @@ class Reader:
             fetching.cancel()
 
 
-async def fill_hall(port: int, link: str, readers: int, arriving: float, together: float) -> Tally:
+async def fill_hall(
+    port: int, link: str, readers: int, arriving: float, together: float, kind: type[Reader] = Reader
+) -> Tally:
     """Readers arrive evenly over `arriving` seconds, and all go on for `together` more."""
     tally, until = Tally(), time.monotonic() + arriving + together
 
@@ -146,7 +149,7 @@ async def fill_hall(port: int, link: str, readers: int, arriving: float, togethe
         await asyncio.sleep(arriving * index / readers)
         try:
             with closing(Client(port)) as client:
-                await Reader(link, client, tally).read(until)
+                await kind(link, client, tally).read(until)
         except* Failed:
             pass
 

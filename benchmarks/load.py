@@ -12,13 +12,14 @@ import resource
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from benchmarks.hall import fill_hall
+from benchmarks.hall import Tally, fill_hall
 from benchmarks.measure import require
 from benchmarks.studies import add_study, synthetic_source
 from benchmarks.worker_site import worker_usage
@@ -72,17 +73,24 @@ def watching_cores() -> Iterator[list[tuple[float, float]]]:
         thread.join()
 
 
-def hold(installation: Installation, readers: int, arriving: float) -> bool:
-    """Whether the installation holds this many."""
+def hold(
+    installation: Installation,
+    readers: int,
+    arriving: float,
+    fill: Callable[..., Coroutine[Any, Any, Tally]] = fill_hall,
+    together: float = TOGETHER_SECONDS,
+    judged: Sequence[str] = (),
+) -> bool:
+    """Whether the installation holds this many. The target is for the `judged` kinds of request, or for all."""
     link = installation.ask(
-        f"Study.objects.get().channels.create(name='Hall', cap={readers}).get_absolute_url()"
+        f"Study.objects.get().channels.create(name='Hall', cap={2 * readers}).get_absolute_url()"
     )
     before = int(installation.ask("Trial.objects.count()"))
     began, worker_before = time.monotonic(), worker_usage(installation)
     # A collection would stop every reader at once, and be counted as the server's delay.
     gc.disable()
     with watching_cores() as shares:
-        tally = asyncio.run(fill_hall(installation.port, link, readers, arriving, TOGETHER_SECONDS))
+        tally = asyncio.run(fill(installation.port, link, readers, arriving, together))
     gc.enable()
     worker = (worker_usage(installation).seconds - worker_before.seconds) / (time.monotonic() - began)
     stored = int(installation.ask("Trial.objects.count()")) - before
@@ -90,14 +98,15 @@ def hold(installation: Installation, readers: int, arriving: float) -> bool:
     busiest, own = max(shares)
     print(
         f"{readers} readers arriving in {arriving:g} s: {sum(map(len, tally.seconds.values()))} requests, "
-        f"{len(tally.errors)} errors {set(tally.errors) or ''}, {tally.waits} waits for a frame\n"
+        f"{len(tally.errors)} errors {set(tally.errors) or ''}, {tally.waits} waits for a download\n"
         f"  {tally.acknowledged} trials acknowledged, {stored} stored\n"
         f"  95th percentile, ms: {', '.join(f'{kind} {ms:.0f}' for kind, ms in p95.items())}\n"
         f"  Busiest 5 s, at normal priority: {busiest:.0%} of the cores, {own:.0%} for the readers themselves\n"
         f"  The worker took {worker:.0%} of one core",
         flush=True,
     )
-    return max(p95.values()) < TARGET_MS and not tally.errors and stored == tally.acknowledged
+    slowest = max(p95.get(kind, np.inf) for kind in judged or p95)
+    return slowest < TARGET_MS and not tally.errors and stored == tally.acknowledged
 
 
 def main() -> None:
