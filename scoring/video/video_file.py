@@ -80,7 +80,7 @@ class VideoFile:
         self.tick = float(self.stream.time_base or 0)
         self.rate = self.stream.guessed_rate or self.stream.average_rate or Fraction(25)
         self.stamps: list[float | None] = []
-        self._last_seconds = self._reached = 0.0
+        self.share_read = self._last_seconds = self._reached = 0.0
         self._decoder = self.stream.codec_context
         # With threads, an error in the last video frames is lost.
         self._decoder.thread_count = 1
@@ -124,7 +124,7 @@ class VideoFile:
 
     def check_length(self, most: int) -> None:
         """Now and then, refuse a file whose header did not say that it is too long."""
-        if not len(self.stamps) % 500:
+        if not len(self.stamps) % (4 * most):
             limits.check_timing(self.timing(), most, self.name)
 
     def timing(self) -> Timing:
@@ -161,6 +161,7 @@ class VideoFile:
         return digest.hexdigest()
 
     def _all_packets(self) -> Iterator[av.Packet]:
+        size = self.container.size or math.inf
         try:
             # The stated length may be that of the sound.
             for packet in iter(partial(self._next_packet, self.container.demux()), None):
@@ -169,6 +170,7 @@ class VideoFile:
                     self._reached = max(self._reached, end)
                 if packet.size and packet.stream_index == self.stream.index:
                     self._packets += 1
+                    self.share_read = max(self.share_read, (packet.pos or 0) / size)
                     yield packet
         except (av.FFmpegError, OSError):
             self.faults += 1

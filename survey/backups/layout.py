@@ -11,8 +11,10 @@ from django.db.models import Model
 
 FORMAT = 1
 MANIFEST, SECRET = "manifest.json", "secret"
-# Computed again after a restore, or meaningless on another machine.
+# Computed again after a restore, meaningless on another machine, or an original video that must stay erasable.
 LEFT_OUT = {
+    "cutting.cut",
+    "cutting.procedure",
     "results.result",
     "results.score",
     "feedback.feedback",

@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "survey.readings",
     "survey.ai",
     "survey.experts",
+    "survey.cutting",
     "survey.results",
     "survey.baselines",
     "survey.recruiting",
@@ -121,6 +122,8 @@ JOBS = {
     "blank": "survey.studies.blanking.blank_job",
     "frames": "survey.studies.importing.import_job",
     "outlines": "survey.studies.outline_uploads.import_job",
+    "preview": "survey.cutting.procedures.preview_job",
+    "cut": "survey.cutting.making.cut_job",
     "mail": "survey.recruiting.sending.mail_job",
     "feedback": "survey.feedback.computing.feedback_job",
     "publish": "survey.baselines.publishing.publish_job",
@@ -150,6 +153,7 @@ JOB_QUEUES = {
     "submissions": {"kinds": ["submission"], "concurrency": 1},
     # A network may run for hours.
     "networks": {"kinds": ["network"], "concurrency": 1},
+    "previews": {"kinds": ["preview"], "concurrency": 1},
     "uploads": {"kinds": [], "concurrency": 3, "niceness": 15},
 }
 

@@ -10,8 +10,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
+from survey.cutting import procedures
 from survey.results.freshness import current_scores
 from survey.staff.access import editor_view, owner_view, staff_view
+from survey.staff.cutting.views import begin_cutting
 from survey.studies import creating
 from survey.studies.copying import copy_study
 from survey.studies.deleting import delete_study
@@ -54,6 +56,8 @@ def new_study(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             title, files = form.cleaned_data["title"], posted_files(request)
+            if procedures.is_lone_video(files):
+                return begin_cutting(request, creating.create_draft(title, form.team(), request.user), files)
             study = creating.create_from_upload(title, form.team(), files, request.user)
             return redirect("staff:home", study.slug)
         except InputError as error:
@@ -64,7 +68,9 @@ def new_study(request: HttpRequest) -> HttpResponse:
 @editor_view
 @require_POST
 def upload_again(request: HttpRequest, study: Study) -> HttpResponse:
-    creating.upload_again(study, posted_files(request), request.user)
+    if procedures.is_lone_video(files := posted_files(request)):
+        return begin_cutting(request, study, files)
+    creating.upload_again(study, files, request.user)
     return redirect("staff:home", study.slug)
 
 

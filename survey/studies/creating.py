@@ -13,11 +13,17 @@ from survey.teams.models import Team
 from survey.teams.roles import own_team
 
 
+@transaction.atomic
+def create_draft(title: str, team: Team | None, user: Any, action: str = "Created the study") -> Study:
+    """Without a team, the user gets a new one."""
+    study = create_study(Study(slug=unused_slug(title), title=title, team=team or own_team(user)))
+    audit.record(study, user, action)
+    return study
+
+
 def create_from_upload(title: str, team: Team | None, files: Mapping[str, IO[bytes]], user: Any) -> Study:
-    """Make a draft and queue its frames. Without a team, the user gets a new one."""
-    with transaction.atomic():
-        study = create_study(Study(slug=unused_slug(title), title=title, team=team or own_team(user)))
-        audit.record(study, user, "Created the study and uploaded its frames")
+    """Make a draft and queue its frames."""
+    study = create_draft(title, team, user, "Created the study and uploaded its frames")
     uploads.receive(study, FRAMES_UPLOAD, files, ask=True)
     return study
 

@@ -71,9 +71,9 @@ def import_study(
     )
     with storing("frames") as store:
         # Reading takes long, and a transaction around it would keep readers' trials waiting.
-        frames = [_frame(study, frame, store) for frame in source]
+        frames = [new_frame(study, frame, store) for frame in source]
         with transaction.atomic():
-            _add_frames(create_study(study), frames)
+            add_frames(create_study(study), frames)
             if design == Design.TRAINING:
                 teaching.take_from_table(study, audit.COMMAND_LINE)
             study.conditions.update(rating=rating)
@@ -100,10 +100,10 @@ def _import_upload(upload: Upload, path: Path, progress: Progress) -> None:
     _require_no_frames(upload.study)  # Or its question would wait where no page shows it.
     with storing("frames") as store:
         source = read_stimuli(path, progress=progress, options=ReadOptions.of(upload.options))
-        frames = at_low_priority(lambda: [_frame(upload.study, one, store) for one in source])
+        frames = at_low_priority(lambda: [new_frame(upload.study, one, store) for one in source])
         with transaction.atomic():
             _require_no_frames(upload.study.lock())
-            _add_frames(upload.study, frames)
+            add_frames(upload.study, frames)
             uploads.finish(upload)
             # One that the worker gave up on still holds the frames, and no blank would reach them there.
             for other in upload.study.uploads.filter(kind=FRAMES_UPLOAD, finished=False, id__lt=upload.id):
@@ -117,9 +117,9 @@ def _require_no_frames(study: Study) -> None:
         raise InputError(f"The study has its {study.noun}s already.")
 
 
-def _add_frames(study: Study, frames: list[masks.NewFrame]) -> None:
+def add_frames(study: Study, frames: list[masks.NewFrame]) -> None:
     masks.save_frames(frames)
-    if any(frame.stimulus.is_clip for frame in frames):
+    if not study.has_clips and any(frame.stimulus.is_clip for frame in frames):
         clips.take_clips(study)
     if not all(frame.reference for frame in frames):
         study.came_bare = True
@@ -127,7 +127,7 @@ def _add_frames(study: Study, frames: list[masks.NewFrame]) -> None:
     study.results_changed()
 
 
-def _frame(study: Study, source: SourceFrame | SourceClip, store: Store) -> masks.NewFrame:
+def new_frame(study: Study, source: SourceFrame | SourceClip, store: Store) -> masks.NewFrame:
     if isinstance(source, SourceClip):
         return clips.new_clip(study, source, store)
     frame = Stimulus(

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from survey.api.models import issue_token
 from survey.baselines.publishing import publish
+from survey.cutting import procedures
 from survey.imports.qualtrics import drafts, files
 from survey.readings.inviting import invite
 from survey.results.computing import refresh
@@ -35,6 +36,7 @@ from tests.limits.fuzzing import (
 from tests.support import agreeing, bodies, protocol
 from tests.support.outlining import HttpExpert
 from tests.support.prompts import add_prompts
+from tests.support.recordings import record
 from tests.support.routes import all_routes
 from tests.support.studies import make_study
 from tests.survey.qualtrics import surveys
@@ -97,6 +99,9 @@ class World:
             study.outside_teams.create(name="Lab"),
         )
         expert = draft.experts.create(name="Expert")
+        with record(folder / "procedure.mp4", 10).open("rb") as file:
+            [procedure] = procedures.add(draft, {"procedure.mp4": file}, "test")
+        procedures.preview_job(procedure.id)
         agreeing.outline(draft, "polyp-one", first=[agreeing.BOX], second=[agreeing.SHIFTED])
         export = surveys.write(folder / "export.csv", surveys.table([surveys.ANA, surveys.BEN]))
         upload = drafts.create(study, {files.EXPORT: (export, export.name)})
@@ -120,6 +125,7 @@ class World:
             ],
             "member": [member.id],
             "upload": [upload.id],
+            "procedure": [procedure.id],
             "token": [
                 self.invited.token,
                 self.channel.token,

@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from scoring.ambiguity import Ambiguous, Choice, Preview
 from scoring.rules.lesions import find_lesions
 from survey.api.models import issue_token
+from survey.cutting import procedures
 from survey.jobs.models import Job
 from survey.results.computing import refresh
 from survey.studies import blanking, outlines, upload_questions
@@ -18,6 +19,7 @@ from survey.teams.models import Role, Team
 from tests.support import agreeing
 from tests.support.prompts import add_heat_map, add_prompts
 from tests.support.protocol import ApiReader, add_readers
+from tests.support.recordings import record
 from tests.support.studies import LEFT, make_study
 
 
@@ -58,6 +60,15 @@ def _furnish_training(folder, team):
     study.conditions.update(diagnosis_column="kind", diagnoses=offered)
 
 
+def _furnish_cutting(folder, team):
+    """A draft with a video that is ready to be cut, from which one cut has failed."""
+    study = create_study(Study(slug="cutting", title="Cutting", team=team))
+    with record(folder / "procedure.mp4", 10).open("rb") as file:
+        [procedure] = procedures.add(study, {"procedure.mp4": file}, "test")
+    procedures.preview_job(procedure.id)
+    procedure.cuts.create(name="failed", first=3, error="The video is damaged there.")
+
+
 def furnish(folder, word):
     """A team whose study has one of everything, with `word` in each name."""
     team = Team.objects.create(name=f"{word}-team")
@@ -75,6 +86,7 @@ def furnish(folder, word):
     study.model_runs.create(name=f"{word}-model", kind="points", points=[])
     study.outside_teams.create(name=f"{word}-outside_team")
     study.experts.create(name=f"{word}-expert")
+    study.procedures.create(number=1, file_name=f"{word}-video", case=f"{word}-case", error=word)
     for name in ("expert", "careless-expert"):
         outlines.add_expert_outline(
             study.frames[1], f"{word}-{name}", find_lesions(np.zeros((360, 640), bool)), "drawn"
@@ -121,6 +133,7 @@ def furnish_every_state(folder):
     add_prompts(aided)
     _furnish_outlines(folder, team)
     _furnish_training(folder, team)
+    _furnish_cutting(folder, team)
     create_study(Study(slug="empty", title="Empty", team=team))
     Job.objects.all().delete()
     Job.objects.create(kind=ANALYSE, subject=draft.id, failed=True, error="Out of memory")
