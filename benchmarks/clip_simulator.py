@@ -22,6 +22,7 @@ class Scenario:
 
     `mimics` is the share of clips that draw five times the alarms. The model marks something throughout, and finds
     nothing, on the share `stuck`. With AI, readers do better on most clips, and far worse on the share `harmed`.
+    On the share `lured`, a false prompt stays, and a reader marks it every 10 s or so.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Scenario:
     mimics: float = 0
     stuck: float = 0.03
     harmed: float = 0
+    lured: float = 0
     weibull: bool = False
 
 
@@ -60,13 +62,15 @@ class World:
         rate = s.alarms * busy * rng.gamma(3, 1 / 3, (READERS, 1))
         harmed = rng.random(CASES) < s.harmed
         effect = np.where(harmed, 1.5, -0.3 * bool(s.harmed)) + rng.normal(0, 0.15, (READERS, 1))
+        # The cases are in no order, so the first will do.
+        lured = np.arange(CASES) < s.lured * CASES
         stuck = rng.random((1, CASES)) < s.stuck
         times, alarms = self._read(
             rng.normal(-0.5, s.spread, (1, CASES, 1)), s.alarms * rng.permutation(busy)[None]
         )
         self.sides = [
             self._read(hard + skill, rate),
-            self._read(hard + skill + effect[..., None], rate * np.exp(effect)),
+            self._read(hard + skill + effect[..., None], rate * np.exp(effect) + 6 * lured),
             (np.where(stuck[..., None], np.nan, times), np.where(stuck, self.length, alarms).astype(int)),
         ]
 

@@ -45,6 +45,7 @@ class CaseCounts:
         self.cases = cases = Cases.of(frames)
         self.readers = tp.shape[-2]
         found, wrong = by_case(frames, tp), by_case(frames, fp)
+        self.false = wrong
         passed = by_case(frames, (frames.lesions == 0) & (fp == 0))
         each = (found, passed, wrong, cases.lesions - found, cases.clear, found > 0, cases.lesions > 0)
         self._parts = np.broadcast_arrays(*each)

@@ -28,5 +28,6 @@ def count_jackknives(counts: CaseCounts, metrics: Iterable[str] = METRICS) -> di
         left_out, sizes = without.metric(metric)[:, sizes > 0], sizes[sizes > 0]
         if metric in COUNTS:
             left_out = left_out * sizes.sum() / np.where(len(sizes) > 1, sizes.sum() - sizes, np.nan)
-        found[metric] = Jackknife(counts.totals.metric(metric), left_out, sizes)
+        alarms = counts.false if metric == "fp" and cases.seconds is not None else None
+        found[metric] = Jackknife(counts.totals.metric(metric), left_out, sizes, alarms)
     return found

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from scoring.rules.metrics import ALARM_RATE, COUNTS, REACTION, group_means
 from scoring.stats.cases import Cases, Sizes, effective_number
 from scoring.stats.intervals import NEED_CLEAR_FRAMES, NEED_LESIONS, no_cases
 from scoring.stats.jackknife import Jackknife
-from scoring.stats.paired import FEWEST, ROUNDING, CaseSample, Contrast
+from scoring.stats.paired import FEWEST, ROUNDING, UNSEEN_EFFECT, CaseSample, Contrast
 
 AREAS = ("auc", "wafroc")
 # As shares of the scale. Whoever marks nothing still has half of an area, and of the balanced accuracy. False points
@@ -59,14 +59,22 @@ class PairedMetric:
 
     @property
     def cases(self) -> CaseSample:
-        counted = (one.counted.sum(0) for one in (self.a, self.b) if one.counted is not None)
-        sample = case_sample(self.frames, self.name, self.a.sizes, *counted)
-        if self.name not in UNLIMITED or not self.frames.timings:
-            return sample
-        # False alarms have no natural top. Theirs is the two conditions' means together, and one more a clip.
-        one_a_clip = len(self.frames.lesions) if self.name == "fp" else 60 / self.frames.seconds.mean()
-        top = float(one_a_clip + np.nansum(self.means(~np.isnan(self.change))))
-        return replace(sample, top=top, span=top)
+        counted = [one.counted.sum(0) for one in (self.a, self.b) if one.counted is not None]
+        if self.name in UNLIMITED and self.frames.timings:
+            return self._alarm_cases(np.sum(counted, 0))
+        return case_sample(self.frames, self.name, self.a.sizes, *counted)
+
+    def _alarm_cases(self, alarms: Sizes) -> CaseSample:
+        """False alarms gather in a few clips, and the cases are worth only as many as they are spread over.
+
+        They have no natural top, so it is twice their usual level and one more a clip. On a kind of clip that the
+        study missed, they may move by all of their usual level.
+        """
+        one_a_clip = len(self.frames.lesions) if self.name == "fp" else 60 / float(self.frames.seconds.mean())
+        usual = float(np.nansum(self.means(~np.isnan(self.change)))) / 2
+        effective = min(effective_number(own) for own in (self.a.sizes, alarms) if own.any())
+        span = one_a_clip + usual / UNSEEN_EFFECT
+        return CaseSample(len(alarms), effective, one_a_clip + 2 * usual, span, 1)
 
     def means(self, readers: Readers) -> list[float]:
         """Of a and of b."""

@@ -15,6 +15,7 @@ class Jackknife:
     Only the cases that bear on the metric have a column, and which those are depends on the truth alone.
     `sizes` says how much of the metric each holds, in lesions, frames or seconds. An undefined value is NaN.
     Where a reader's answers decide which frames count, as in an NPV, `counted` has those, as (readers, cases).
+    For false alarms, it has those.
     """
 
     values: NDArray[np.float64]

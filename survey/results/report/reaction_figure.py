@@ -1,10 +1,13 @@
 """The curves of the share of lesions found, against the time since they appeared."""
 
+import math
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from scoring.rules.clips.reactions import HORIZON_SECONDS
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from scoring.stats.reaction_times import Curve
 from survey.results.reaction_times import ReactionTimes
@@ -14,12 +17,12 @@ from survey.results.report.paired.words import condition_names
 from survey.results.study_analysis import StudyAnalysis
 
 Line = tuple[Curve, dict[str, Any]]
-CLAIMS = {True: "a  For new readers of these clips", False: "b  For new readers of new cases"}
 NOTE = (
-    "A curve ends at the sensitivity, since a miss is never found, and passes the dotted line at the median. "
-    f"Shading gives {CONFIDENCE_LEVEL} intervals at each time. Curves that overlap in it may still differ: see the "
-    "table of differences."
+    "A curve ends at the sensitivity, since a miss is never found, and passes the dotted line at the median. Below "
+    f"are its {CONFIDENCE_LEVEL} intervals at each time, where it has any: dark for new readers of these clips, and "
+    "light for new cases too."
 )
+ACROSS, LOG_TICKS = 4, (0, 2, 5, 10, 20, 50, 100)
 DASHES = ("--", "-.", ":")
 
 
@@ -33,8 +36,9 @@ def by_group(found: ReactionTimes) -> FigureBlock:
             (one.curve, {"color": colour, "linestyle": DASHES[index % 3], "label": style.short(name)})
         )
     title = f"Lesions found over time, by {found.analysis.factor.lower()}{' and model' * bool(found.models)}"
-    note = NOTE + " A model's curve on these clips is exact." * bool(found.models)
-    return FigureBlock("figure-reaction-times", title, _draw(lines), note)
+    return _block(
+        "figure-reaction-times", title, lines, " On these clips a model's is exact." * bool(found.models)
+    )
 
 
 def by_condition(study: StudyAnalysis) -> FigureBlock:
@@ -46,27 +50,53 @@ def by_condition(study: StudyAnalysis) -> FigureBlock:
     ):
         curve = Curve.of(one.analysis.facts.frame_set, one.analysis.reactions.seconds[rows], times)
         lines.append((curve, look | {"label": f"{name} (n = {len(rows)})"}))
-    note = f"Of the readers included in both conditions. {NOTE}"
-    return FigureBlock(
-        "figure-reaction-conditions", "Lesions found over time, by condition", _draw(lines), note
-    )
+    note = " These are the readers included in both conditions."
+    return _block("figure-reaction-conditions", "Lesions found over time, by condition", lines, note)
+
+
+def _block(key: str, title: str, lines: list[Line], note: str) -> FigureBlock:
+    if lines[0][0].times[-1] > 2 * HORIZON_SECONDS:
+        note += f" Past {HORIZON_SECONDS:g} s, time is on a log scale."
+    return FigureBlock(key, title, _draw(lines), NOTE + note)
 
 
 def _draw(lines: list[Line]) -> Figure:
-    on_cases = any(curve.shares[0].bounds() for curve, _ in lines)
-    claims = list(CLAIMS) if on_cases else [True]
-    figure = style.sheet(3.2)
-    panels = figure.subplots(1, len(claims), sharey=True, squeeze=False)[0]
-    for axes, on_set in zip(panels, claims, strict=True):
-        axes.axhline(50, color="#777", linewidth=0.6, linestyle=":")
-        for curve, look in lines:
-            shares = [one.estimate for one in curve.shares]
-            axes.step(curve.times, shares, where="post", linewidth=1.4, markevery=10, markersize=3.5, **look)
+    """Bands that overlap cannot be told apart, so each curve has a panel of its own for them."""
+    banded = [
+        (curve, look) for curve, look in lines if curve.shares[0].bounds(True) or curve.shares[0].bounds()
+    ]
+    across = min(max(len(banded), 2), ACROSS)
+    rows = math.ceil(len(banded) / across)
+    figure = style.sheet(2.7 + 1.5 * rows)
+    grid = figure.add_gridspec(1 + rows, across, height_ratios=[2, *[1] * rows])
+    together = figure.add_subplot(grid[0, :])
+    for curve, look in lines:
+        _curve(together, curve, look)
+    _scales(together, lines[0][0].times[-1])
+    together.set(xlabel="Seconds since the lesion appeared", ylabel="Lesions found (%)")
+    figure.legend(*together.get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    for index, (curve, look) in enumerate(banded):
+        axes = figure.add_subplot(grid[1 + index // across, index % across])
+        for on_set, alpha in ((False, 0.15), (True, 0.3)):
             if curve.shares[0].bounds(on_set):
                 low, high = np.array([one.bounds(on_set) for one in curve.shares]).T
-                axes.fill_between(curve.times, low, high, step="post", color=look["color"], alpha=0.13, lw=0)
-        axes.set(xlabel="Seconds since the lesion appeared", xlim=(0, lines[0][0].times[-1]), ylim=(0, 101))
-        axes.set_title(CLAIMS[on_set] if on_cases else "")
-    panels[0].set_ylabel("Lesions found (%)")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+                axes.fill_between(curve.times, low, high, step="post", color=look["color"], alpha=alpha, lw=0)
+        _curve(axes, curve, look | {"marker": ""})
+        _scales(axes, curve.times[-1])
+        axes.set_title(look["label"], size=7.5, weight="normal")
     return figure
+
+
+def _curve(axes: Axes, curve: Curve, look: dict[str, Any]) -> None:
+    shares = [one.estimate for one in curve.shares]
+    axes.step(curve.times, shares, where="post", linewidth=1.4, markevery=10, markersize=3.5, **look)
+
+
+def _scales(axes: Axes, end: float) -> None:
+    axes.axhline(50, color="#777", linewidth=0.6, linestyle=":")
+    if end > 2 * HORIZON_SECONDS:
+        # One late find must not squeeze the first seconds, which hold most of the curve.
+        axes.set_xscale("symlog", linthresh=HORIZON_SECONDS)
+        axes.set_xticks(LOG_TICKS, map(str, LOG_TICKS))
+        axes.axvline(HORIZON_SECONDS, color="#bbb", linewidth=0.6)
+    axes.set(xlim=(0, end), ylim=(0, 101), yticks=(0, 25, 50, 75, 100))

@@ -22,7 +22,7 @@ from survey.results.report.paired.words import (
     in_sentence,
     number,
 )
-from survey.results.report.significance import _cell as pair_cell
+from survey.results.report.significance import pair_cell
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
 

@@ -21,7 +21,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     return [_table(analysis, "experience", analysis.factor.lower()), _table(analysis, "device", "device")]
 
 
-def _cell(pair: GroupComparison, metric: int, decimals: int) -> Cell:
+def pair_cell(pair: GroupComparison, metric: int, decimals: int) -> Cell:
     p, adjusted = float(pair.p[metric]), float(pair.p_holm[metric])
     below = "" if np.isnan(p) else f"{worded_p(p)} ({worded_p(adjusted)})"
     more = {"p": p, "Holm-adjusted p": adjusted}
@@ -34,7 +34,7 @@ def _table(analysis: Analysis, factor: str, label: str) -> TableBlock:
     labels = metric_labels(analysis.facts.noun)
     header = ("Metric", *(f"{pair.a} minus {pair.b}" for pair in pairs))
     rows = [
-        (labels[name].name, *(_cell(pair, index, labels[name].decimals) for pair in pairs))
+        (labels[name].name, *(pair_cell(pair, index, labels[name].decimals) for pair in pairs))
         for index, name in enumerate(analysis.metrics_by_name)
         if pairs
     ]

@@ -1,5 +1,7 @@
 """The plot of each reader's change."""
 
+from string import ascii_lowercase
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
@@ -30,7 +32,7 @@ def block(comparison: Comparison) -> FigureBlock:
 
 
 def _changes(comparison: Comparison) -> Figure:
-    rows, groups, letters = len(comparison.primary), series(comparison.groups), iter("abcdefgh")
+    rows, groups, letters = len(comparison.primary), series(comparison.groups), iter(ascii_lowercase)
     figure = sheet(0.4 + 1.9 * rows)
     panels = figure.subplots(rows, 2, squeeze=False, width_ratios=(1, 2.2))
     for (pairs, ranked), name in zip(panels, comparison.primary, strict=True):

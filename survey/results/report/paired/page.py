@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scoring.rules.metrics import ALARM_RATE
 from scoring.stats.differences import FEW_CASES, STANDARD
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from scoring.stats.paired import MANY_CASES, MANY_EFFECTIVE
@@ -59,6 +60,8 @@ def sentences(whole: StudyAnalysis) -> Iterator[str]:
             "sizes) or showed no variance, the margin was widened: Student margins for readers and for cases were "
             "added in squares to a third, for a kind of case that the study may have missed."
         )
+        if ALARM_RATE in comparison.metrics:
+            yield "For false alarms, a case's size was its length or its share of the alarms, whichever was less even."
     yield f"Intervals and p-values for new readers of the study's own {comparison.noun}s are from the paired t-test."
     if comparison.order_effects:
         yield (
