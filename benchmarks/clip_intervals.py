@@ -5,8 +5,9 @@ test errs where there is none.
 """
 
 import sys
-import time
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 
 import numpy as np
 
@@ -24,8 +25,8 @@ from scoring.stats.reaction_times import Curve, mean_difference, mean_interval, 
 STUDIES = 200
 # The paired test is quick, and nearest its limit, so it gets this many times the studies.
 MORE_PAIRED = 4
-TIMES = np.array([0.5, 1, 1.5, 2, 3, 5, 120])
-# The paired test's allowance for false alarms was chosen on these. Nothing else was tuned.
+TIMES = np.array([0, 0.5, 1, 1.5, 2, 3, 5, 120])
+# The allowances for false alarms were chosen on these. Those for times are sensitivity's, as they were.
 SCENARIOS = (
     Scenario("6 lesions in 12 short clips", 12, 18),
     Scenario("the same, 5 readers", 12, 5),
@@ -35,12 +36,15 @@ SCENARIOS = (
     Scenario("long clips with mimics", 40, 40, long=True, mimics=0.05, spread=1, stuck=0.1, harmed=0.1),
     Scenario("100 long clips", 100, 20, long=True, lesions=2),
     Scenario("100 long clips, AI harms a tenth", 100, 20, long=True, mimics=0.05, harmed=0.1),
-)
-HELD_OUT = (
     Scenario("a false prompt lures on a tenth", 12, 30, lured=0.1, misses=0.5, stuck=0.2),
     Scenario("few long clips, far apart", 8, 8, long=True, spread=1.2, lured=0.2, lesions=3, weibull=True),
     Scenario("a rare lure", 36, 25, long=True, lured=0.05, alarms=0.7, spread=0.2),
     Scenario("many short clips and a lure", 70, 6, lured=0.1, alarms=5, misses=0.05, stuck=0.01),
+)
+HELD_OUT = (
+    Scenario("short clips with mimics", 16, 12, mimics=0.1, spread=0.9, lured=0.15, alarms=1, weibull=True),
+    Scenario("busy readers of long clips", 20, 30, long=True, alarms=6, spread=0.8, harmed=0.15, misses=0.4),
+    Scenario("a lure and a harm", 60, 10, long=True, lured=0.03, harmed=0.05, lesions=3, stuck=0.05),
 )
 
 
@@ -96,15 +100,13 @@ def main() -> None:
     print(
         f"Coverage in % on new cases / these clips, of {studies} studies ({MORE_PAIRED * studies} if paired)"
     )
-    for scenario in (*SCENARIOS, *HELD_OUT):
-        print(
-            f"{scenario.name}: {scenario.cases} cases, {scenario.readers} readers{' (held out)' * (scenario in HELD_OUT)}",
-            flush=True,
-        )
-        for name, (on_cases, on_set) in measure(scenario, studies).items():
-            print(f"  {name}: {on_cases:.1f} / {on_set:.1f}")
-            targets[f"{scenario.name}: {name}"] = min(on_cases, on_set) >= LEAST_COVERAGE
-    print(f"{time.process_time():.0f} s of processor time")
+    scenarios = (*SCENARIOS, *HELD_OUT)
+    with ProcessPoolExecutor(2) as pool:
+        for one, found in zip(scenarios, pool.map(measure, scenarios, repeat(studies)), strict=True):
+            print(f"{one.name}: {one.cases} cases, {one.readers} readers{' (held out)' * (one in HELD_OUT)}")
+            for name, (on_cases, on_set) in found.items():
+                print(f"  {name}: {on_cases:.1f} / {on_set:.1f}", flush=True)
+                targets[f"{one.name}: {name}"] = min(on_cases, on_set) >= LEAST_COVERAGE
     require(targets)
 
 

@@ -114,13 +114,18 @@ def require_cases(frames: FrameSet) -> None:
 
 def plan(frames: FrameSet, readers: Panel) -> Plan:
     """Estimate the variance components of a pilot's or a baseline's complete readings."""
+    if frames.timings:
+        raise InputError(
+            "No plan is made for a model on clips: its false alarms come in runs, which a pilot of readers cannot "
+            "foretell."
+        )
     require_cases(frames)
     if why := too_few_readers(len(readers.tp)):
         raise InputError(f"These readings are too few to plan from. {why}")
     pilot = case_counts(frames, readers)
     for name, kind, sizes in (
         ("sensitivity", "lesions", pilot.cases.lesions),
-        ("specificity", f"lesion-free {frames.noun}s", pilot.cases.clear),
+        ("specificity", "lesion-free frames", pilot.cases.clear),
     ):
         if (worth := effective_number(sizes)) < MIN_CASES:
             raise InputError(

@@ -20,6 +20,8 @@ from scoring.stats.levels import TAIL
 DRAWS, SEED = 10_000, 0
 # On each frame of a model's worst case. False points have no ceiling there, so one must be assumed.
 MODEL_FALSE_POINTS = 3
+# On their worst clip, readers raise this many times their usual rate of false alarms, and one more.
+UNSEEN_ALARMS = 3
 # The metrics that rise as a reading gets worse.
 ERRORS = ("fp", "fn", "fnr", "fpr")
 # One more miss and one more false alarm, laid out as a case of `CaseCounts.average`.
@@ -129,9 +131,8 @@ class Posterior:
 def added_cases(counts: CaseCounts, is_model: bool) -> tuple[Values, Values]:
     """The worst case and the best, each laid out as one case of `counts.average`.
 
-    In their worst case, readers leave one false point more on each frame than they usually do. Clips
-    differ in length, so there it is one more than usual or than in their worst case. A model raises all the
-    false alarms that the rule can count.
+    In their worst case, readers leave one false point more on each frame than they usually do. On clips, a
+    model raises all the false alarms that the rule can count.
     """
     cases = counts.cases
     lesions, clear, frames = map(typical_size, (cases.lesions, cases.clear, cases.frames))
@@ -143,7 +144,7 @@ def added_cases(counts: CaseCounts, is_model: bool) -> tuple[Values, Values]:
     elif is_model:
         false = np.maximum(exposure / ALARM_SECONDS, most)
     else:
-        false = np.maximum(exposure * usual, most) + frames
+        false = np.maximum(UNSEEN_ALARMS * exposure * usual, most) + frames
     none, with_lesion = np.zeros_like(false), min(lesions, 1)
     worst = (none, 0, false, lesions, clear, 0, with_lesion, exposure)
     best = (lesions, clear, none, 0, clear, with_lesion, with_lesion, exposure)

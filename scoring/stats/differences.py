@@ -11,6 +11,7 @@ from scoring.mrmc import MrmcAnalysis, Values, analyse
 from scoring.rules.clips.reactions import HORIZON_SECONDS
 from scoring.rules.frames import FrameSet
 from scoring.rules.metrics import ALARM_RATE, COUNTS, REACTION, group_means
+from scoring.stats.bootstrap import UNSEEN_ALARMS
 from scoring.stats.cases import Cases, Sizes, effective_number
 from scoring.stats.intervals import NEED_CLEAR_FRAMES, NEED_LESIONS, no_cases
 from scoring.stats.jackknife import Jackknife
@@ -67,14 +68,14 @@ class PairedMetric:
     def _alarm_cases(self, alarms: Sizes) -> CaseSample:
         """False alarms gather in a few clips, and the cases are worth only as many as they are spread over.
 
-        They have no natural top, so it is twice their usual level and one more a clip. On a kind of clip that the
-        study missed, they may move by all of their usual level.
+        They have no natural top, so it is twice their usual level and one more a clip. A kind of clip that the
+        study missed may be as bad as the readers' worst case of `bootstrap`.
         """
         one_a_clip = len(self.frames.lesions) if self.name == "fp" else 60 / float(self.frames.seconds.mean())
         usual = float(np.nansum(self.means(~np.isnan(self.change)))) / 2
         effective = min(effective_number(own) for own in (self.a.sizes, alarms) if own.any())
-        span = one_a_clip + usual / UNSEEN_EFFECT
-        return CaseSample(len(alarms), effective, one_a_clip + 2 * usual, span, 1)
+        span = (one_a_clip + (UNSEEN_ALARMS - 1) * usual) / UNSEEN_EFFECT
+        return CaseSample(len(alarms), effective, one_a_clip + 2 * usual, span, 1, is_skewed=True)
 
     def means(self, readers: Readers) -> list[float]:
         """Of a and of b."""

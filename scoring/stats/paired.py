@@ -37,6 +37,7 @@ class CaseSample:
 
     The metric runs from 0 to `top`. `span` is how far a case can move it, for each share of the set that it holds.
     A case in which every answer is wrong counts `weight` times as much as one in which every answer is right.
+    One that `is_skewed` can hide much of the metric in a rare case, however many there are.
     """
 
     count: float
@@ -44,10 +45,11 @@ class CaseSample:
     top: float
     span: float
     weight: float
+    is_skewed: bool = False
 
     @property
     def is_large(self) -> bool:
-        return are_many(self.count, self.effective)
+        return are_many(self.count, self.effective) and not self.is_skewed
 
 
 @dataclass(frozen=True)

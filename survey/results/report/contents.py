@@ -97,7 +97,9 @@ PAGES = {
     "calibration": Page("Calibration", lambda study: calibration.blocks(study.first), _has_points),
     "methods": Page("Methods", _methods, layer=Layer.STATISTICS),
     "gallery": Page("Heat maps", None, _has_points, Layer.STATISTICS),
-    "planning": Page("Planning", None, lambda uses: uses.points or uses.conditions, Layer.STATISTICS),
+    "planning": Page(
+        "Planning", None, lambda uses: uses.conditions or (uses.points and not uses.clips), Layer.STATISTICS
+    ),
     "downloads": Page("Downloads", None),
 }
 

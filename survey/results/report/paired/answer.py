@@ -8,7 +8,7 @@ from scoring.rules.metrics import REACTION
 from scoring.stats.differences import FEW_CASES
 from scoring.stats.intervals import NO_CASES
 from scoring.stats.levels import SIGNIFICANCE_LEVEL
-from scoring.stats.paired import FEWEST
+from scoring.stats.paired import FEWEST, are_many
 from survey.results.group_names import EVERYONE
 from survey.results.number_words import number_in_words
 from survey.results.paired.comparison import Comparison
@@ -110,7 +110,9 @@ def _caveats(comparison: Comparison) -> Iterator[str]:
     few = [
         f"{metric_name(name)} rests on {plural(int(cases.count), 'case')}"
         for name in comparison.primary
-        if own[name].test == FEW_CASES and not (cases := comparison.metrics[name].cases).is_large
+        if own[name].test == FEW_CASES
+        and (cases := comparison.metrics[name].cases)
+        and not are_many(cases.count, cases.effective)
     ]
     if few:
         yield f"Few cases can show only a large change on new cases: here {listed(few)}."

@@ -61,7 +61,7 @@ def sentences(whole: StudyAnalysis) -> Iterator[str]:
             "added in squares to a third, for a kind of case that the study may have missed."
         )
         if ALARM_RATE in comparison.metrics:
-            yield "For false alarms, a case's size was its length or its share of the alarms, whichever was less even."
+            yield "For false alarms, which gather in few clips, it was widened whatever the number of cases."
     yield f"Intervals and p-values for new readers of the study's own {comparison.noun}s are from the paired t-test."
     if comparison.order_effects:
         yield (
