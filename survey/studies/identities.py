@@ -53,7 +53,8 @@ def split(clip: Stimulus, lesion: int, video_frame: int, actor: object) -> Annot
     """From this video frame on, the lesion is a new one."""
     _require(clip, [lesion])
     truth, spans = read_outlined(clip), clip.lesions[lesion - 1]["spans"]
-    if not (first := spans[0][0]) < video_frame <= (last := spans[-1][1]):
+    first, last = spans[0][0], spans[-1][1]
+    if not first < video_frame <= last:
         raise InputError(
             f"Lesion {lesion} is visible from video frame {first} to {last}, so nothing is split at {video_frame}. "
             "Go to the video frame in which the other lesion first appears."

@@ -9,6 +9,7 @@ import { addEdit, canEdit, config, isPreviewed, preview, strokesAt } from "./dra
 
 // In CSS pixels. A trace's nearer points would only lengthen the draft.
 const TRACE_STEP = 3;
+const SLIP_STEPS = 4;
 
 export const player = new ClipPlayer();
 /** @type {{ lesion: number, tool: "outline" | "add" | "cut" | "move" }} */
@@ -78,6 +79,10 @@ export function trace(points) {
   const thinned = points.slice(0, 1);
   for (const point of points)
     if (distance(point, thinned[thinned.length - 1]) >= toFrameLength(TRACE_STEP)) thinned.push(point);
+  // A tap that slipped is still a corner, and a real trace takes the place of corners.
+  if (corners().length && thinned.length <= SLIP_STEPS)
+    return addCorner(points[0], toFrameLength(TRACE_STEP * SLIP_STEPS));
+  setCorners([]);
   outline(thinned);
 }
 

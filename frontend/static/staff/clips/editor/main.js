@@ -17,13 +17,14 @@ const REMEMBER_MS = 400;
 
 const { width, height } = player.settings;
 let hasLeft = false;
+let wasPlaying = false;
 let remembering = 0;
 
 const dropGesture = listenForGestures({
   mode: () => (canDraw() && chosen.tool !== "move" ? "trace" : "pan"),
   preview: (points) => showTrace([...corners(), ...points]),
-  trace: (points) => canDraw() && (corners().length ? addCorner(points[0], 0) : trace(points)),
-  tap: (point, reach) => canDraw() && addCorner(point, reach),
+  trace: (points) => canDraw() && trace(points),
+  tap: (point, reach) => canDraw() && !wasPlaying && addCorner(point, reach),
   ignoredFinger: () => changed({ notice: "While you use the pen, fingers do not draw." }),
 });
 
@@ -65,7 +66,14 @@ find("#onward").addEventListener("change", ({ target }) => {
   addEdit({ lesion, video_frame, onward: /** @type {HTMLInputElement} */ (target).value });
 });
 // Before the gestures see it, so that one press stops the clip and draws.
-find("#stage").addEventListener("pointerdown", () => player.pause(), true);
+find("#stage").addEventListener(
+  "pointerdown",
+  () => {
+    wasPlaying = !player.video.paused;
+    player.pause();
+  },
+  true,
+);
 
 onChange(show);
 onChange(() => {
