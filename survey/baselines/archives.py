@@ -13,7 +13,6 @@ from survey.ai.outside_teams import neutral_frames
 from survey.baselines import clip_archives
 from survey.baselines.mask_files import mask_png
 from survey.baselines.zips import Streamed, csv_bytes
-from survey.baselines.zips import zip_response as zip_response
 from survey.studies import blanking, masks
 from survey.studies.models import Annotation, Stimulus, Study
 

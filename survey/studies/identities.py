@@ -30,7 +30,8 @@ def group(clip: Stimulus, count: int, actor: object) -> Annotation:
     _require(clip, [1])
     truth = read_outlined(clip)
     regions = ClipRegions.of(truth.tracks)
-    if not 1 <= count <= (most := len(regions.stretches())):
+    most = len(regions.stretches())
+    if not 1 <= count <= most:
         raise InputError(f"The outlines of {clip} can make from 1 to {plural(most, 'lesion')}.")
     lesion = grouped(regions, truth.tracks.size, count)[regions.of_rectangle]
     return set_truth(

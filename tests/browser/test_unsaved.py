@@ -99,7 +99,10 @@ def test_every_form_keeps_its_edits_or_warns_and_none_outlives_signing_out(
         if warns := private.count():
             page.mouse.click(1, 1)
             file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"a"}
-            private.locator("[type=file]").first.set_input_files(file)
+            if private.locator("[type=file]").count():
+                private.locator("[type=file]").first.set_input_files(file)
+            else:
+                private.evaluate_all(EDIT_ALL)
         asked.clear()
         page.goto(site + address)
         assert ordinary.evaluate_all(SHOWN) == edited, address

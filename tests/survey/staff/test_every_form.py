@@ -57,6 +57,7 @@ def samples(folder):
         "cases": {"table": b"frame,case\nopen-frame-a,1\nopen-frame-b,2\n"},
         "frame_table": {"table": b"frame,kind\npolyp-one,b\n"},
         "mask": {"mask": mask},
+        "clip_lesions": {"video_frame": ["12"]},
         "question": {"kind": ["single"], "choices_en": ["A\r\nB\r\nMore than 1,000"], "choices_es": [""]},
         "new_question": {"kind": ["text"]},
         "models": {"threshold": ["0.4"], "input_size": [""]},
