@@ -60,7 +60,8 @@ def test_outlines_stay_on_their_video_frame_and_a_drawing_survives_until_it_is_s
     ):
         page.keyboard.press(key)
         at(page, video_frame)
-    assert len(seen := page.evaluate("seen")) > 4
+    seen = page.evaluate("seen")
+    assert len(seen) > 4
     for video_frame, picture, outline in seen:
         assert [picture, outline] == pytest.approx([20 + STEP * video_frame] * 2, abs=1.5)
 

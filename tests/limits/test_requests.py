@@ -34,6 +34,7 @@ from tests.limits.fuzzing import (
     texts,
 )
 from tests.support import agreeing, bodies, protocol
+from tests.support.clips import LOWER, UPPER, make_clip_study
 from tests.support.outlining import HttpExpert
 from tests.support.prompts import add_prompts
 from tests.support.recordings import record
@@ -142,6 +143,7 @@ class World:
         self.pages, self.offers = {}, {}
         for route in self.routes:
             self._visit(route)
+        self._add_clips(folder, team)
         rounds = [self.waiting.link + path for path in ("feedback/4", "feedback/4/frame", "calendar.ics")]
         for address in (self.aided.link + "prompts/2", *rounds):
             assert self.send("GET", address).status_code == 200, address
@@ -164,8 +166,19 @@ class World:
         Round.objects.filter(arm__study=training, number=3).update(wait_days=1)
         self.waiting = protocol.ApiReader(training, training.invitations.create(pilot=True)).begin().read()
 
-    def _visit(self, route):
-        for address in route.addresses(lambda name, _: self.parameters.get(name, [1])):
+    def _add_clips(self, folder, team):
+        """Only the clips' own pages, so that the other routes are not walked once more."""
+        study = make_clip_study(folder, {"linked": [UPPER, LOWER]}, opened=False)
+        study.team = team
+        study.save()
+        study.annotations.update(identities="linked")
+        own = {"slug": [study.slug], "frame": [study.frames[0].id]}
+        for route in self.routes:
+            if "<slug:slug>/clips/" in route.template or route.template.endswith("/frames/<int:frame>/"):
+                self._visit(route, own)
+
+    def _visit(self, route, parameters=None):
+        for address in route.addresses(lambda name, _: (parameters or self.parameters).get(name, [1])):
             if (page := self.send("GET", address)).status_code != 200:
                 continue
             self.pages.setdefault(route.template, address)

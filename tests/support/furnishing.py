@@ -17,6 +17,7 @@ from survey.studies.lifecycle import close_study
 from survey.studies.models import ANALYSE, Study
 from survey.teams.models import Role, Team
 from tests.support import agreeing
+from tests.support.clips import LOWER, UPPER, make_clip_study
 from tests.support.prompts import add_heat_map, add_prompts
 from tests.support.protocol import ApiReader, add_readers
 from tests.support.recordings import record
@@ -58,6 +59,13 @@ def _furnish_training(folder, team):
         frame.save()
     offered = [{"value": value, "label": {"en": value, "es": value}} for value in "ab"]
     study.conditions.update(diagnosis_column="kind", diagnoses=offered)
+
+
+def _furnish_clips(folder, team):
+    """A draft with a clip whose two lesions wait to be confirmed."""
+    study = make_clip_study(folder, {"linked": [UPPER, LOWER]}, slug="linked", opened=False)
+    Study.objects.filter(id=study.id).update(team=team)
+    study.annotations.update(identities="linked")
 
 
 def _furnish_cutting(folder, team):
@@ -133,6 +141,7 @@ def furnish_every_state(folder):
     add_prompts(aided)
     _furnish_outlines(folder, team)
     _furnish_training(folder, team)
+    _furnish_clips(folder, team)
     _furnish_cutting(folder, team)
     create_study(Study(slug="empty", title="Empty", team=team))
     Job.objects.all().delete()

@@ -8,21 +8,20 @@ import { addRow } from "./timeline.js";
 const RETRY_MS = 2000;
 
 export class ClipPlayer {
-  /** The video frame on screen. */
-  videoFrame = 0;
-  /** The one that a seek is on its way to, or else the same. */
-  wanted = 0;
-  /** The one that the video element is seeking. @type {number | null} */
-  sought = null;
-  /** @type {Layer[]} */
-  layers = [];
-  /** @type {((videoFrame: number) => void)[]} */
-  listeners = [];
-  showsLayers = true;
-  hasRetried = false;
-
   /** @param {Element | null} [root] */
   constructor(root = document.querySelector(".clip-player")) {
+    /** The video frame on screen. */
+    this.videoFrame = 0;
+    /** The one that a seek is on its way to, or else the same. */
+    this.wanted = 0;
+    /** The one that the video element is seeking. @type {number | null} */
+    this.sought = null;
+    /** @type {Layer[]} */
+    this.layers = [];
+    /** @type {((videoFrame: number) => void)[]} */
+    this.listeners = [];
+    this.showsLayers = true;
+    this.hasRetried = false;
     this.root = /** @type {HTMLElement} */ (root);
     /** @type {PlayerSettings} */
     this.settings = JSON.parse(this.find("script").textContent ?? "");
