@@ -19,8 +19,8 @@ from tests.support.clips import write_video
 
 FPS = 25
 FORMATS = {"grey PNG": ("L", "png"), "colour PNG": ("RGB", "png"), "colour JPEG": ("RGB", "jpg")}
-# Then the 100,000 files that a source may have take under half of 1 GB.
-MOST_KILOBYTES_A_MASK = 5
+# Then the 250,000 files that a source may have take under 1 GB.
+MOST_KILOBYTES_A_MASK = 3.5
 
 
 def draw_masks(folder: Path, length: int, mode: str, suffix: str) -> None:

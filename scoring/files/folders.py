@@ -60,6 +60,7 @@ def open_folder(path: Path, name: str | None = None) -> Iterator[Path]:
         except OSError as error:
             reason = error.strerror or "damaged data"
             raise InputError(f"{name} cannot be unpacked ({reason}). Give the folder instead.") from error
+        del archive  # Its index may be a hundred megabytes.
         yield Path(temporary)
 
 
@@ -96,6 +97,9 @@ def _is_clutter(part: str) -> bool:
 
 
 def _unpack(archive: zipfile.ZipFile, folder: Path, name: str) -> None:
+    # macOS adds an entry of its own for each file.
+    if sum(not (one.endswith("/") or one.startswith("__MACOSX/")) for one in archive.namelist()) > MAX_FILES:
+        raise too_many_files(name)
     entries: dict[Path, zipfile.ZipInfo] = {}
     for entry in archive.infolist():
         written = _entry_name(entry)
@@ -110,8 +114,6 @@ def _unpack(archive: zipfile.ZipFile, folder: Path, name: str) -> None:
             raise InputError(f"{name} has a password. Unpack it, and give the folder or a zip without one.")
         if entries.setdefault(folder.joinpath(*inside.parts), entry) is not entry:
             raise InputError(f'{name} holds "{written}" twice. Zip the folder again.')
-        if len(entries) > MAX_FILES:
-            raise too_many_files(name)
     # zipfile never gives more bytes than an entry declares, so the sum can be trusted.
     size = sum(entry.file_size for entry in entries.values())
     if size > MAX_UNPACKED_BYTES:

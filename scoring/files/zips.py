@@ -6,8 +6,9 @@ from typing import IO, Any
 
 from scoring.errors import InputError
 
-MAX_FILES = 100_000
-MAX_INDEX_BYTES = 400 * MAX_FILES
+# Clips have a mask for each video frame, and reading them takes about 2.5 kB each.
+MAX_FILES = 250_000
+MAX_INDEX_BYTES = 160 * MAX_FILES
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError)
 
 
