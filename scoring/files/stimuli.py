@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 from statistics import median
 
 from scoring.ambiguity import Ambiguous, Choice
-from scoring.files.clips.layout import is_video, sort_clip_files
+from scoring.files.clips.layout import folder_roles, is_video, sort_clip_files
 from scoring.files.clips.numbering import numbers_in
 from scoring.files.clips.source_clip import SourceClip
 from scoring.files.details import tables_called
@@ -63,16 +63,17 @@ def has_clips(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> bool:
     of_frames, images = tables_called("frames", files), list(filter(is_image, files))
     if tables_called("clips", files) and not of_frames:
         return True
-    if any(map(is_video, files)) and _are_no_stills(images):
+    if (videos := list(filter(is_video, files))) and _are_no_stills(videos, images):
         return True
     if not of_frames:
         _ask_about_sequences(images, options)
     return False
 
 
-def _are_no_stills(images: Sequence[PurePath]) -> bool:
+def _are_no_stills(videos: Sequence[PurePath], images: Sequence[PurePath]) -> bool:
     """Whether they are the masks of videos, with at most a few other pictures."""
-    of_masks = {folder for folder in {file.parent for file in images} if holds_masks(folder.parts[-2:])}
+    roles = folder_roles(videos, images)
+    of_masks = {folder for folder, own in roles.items() if holds_masks(own)}
     masks = sum(file.parent in of_masks for file in images)
     return 10 * (len(images) - masks) <= masks
 
@@ -92,7 +93,7 @@ def _ask_about_sequences(images: Sequence[PurePath], options: ReadOptions) -> No
     rates = [
         Choice(
             f"Clips of {fps} frames a second",
-            f"A folder plays for about {median(sizes) / fps:.2g} s.",
+            f"A folder plays for about {median(sizes) / fps:.3g} s.",
             {"fps": fps},
         )
         for fps in RATES

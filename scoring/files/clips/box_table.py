@@ -45,7 +45,7 @@ def read_box_table(
     """`sizes` and `timings` lack the clips that cannot be read, whose rows are passed over."""
     table, found = read_table(path, ["clip", "video_frame", *CORNERS], name), BoxTable()
     ids = next((column for column in ID_COLUMNS if column in table.positions), "lesion")
-    boxes, problems = [], {}
+    boxes, problems = [], dict[str, str]()
     for row in table.rows:
         try:
             found.by_clip.setdefault(clip := _clip(row, names), {})

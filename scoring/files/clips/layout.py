@@ -51,13 +51,13 @@ def sort_clip_files(files: Sequence[PurePath], name: str, instances: bool = Fals
     """`files` are relative to the folder of the source `name`."""
     found = ClipLayout(others=[file for file in files if not (is_image(file) or is_video(file))])
     videos, images = list(filter(is_video, files)), list(filter(is_image, files))
-    roles = _roles(videos, images)
+    roles = folder_roles(videos, images)
     if experts := [file for file in images if expert_of(roles[file.parent]) is not None]:
         found.problems.append(f'Clips take one truth, in "masks", and none by experts: {some_of(experts)}.')
         images = sorted(set(images) - set(experts))
     kept, found.notes = leave_out_extras({file: roles[file.parent] for file in images}, instances)
     of_masks = {folder for folder, own in roles.items() if holds_masks(own)}
-    pictures = defaultdict(list)
+    pictures: dict[PurePath, list[PurePath]] = defaultdict(list)
     for file in kept:
         is_mask = file.parent in of_masks or MASK_SUFFIX.search(file.stem)
         (found.masks if is_mask else pictures[file.parent]).append(file)
@@ -73,7 +73,7 @@ def sort_clip_files(files: Sequence[PurePath], name: str, instances: bool = Fals
     return found
 
 
-def _roles(videos: Sequence[PurePath], images: Sequence[PurePath]) -> dict[PurePath, Place]:
+def folder_roles(videos: Sequence[PurePath], images: Sequence[PurePath]) -> dict[PurePath, Place]:
     """For each folder, the names on its path that may say what it holds. A clip's own name says nothing."""
     folders = {file.parent for file in (*videos, *images)}
     own = {fold(file.stem) for file in videos} | {fold(one.name) for one in folders if is_named_clip(one)}

@@ -68,7 +68,7 @@ def misreading_doubt(found: Misreading, whole: Coordinates, subject: Subject) ->
         hits = int(found.hits_as_given.sum()), int(found.hits.sum())
         details = [f"{count:,} of {judged:,} on a lesion." for count in hits]
         finding.append(
-            f"On frames with a lesion, {hits[0]:,} of {judged:,} {noun} lie on one as given, "
+            f"Where a lesion is in view, {hits[0]:,} of {judged:,} {noun} lie on one as given, "
             f"and {hits[1]:,} of {judged:,} when read that way."
         )
     if convention.estimated and convention.value[0] != convention.value[1]:

@@ -12,6 +12,7 @@ from survey.site.progress import showing_progress
 from survey.site.text import reworded
 from survey.standalone.arguments import (
     add_as_given_argument,
+    add_clip_arguments,
     add_mask_arguments,
     add_truth_argument,
 )
@@ -49,8 +50,7 @@ class Command(PlainCommand):
             default="",
             help="ask for a diagnosis, whose truth is this column of frames.csv or clips.csv",
         )
-        parser.add_argument("--fps", type=float, help="read folders of numbered frames as clips of this rate")
-        parser.add_argument("--stills", action="store_true", help="read them as still frames")
+        add_clip_arguments(parser)
         add_mask_arguments(parser)
         add_truth_argument(parser)
         add_as_given_argument(parser)

@@ -96,6 +96,12 @@ def test_clips_without_any_truth_come_bare(tmp_path):
     assert "may mark lesions" in refusal(write(tmp_path, **{"masks/a.npy": "?"}))
 
 
+def test_one_video_beside_its_masks(tmp_path):
+    video(tmp_path, "take.mov")
+    masks(tmp_path, "masks/{}.png", (LEFT, 2, 3))
+    assert (has_clips(tmp_path), found(tmp_path)) == (True, {"take": ("single", [[[2, 3]]])})
+
+
 def test_missing_pictures_are_asked_about(tmp_path):
     images(tmp_path, "clips/even/{}.jpg", [0, 33, 67, 100])
     assert found(tmp_path, fps=30) == {"even": None}
@@ -243,8 +249,8 @@ def test_annotations_for_each_frame_of_a_video(tmp_path):
 
 def test_only_long_sequences_are_asked_about(tmp_path):
     asking = ReadOptions(ask=True)
-    images(tmp_path / "stills", "images/{}.jpg", range(25))
-    video(tmp_path / "stills", "videos/procedure.mp4")
+    images(tmp_path / "stills", "our annotations/images/{}.jpg", range(25))
+    video(tmp_path / "stills", "our annotations/videos/procedure.mp4")
     images(tmp_path / "few", "Frame/video1/{}.jpg")
     images(tmp_path / "many", "Frame/video1/{}.jpg", range(25))
     assert not any(has_clips(tmp_path / name, asking) for name in ("stills", "few"))

@@ -173,3 +173,15 @@ def test_the_simulated_readers_of_the_public_clips(db, tmp_path, real_data):
                 own = got[tuple(map(row.get, keys))][column]
                 assert own == text or float(own) == pytest.approx(float(text), abs=1e-3)
     assert "18 were there already" in run("import_readings", "pans", tmp_path / "out" / "readings.csv")
+
+
+def test_the_table_of_clips_gives_diagnoses_and_teaching_roles(db, tmp_path):
+    for name in "abc":
+        images(tmp_path, f"clips/{name}/{{}}.jpg", range(3))
+    rows = "a,1,5,0,adenoma,teaching\nb,2,5,0,adenoma,\nc,3,5,0,hyperplastic,"
+    write(tmp_path, **{"clips.csv": f"clip,case,fps,lesions,histology,role\n{rows}"})
+    run("import_study", tmp_path, "--slug", "s", "--design", "training", "--diagnosis", "histology")
+    rows = "ana,>1000,phone,b,1,3,pretest,adenoma", "ana,>1000,phone,c,2,3,pretest,adenoma"
+    header = HEADER.replace("video_frame,x,y", "condition,diagnosis")
+    assert "1 readings added (0 of" in run("import_readings", "s", table(tmp_path, *rows, header=header))
+    assert [trial.answers[0]["value"] for trial in Trial.objects.all()] == ["adenoma"] * 2
