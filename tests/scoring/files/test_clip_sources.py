@@ -249,8 +249,8 @@ def test_annotations_for_each_frame_of_a_video(tmp_path):
 
 def test_only_long_sequences_are_asked_about(tmp_path):
     asking = ReadOptions(ask=True)
-    images(tmp_path / "stills", "our annotations/images/{}.jpg", range(25))
-    video(tmp_path / "stills", "our annotations/videos/procedure.mp4")
+    images(tmp_path / "stills", "our_annotations/images/{}.jpg", range(25))
+    video(tmp_path / "stills", "our_annotations/videos/procedure.mp4")
     images(tmp_path / "few", "Frame/video1/{}.jpg")
     images(tmp_path / "many", "Frame/video1/{}.jpg", range(25))
     assert not any(has_clips(tmp_path / name, asking) for name in ("stills", "few"))
