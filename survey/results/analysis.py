@@ -94,7 +94,7 @@ class Analysis:
     def metrics_by_name(self) -> dict[str, NDArray[np.float64]]:
         """Every metric that the task has, with a value for each reading."""
         of_points = dict(zip(METRICS, self.metrics.T, strict=True))
-        if self.facts.study.has_clips:
+        if self.facts.study.has_clips and self.facts.condition.takes_points:
             rate = alarms_per_minute(self.facts.frame_set, self.counts.fp)
             times = group_means(restricted(self.reactions.seconds).T)
             for name, values in ((ALARM_RATE, rate), (REACTION, times)):

@@ -78,6 +78,3 @@ def point_labels(noun: str) -> list[MetricLabel]:
     """Of the metrics of points, in the order of the tables."""
     labels = metric_labels(noun)
     return [labels[name] for name in (*METRICS, *["alarms_per_minute"] * (noun == "clip"))]
-
-
-POINT_LABELS = {name: METRIC_LABELS[name] for name in METRICS}

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ from django.utils import timezone
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from scoring.rules.calibration import Run
-from scoring.rules.clips.matching import match_clip_points
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.frames import FrameSet
 from scoring.rules.matching import Matches, match_points
@@ -120,9 +119,7 @@ class Facts:
     def match(self, points: Points) -> Matches:
         """By the rule for frames or for clips."""
         if self.study.has_clips:
-            return self.cache.matches.of(
-                self.frames, points, partial(match_clip_points, self.frame_set, self.tracks)
-            )
+            return self.cache.matches.of(self.frames, self.frame_set, self.tracks, points)
         return match_points(self.frame_set, self.labels, points)
 
 

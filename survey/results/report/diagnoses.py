@@ -75,7 +75,7 @@ def _condition_blocks(study: StudyAnalysis, analysis: Analysis) -> list[Block]:
 def _overall(groups: Groups, is_paired: bool, noun: str) -> TableBlock:
     def cell(key: RateKey, own: GroupDiagnoses) -> Cell:
         interval = own.rates[key].interval
-        return Cell(interval.estimate) if key.metric == "kappa" else interval_cell(interval)
+        return Cell(interval.estimate) if key.metric == "kappa" else interval_cell(interval, noun=noun)
 
     keys = [key for key in OVERALL if groups and key in groups[0][1].rates]
     rows = [[OVERALL[key], *(cell(key, own) for _, own in groups)] for key in keys]

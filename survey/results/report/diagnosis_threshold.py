@@ -35,7 +35,7 @@ def blocks(analysis: Analysis, groups: list[tuple[str, GroupDiagnoses]], labels:
                     capfirst(name),
                     *(Cell(one, strong=True) for one in verdicts),
                     n,
-                    interval_cell(interval),
+                    interval_cell(interval, noun=noun),
                 ]
             )
             intervals.append(interval)

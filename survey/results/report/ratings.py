@@ -83,8 +83,8 @@ def _label(study: StudyAnalysis, one: Areas, shorten: Callable[[str], str] = str
     return shorten(group_label(one.group)) + condition
 
 
-def _cell(area: Area) -> Cell:
-    cell = interval_cell(area.interval, 3)
+def _cell(area: Area, noun: str) -> Cell:
+    cell = interval_cell(area.interval, 3, noun)
     if not area.standard:
         return cell
     lines = [cell.below] * bool(area.interval.bounds()) + [f"standard: {worded_bounds(area.standard, 3)}"]
@@ -94,7 +94,9 @@ def _cell(area: Area) -> Cell:
 
 def _table(study: StudyAnalysis, rows: list[Areas], metrics: list[str], empty: str) -> TableBlock:
     def row(one: Areas) -> list[Any]:
-        own = (_cell(area) if (area := one.by_metric.get(name)) else None for name in metrics)
+        own = (
+            _cell(area, study.uses.noun) if (area := one.by_metric.get(name)) else None for name in metrics
+        )
         return [_label(study, one), one.n or Cell(None, ""), *own]
 
     notes = [

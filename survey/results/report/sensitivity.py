@@ -20,9 +20,8 @@ from survey.results.report import style
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock
 from survey.results.report.clip_rules import POOR_PLAYBACK
 from survey.results.report.ratings import MODEL_DASHES
-from survey.results.report.verdicts import METHOD, interval_cell
+from survey.results.report.verdicts import interval_cell, method
 from survey.results.sensitivity import PRIMARY, SensitivityAnalyses, SensitivityAnalysis
-from survey.site.text import reworded
 
 TITLE = "Sensitivity analyses"
 
@@ -40,7 +39,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     note = (
         f"Each row changes one choice{anew}. Other truths apply to readers and models alike, "
         f"and readers keep their tolerance on top. Bold marks verdicts that differ from the primary ones. "
-    ) + reworded(METHOD, analysis.facts.noun)
+    ) + method(analysis.facts.frame_set)
     if analysis.facts.disturbed[analysis.complete].any():
         note += f" Playback was poor where a clip {POOR_PLAYBACK}."
     sweeping = (
@@ -91,7 +90,10 @@ def _table(
         [
             one.name,
             len(one.groups[analysis.reference_group].tp),
-            *(interval_cell(one.intervals[name]) for name in metrics),
+            *(
+                interval_cell(one.intervals[name], 2 if name == ALARM_RATE else 1, analysis.facts.noun)
+                for name in metrics
+            ),
             *(
                 _verdict_cell(verdict, primary.verdict, analysis.facts.noun)
                 for verdict, primary in zip(one.verdicts, analysis.model_comparisons, strict=True)

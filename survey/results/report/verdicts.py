@@ -31,9 +31,6 @@ def method(frames: FrameSet) -> str:
     )
 
 
-METHOD = method(FrameSet.build([]))
-
-
 def methods_sentence(frames: FrameSet) -> str:
     """How the intervals are made, for a manuscript."""
     on_set = (
