@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from scoring.rules.metrics import REACTION
 from scoring.stats.fatigue import Estimate
 from scoring.stats.intervals import MIN_READERS
 from scoring.stats.levels import CONFIDENCE_LEVEL, SIGNIFICANCE_LEVEL
@@ -12,7 +13,7 @@ from survey.results.models import Status
 from survey.results.report import fatigue_figure
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, TextBlock, worded, worded_p
 from survey.results.report.fatigue_words import WORDS
-from survey.results.report.paired.words import listed, p_is
+from survey.results.report.paired.words import RESTRICTED, listed, p_is
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
 
@@ -31,7 +32,10 @@ def blocks(analysis: Analysis) -> list[Block]:
         return [answer]
     by = listed(["position"] * bool(found.trends) + ["hour"] * bool(found.by_hour))
     bars = f"Means with {CONFIDENCE_LEVEL} intervals for new readers of these {noun}s."
-    figure = FigureBlock("figure-fatigue", f"Performance by {by}", fatigue_figure.draw(found), bars)
+    restricted = f" In the reaction time, {RESTRICTED}." * (REACTION in found.measures)
+    figure = FigureBlock(
+        "figure-fatigue", f"Performance by {by}", fatigue_figure.draw(found), bars + restricted
+    )
     tables = [_position_table(found, bars), _hour_table(found, bars)]
     return [answer, figure, *(table for table in tables if table.rows)]
 
@@ -61,23 +65,27 @@ def _on_position(found: Fatigue) -> Iterator[str]:
     shown, others = list[str](), list[str]()
     for name, one in found.trends.items():
         words = WORDS[name]
-        bounds = _bounds(name, one, signed=True)
         if found.adjusted_p[name] < SIGNIFICANCE_LEVEL:
-            change = f"{'rose' if one.value > 0 else 'fell'} by {worded(abs(one.value), words.decimals)}"
-            shown.append(f"{words.name} {change}{words.change_unit} ({bounds})")
+            size, least, most = (
+                worded(abs(own), words.decimals) for own in (one.value, *sorted((one.low, one.high), key=abs))
+            )
+            way = "rose" if one.value > 0 else "fell"
+            shown.append(f"{words.name} {way} by {size}{words.change_unit} ({least} to {most})")
         else:
-            change = f"{_signed(name, one.value)}{words.change_unit}, {bounds}" if bounds else "no interval"
-            others.append(f"{words.name} ({change})")
+            bounds = _bounds(name, one, signed=True) or "with no interval"
+            others.append(f"{words.name} ({_signed(name, one.value)}{words.change_unit}, {bounds})")
     opening = f"From the first {noun} to the last,"
     if shown:
         yield f"{opening} {listed(shown)}."
     if others:
-        yield f"{'No' if shown else f'{opening} no'} change was shown in {' or '.join(others)}."
+        yield f"{'No' if shown else f'{opening} no'} change was shown in {listed(others, 'or')}."
 
 
 def _on_hour(found: Fatigue) -> Iterator[str]:
     if not found.by_hour:
-        if found.analysis.included.any():
+        if (found.analysis.facts.local_hour[found.analysis.included] >= 0).any():
+            yield "No reading is known to have fallen mostly in one part of the day."
+        elif found.analysis.included.any():
             yield "The hours at which these readings were made are not known."
         return
     name, own = next(iter(found.by_hour.items()))
@@ -99,7 +107,8 @@ def _caveats(found: Fatigue) -> Iterator[str]:
     if found.trends:
         yield (
             f"Intervals are {CONFIDENCE_LEVEL}, for new readers of these {analysis.facts.noun}s: any change within "
-            "one remains possible. Practice acts over a round too, and can hide tiredness."
+            "one remains possible. One is stated only if it is significant once the number of metrics is allowed for. "
+            "Practice acts over a round too, and can hide tiredness."
         )
         if stopped := int(((analysis.status == Status.PARTIAL) & (analysis.facts.seen > 0)).sum()):
             yield f"This leaves out {plural(stopped, 'reader')} who did not finish, and who may have tired most."

@@ -29,7 +29,12 @@ def draw(found: Fatigue) -> Figure:
     # No label is a user's, so fixed margins fit. A layout engine would double the time to draw it.
     height = ROW_INCHES * len(views) + 0.2
     figure, letters = Figure((WIDTH_INCHES, height)), iter(ascii_lowercase)
-    margins = {"left": 0.06, "right": 0.98, "top": 1 - 0.25 / height, "bottom": 0.7 / height}
+    margins = {
+        "left": 0.06,
+        "right": 0.98,
+        "top": 1 - 0.25 / height,
+        "bottom": (0.7 if hours else 0.55) / height,
+    }
     spaces = {"wspace": 0.28, "hspace": 0.6}
     panels = figure.subplots(
         len(views), len(names), sharey="col", squeeze=False, gridspec_kw=margins | spaces

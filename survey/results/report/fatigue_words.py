@@ -38,7 +38,7 @@ WORDS = {
     REACTION: Words(
         "the restricted mean reaction time",
         f"Mean reaction time (s), with a miss as {HORIZON_SECONDS:g} s",
-        "Restricted reaction (s)",
+        "Reaction time (s)",
         " s",
         " s",
         2,

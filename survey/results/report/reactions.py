@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.clips.reactions import HORIZON_SECONDS
 from scoring.rules.metrics import REACTION
 from scoring.stats.intervals import Interval
@@ -81,7 +82,8 @@ def _answer(study: StudyAnalysis, is_compared: bool) -> TextBlock:
     for name, one in first.models.items():
         text.append(f"{name} {_how_soon(one)}.")
         if name in first.differences:
-            text.append(_against_readers(first.differences[name], first.analysis.reference_group))
+            group = first.analysis.reference_group + BASELINE_READERS[first.analysis.facts.condition.name]
+            text.append(_against_readers(first.differences[name], group))
     second_look = study.conditions[-1].is_second_look
     notes = [RULE, *[SEEN_BEFORE] * second_look, *[MODELS] * bool(first.models)]
     return TextBlock(QUESTION, " ".join(text), " ".join(notes))
@@ -120,7 +122,8 @@ def _cell(one: Interval, decimals: int) -> Cell:
     lines, more = [], {}
     for claim, ends in (("these clips", one.bounds(on_set=True)), ("new cases", one.bounds())):
         if ends:
-            lines.append(f"{claim}: {text(ends[0])}" + f" to {text(ends[1])}" * (ends[0] < math.inf))
+            to = f" to {text(ends[1])}" if ends[1] < math.inf else " or more" * (ends[0] < math.inf)
+            lines.append(f"{claim}: {text(ends[0])}{to}")
             more |= {f"low on {claim}": finite(ends[0]), f"high on {claim}": finite(ends[1])}
     return Cell(finite(one.estimate), text(one.estimate), "\n".join(lines), more=more)
 
@@ -143,7 +146,8 @@ def _summaries(found: ReactionTimes) -> TableBlock:
     among = f" in {plural(frames.lesion_cases, 'case')}" if frames.cases_known else ""
     note = (
         f"Of {plural(int(frames.lesions.sum()), 'lesion')}{among}, with {CONFIDENCE_LEVEL} intervals for new readers "
-        f"of these clips and of new cases. The median is the time by which half are found. In the mean, {RESTRICTED}."
+        f"of these clips and of new cases. The median is the time by which half are found, and has no upper bound "
+        f"where that may never happen. In the mean, {RESTRICTED}."
     )
     whys = dict.fromkeys(one.mean.why for one in each if one.mean.why)
     header = ("Metric", *(name for name, _ in owners))

@@ -10,6 +10,7 @@ from survey.results.exports.fatigue import fatigue
 from survey.results.exports.sheets import records
 from survey.results.report.fatigue import OBSERVATIONAL, blocks
 from survey.results.study_analysis import analyse_study
+from tests.support.answers import diagnosis_study
 from tests.support.studies import make_study
 
 pytestmark = pytest.mark.django_db
@@ -52,3 +53,21 @@ def test_readers_who_slow_down_are_said_to_and_hours_are_only_described(tmp_path
     analysis = analyse_study(study).first
     assert {row["by"] for row in records(fatigue(analysis))} == {"hour"}
     assert "a known order of their own, and the study has none" in blocks(analysis)[0].text
+
+
+def test_diagnoses_are_followed_through_the_round(tmp_path):
+    study, rng = diagnosis_study(tmp_path, "a" * 8), np.random.default_rng(0)
+    # Everyone is right in the first half and wrong in the second.
+    given = [
+        {
+            frame.id: Answer(frame, place, "desktop", None, diagnosis="adenoma" if place <= 4 else "serrated")
+            for place, frame in enumerate(rng.permutation(list(study.frames)), 1)
+        }
+        for _ in range(6)
+    ]
+    store_readings(study, [ImportedReading(f"r{n}", ">1000", own) for n, own in enumerate(given)], "test")
+    analysis = analyse_study(study).first
+    rows = records(fatigue(analysis))
+    assert {row["metric"] for row in rows} == {"diagnosis_acc"}
+    assert [row["estimate"] for row in rows[:4]] == pytest.approx([100, 100, 0, 0], abs=1e-6)
+    assert "the accuracy of diagnoses fell by" in blocks(analysis)[0].text

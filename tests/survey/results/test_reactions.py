@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from scoring.errors import InputError
+from scoring.planning import plan
 from survey.results.computing import refresh
 from survey.results.exports import paired, reaction_times, sheets
 from survey.results.exports.sheets import records
@@ -28,7 +30,7 @@ def table(rows, *keys):
     return {tuple(row[key] for key in keys): row for row in records(rows)}
 
 
-def test_groups_and_a_model_are_compared_with_their_misses(tmp_path):
+def test_groups_and_a_model_are_compared_with_their_misses(tmp_path, admin_client):
     study = make_clip_study(tmp_path)
     for group, points in ((">1000", THOROUGH), ("<200", HASTY)):
         add_readers(study, [(f"{group} {n}", group, "desktop", points) for n in range(5)])
@@ -59,6 +61,10 @@ def test_groups_and_a_model_are_compared_with_their_misses(tmp_path):
         "0.83 s later than the group >1000, which holds for new readers of these clips, but is not shown for new "
         "cases."
     )
+    assert admin_client.get("/admin/studies/clips/results/reactions/").status_code == 200
+    assert admin_client.get("/admin/studies/clips/results/planning/").status_code == 302
+    with pytest.raises(InputError, match="No plan is made for a model on clips"):
+        plan(whole.first.facts.frame_set, whole.first.panels[">1000"])
 
 
 @pytest.mark.parametrize(("design", "endpoints"), [("crossover", 3), ("second-look", 2)])

@@ -28,8 +28,8 @@ def metric_name(metric: str) -> str:
     return METRIC_LABELS[metric].short if metric in AREAS else in_sentence(METRIC_LABELS[metric].name)
 
 
-def listed(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+def listed(parts: list[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def number(metric: str, value: float, signed: bool = False) -> str:
