@@ -55,6 +55,10 @@ class CappedProcess:
         )
         self._turn = threading.Lock()
 
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def call(self, call: Callable[[], T], cpu_seconds: int, wall_seconds: int = 0) -> T:
         """Return what `call` returns, or raise what it raises. Threads take turns. 0 means no limit on the clock."""
         with self._turn:

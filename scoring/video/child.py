@@ -43,11 +43,7 @@ def stream(function: str, name: str, *arguments: object) -> Iterator[Any]:
 
 @contextmanager
 def _child(name: str) -> Iterator[CappedProcess]:
-    try:
-        child, timer = _idle.popitem()
-        timer.cancel()
-    except KeyError:
-        child = CappedProcess(MEMORY_BYTES)
+    child = _take_idle() or CappedProcess(MEMORY_BYTES)
     try:
         yield child
     except InputError:
@@ -63,6 +59,18 @@ def _child(name: str) -> Iterator[CappedProcess]:
         child.close()
         raise
     _keep(child)
+
+
+def _take_idle() -> CappedProcess | None:
+    try:
+        child, timer = _idle.popitem()
+    except KeyError:
+        return None
+    timer.cancel()
+    if child.has_ended:  # That is no fault of the next file's.
+        child.close()
+        return None
+    return child
 
 
 def _keep(child: CappedProcess) -> None:

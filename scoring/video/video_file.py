@@ -58,7 +58,12 @@ def open_video(path: Path, name: str) -> Iterator["VideoFile"]:
                     f"{name} is damaged, cut short or not a video. Copy it again, or save it as MP4."
                 ) from error
             video = VideoFile(path, stack.enter_context(container), name, len(faults))
-        yield video
+        try:
+            yield video
+        except (av.error.ArgumentError, av.error.InvalidDataError, av.error.PatchWelcomeError) as error:
+            raise InputError(
+                f"{name} holds video of a kind that cannot be converted. Save it as MP4 (H.264)."
+            ) from error
 
 
 class VideoFile:
@@ -93,6 +98,8 @@ class VideoFile:
         """The length in the header, or 0 if there is none to trust."""
         if self.format in STREAMED:
             return 0
+        if self.format == "matroska":  # It states when it ends.
+            return ((self.container.duration or 0) - (self.container.start_time or 0)) / av.time_base
         return (self.stream.duration or 0) * self.tick or (self.container.duration or 0) / av.time_base
 
     def packets(self) -> Iterator[av.Packet]:

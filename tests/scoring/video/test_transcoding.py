@@ -17,7 +17,7 @@ RECORDINGS = {
     "b-frames.mp4": {},
     "sound.mov": {"sound_seconds": 2},
     "rounded.mkv": {"rate": NTSC, "sound_seconds": 2},
-    "late.mkv": {"milliseconds": range(5000, 6000, 40)},
+    "late.mkv": {"milliseconds": range(500_000, 501_000, 40)},
     "fragments.mp4": {"container": {"movflags": "frag_keyframe+empty_moov"}, "g": "5"},
     "h264.avi": {},
     "xvid.avi": {"codec": "mpeg4", "bf": "2"},
