@@ -16,10 +16,11 @@ from scoring.rules.clips.timing import Timing
 from scoring.video.limits import MAX_FPS
 from scoring.video.times import ticks_of
 
-# benchmarks/video_quality.py measures what these lose. The cap on the rate keeps a file within level 4.2.
-CLIP = {"preset": "veryfast", "crf": "19", "maxrate": "16M", "bufsize": "32M"}
+# benchmarks/video_quality.py measures what these lose. A lower CRF would mostly store the sensor's noise, at
+# several times the size. The cap on the rate bounds a download, and keeps a file within level 4.2.
+CLIP = {"preset": "veryfast", "crf": "20", "maxrate": "12M", "bufsize": "24M"}
 # For a clip that is encoded a second time, whose losses add up.
-AGAIN = CLIP | {"crf": "17"}
+AGAIN = CLIP | {"crf": "18"}
 KEY_FRAME_SECONDS = 2
 # Each thread holds its own pictures, so memory would grow with the machine.
 THREADS = 4
