@@ -78,7 +78,8 @@ def _set_times(file: IO[bytes], target: Path, timing: Timing) -> None:
         source = numbered.streams.video[0]
         stream = out.add_stream_from_template(source, opaque=True)
         stream.metadata.clear()
-        cleaner = BitStreamFilterContext(WITHOUT_SEI, source)
+        # It changes the packets' framing, and must tell the new stream so. Only Chromium would play it otherwise.
+        cleaner = BitStreamFilterContext(WITHOUT_SEI, source, stream)
         packets = chain.from_iterable(cleaner.filter(one) for one in numbered.demux(source) if one.size)
         for packet, (start, end) in zip(packets, pairwise(ticks), strict=True):
             packet.stream, packet.time_base = stream, Fraction(1, per_second)

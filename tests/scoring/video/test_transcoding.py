@@ -66,6 +66,9 @@ def test_the_file_suits_phones_and_tells_nothing(tmp_path):
         assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 1, 1)
         assert not codec.has_b_frames
         keys = [frame.time for frame in container.decode() if frame.key_frame]
+        container.seek(0)
+        # Each is one unit after its length, as the header says.
+        assert all(int.from_bytes(bytes(one)[:4]) == one.size - 4 for one in container.demux() if one.size)
     assert np.diff([*keys, 4.4]).max() <= 2 + 1e-9
     content = target.read_bytes()
     assert content.index(b"moov") < content.index(b"mdat")
