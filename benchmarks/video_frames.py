@@ -36,11 +36,11 @@ OURS = "Polypspot"
 
 PREPARE = """
 import json, pathlib
-from tests.support.numbered_clips import make_numbered_study
+from tests.support.numbered_clips import make_numbered_study, numbered_clip
 from tests.support.protocol import ApiReader
 from django.conf import settings
 settings.ALLOWED_HOSTS = ["*"]
-study = make_numbered_study(pathlib.Path({folder!r}), {rates}, {seconds}, size={size})
+study = make_numbered_study(numbered_clip(pathlib.Path({folder!r}), rate, {seconds}, {size}) for rate in {rates})
 links = [ApiReader(study).begin().invitation.get_absolute_url() for _ in range({readers})]
 print(json.dumps([links, {{clip.name: clip.timing.starts.tolist() for clip in study.frames}}]))
 """
@@ -142,7 +142,10 @@ def plain_errors(window: Window, folder: Path, starts: dict[str, list[float]]) -
     window.open("about:blank")
     window.run(
         PLAIN_PAGE,
-        {name: base64.b64encode((folder / f"{name}.mp4").read_bytes()).decode() for name in starts},
+        {
+            name: base64.b64encode(next(folder.glob(f"{name.split('-')[1]}-*.mp4")).read_bytes()).decode()
+            for name in starts
+        },
     )
     clicks = click_throughout(window, lambda: window.run("return window.isOver"))
     errors: Errors = defaultdict(list)
@@ -200,12 +203,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder, clicks, errors = Path(scratch), {}, {}
         installation = Installation(folder)
-        installation.run("migrate")
         prepare = PREPARE.format(
             folder=scratch, rates=RATES, seconds=options.seconds, size=size, readers=len(options.engines)
         )
-        links, starts = json.loads(installation.run("shell", "-v", "0", "-c", prepare))
         with installation.serving():
+            links, starts = json.loads(installation.run("shell", "-v", "0", "-c", prepare))
             for engine, link in zip(options.engines, links, strict=True):
                 with ENGINES[engine](folder) as window:
                     window.open(f"http://127.0.0.1:{installation.port}{link}")

@@ -1,16 +1,14 @@
 """Clips that show each video frame's number, so that a picture of the screen says which one it is."""
 
+from dataclasses import replace
 from fractions import Fraction
-from hashlib import sha256
-from io import BytesIO
 from itertools import accumulate, cycle, islice
 
 import av
 import numpy as np
-from PIL import Image
 
 from scoring.files.clips.source_clip import SourceClip
-from scoring.rules.clips.timing import Timing
+from scoring.video.clips import transcode
 from tests.support.clips import tracks_of
 
 # The top fifth is black and white bars, which spell the number from 1, lowest bit first. So a dark screen reads 0.
@@ -20,9 +18,9 @@ TICKS = 600
 VARIABLE = "variable"
 VARIABLE_TICKS = (20, 10, 40, 24, 60, 15, 30)
 
-# Notes each video frame that the page shows in `shown`, going by the pixels of its canvas.
+# Notes each video frame that the page shows in `shown`, and its time in `shownAt`, going by the pixels of its canvas.
 LOG_SHOWN = f"""
-    window.shown = [];
+    const [shown, shownAt] = ([window.shown, window.shownAt] = [[], []]);
     const bars = new OffscreenCanvas({BITS}, 1).getContext("2d", {{ willReadFrequently: true }});
     bars.imageSmoothingEnabled = false;
     const note = () => {{
@@ -31,7 +29,7 @@ LOG_SHOWN = f"""
         bars.drawImage(canvas, 0, 8, canvas.width, 1, 0, 0, {BITS}, 1);
         const reds = bars.getImageData(0, 0, {BITS}, 1).data.filter((_, at) => at % 4 === 0);
         const number = reds.reduce((sum, red, bit) => sum + (red > 128) * 2 ** bit, -1);
-        if (number !== shown.at(-1)) shown.push(number);
+        if (number !== shown.at(-1)) shown.push(number), shownAt.push(performance.now());
     }};
     // A resize observer is called after all of a repaint's other callbacks.
     const observer = new ResizeObserver(note);
@@ -57,35 +55,31 @@ def _picture(video_frame, size):
     return picture
 
 
-def numbered_clip(folder, name, rate, seconds, size=(320, 180)):
-    """`rate` is video frames a second, or VARIABLE. It has B-frames and key frames as an imported clip does."""
+def numbered_clip(folder, rate, seconds, size=(320, 180)):
+    """Encoded as an import does it. `rate` is video frames a second, or VARIABLE."""
     steps = VARIABLE_TICKS if rate == VARIABLE else (TICKS // rate,)
     length = round(seconds * TICKS / np.mean(steps))
-    *starts, end = accumulate(islice(cycle(steps), length), initial=0)
-    folder.mkdir(parents=True, exist_ok=True)
-    path, jpeg = folder / f"{name}.mp4", BytesIO()
-    with av.open(path, "w", options={"movflags": "faststart"}) as container:
-        options = {"preset": "superfast", "crf": "18", "g": str(round(2 * length / seconds))}
+    source, video = folder / f"{rate}-{seconds}.mov", folder / f"{rate}-{seconds}.mp4"
+    with av.open(source, "w") as container:
+        options = {"preset": "ultrafast"}
         stream = container.add_stream(
             "libx264", round(length / seconds), options, width=size[0], height=size[1]
         )
         stream.codec_context.time_base = stream.time_base = Fraction(1, TICKS)
-        for video_frame, start in enumerate(starts):
+        for video_frame, start in enumerate(islice(accumulate(cycle(steps), initial=0), length)):
             picture = av.VideoFrame.from_ndarray(_picture(video_frame, size), "rgb24")
             picture.pts, picture.time_base = start, stream.codec_context.time_base
             container.mux(stream.encode(picture))
         container.mux(stream.encode())
-    Image.fromarray(_picture(0, size)).save(jpeg, "JPEG")
-    timing = Timing(
-        length, end / TICKS, tuple(start / TICKS for start in starts) if rate == VARIABLE else None
-    )
-    fingerprint, truth = sha256(name.encode()).hexdigest(), tracks_of([(0, 9, 100)], size, length)
-    return SourceClip(name, size, timing, path, jpeg.getvalue(), fingerprint, truth, "given", case=name)
+    made = transcode(source, video, source.name)
+    truth = tracks_of([(0, 9, 100)], size, length)
+    return SourceClip(str(rate), size, made.timing, video, made.jpeg, made.fingerprint, truth, "given")
 
 
-def make_numbered_study(folder, rates, seconds, slug="numbered", **options):
+def make_numbered_study(clips):
+    """A clip may be given several times. Each one's name is its place and its rate."""
     from survey.studies.importing import import_study
     from tests.support.studies import open_as_made
 
-    clips = (numbered_clip(folder, f"{at}-{rate}", rate, seconds, **options) for at, rate in enumerate(rates))
-    return open_as_made(import_study(clips, slug))
+    named = [replace(clip, name=f"{at}-{clip.name}", fingerprint=f"{at}") for at, clip in enumerate(clips)]
+    return open_as_made(import_study(named, "numbered"))
