@@ -4,13 +4,17 @@
 import { listen } from "../lifetime.js";
 import { frameAt } from "./timing.js";
 
+export const IS_FIREFOX = "mozPaintedFrames" in HTMLVideoElement.prototype;
 // Firefox has VideoFrame, but gives each one the time 0.
-const HAS_TIME_STAMPS = "VideoFrame" in window && !("mozPaintedFrames" in HTMLVideoElement.prototype);
+const MAY_HAVE_STAMPS = "VideoFrame" in window && !IS_FIREFOX;
 // The picture can follow the event that announces it, so a paused video is painted for this long.
 const SETTLE_MS = 300;
 const CLOCK_MEMORY_MS = 1000;
 const CLOCK_SAMPLE_MS = 4;
 const LONGEST_CLOCK_STEP_MS = 100;
+
+// Until a time stamp has been other than 0, the video's clock stands in.
+let hasStamps = false;
 
 /**
  * A video's time between the steps of `currentTime`, which Firefox takes every 40 ms. A step is seen late and
@@ -77,8 +81,9 @@ export function paintFrames(video, canvas, starts, onFrame, signal) {
   function paint() {
     request = !video.paused || performance.now() < settledAt ? requestAnimationFrame(paint) : 0;
     if (video.seeking || video.readyState < video.HAVE_CURRENT_DATA) return;
-    const stamped = HAS_TIME_STAMPS ? stampedPicture(video) : null;
-    const videoFrame = frameAt(starts, stamped ? stamped.timestamp / 1e6 : clock());
+    const stamped = MAY_HAVE_STAMPS ? stampedPicture(video) : null;
+    hasStamps = hasStamps || Boolean(stamped?.timestamp);
+    const videoFrame = frameAt(starts, stamped && hasStamps ? stamped.timestamp / 1e6 : clock());
     const picture = stamped ?? video;
     isProven = isProven || drawsSomething(picture);
     const isDue = isProven && (video.paused || videoFrame > painted);

@@ -6,6 +6,7 @@ import { report } from "../sync/reports.js";
 import { superseded } from "../sync/storage.js";
 import { LONG_PRESS_MS } from "../ui/input.js";
 import * as viewer from "../ui/viewer.js";
+import { stayAwake } from "./awake.js";
 import { hangCurtain } from "./curtain.js";
 import * as player from "./player.js";
 import { forgetShown, frameOnScreen, noteShown } from "./screen.js";
@@ -155,6 +156,7 @@ export function playClip({ draft, limitMs, takeInput, save, overtaken }) {
     listen(superseded, "abort", signal, hide);
     if (document.hidden || superseded.aborted) return hide();
     if (unseen === length) return end("timeout");
+    stayAwake(signal);
     forgetShown();
     player.onFrame(present, signal);
     repeat(SAVE_EVERY_MS, signal, save);

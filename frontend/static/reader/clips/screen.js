@@ -1,6 +1,10 @@
 // Which video frame was on screen when. An event arrives later than it happened, and a finger lifts later still.
 
+import { IS_FIREFOX } from "./painter.js";
+
 const MEMORY_MS = 5000;
+// From a picture's handing over until it is on screen, by benchmarks/video_frames.py. Firefox waits for a refresh.
+const COMPOSITING_MS = IS_FIREFOX ? 14 : 1;
 
 /** @type {{ videoFrame: number, at: number }[]} */
 let history = [];
@@ -23,10 +27,11 @@ export function noteShown(videoFrame) {
   history.push(entry);
   port2.postMessage(null);
   // A busy browser may repaint again first.
-  requestAnimationFrame(() => (entry.at = Math.min(entry.at, performance.now())));
+  const paintedAt = performance.now();
+  requestAnimationFrame((time) => (entry.at = Math.min(entry.at, Math.max(time, paintedAt))));
 }
 
 /** Undefined before the first picture. @param {number} when An event's time stamp. */
 export function frameOnScreen(when) {
-  return history.filter(({ at }) => at <= when).pop()?.videoFrame;
+  return history.filter(({ at }) => at + COMPOSITING_MS <= when).pop()?.videoFrame;
 }
