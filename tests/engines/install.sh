@@ -3,10 +3,12 @@
 set -e
 cd "$(dirname "$0")/../.."
 
-if ! { command -v firefox-esr && command -v WebKitWebDriver && command -v Xvfb; } >/dev/null; then
+# Neither browser has an H.264 decoder of its own. gstreamer1.0-libav is WebKit's, and brings Firefox's libavcodec.
+if ! { command -v firefox-esr && command -v WebKitWebDriver && command -v Xvfb &&
+    dpkg -s gstreamer1.0-libav; } >/dev/null 2>&1; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        firefox-esr webkit2gtk-driver xvfb fonts-liberation >/dev/null
+        firefox-esr webkit2gtk-driver gstreamer1.0-libav xvfb fonts-liberation >/dev/null
 fi
 
 # Debian 12 has no geckodriver.

@@ -8,10 +8,11 @@ from scoring.rules.outlines import inside
 from survey.experts.links import add_expert
 from survey.experts.models import Drawing
 from survey.readings.inviting import invite
-from survey.readings.models import CalibrationRun, Reading
+from survey.readings.models import CalibrationRun, Reading, Trial
 from survey.results.facts import gather
 from survey.studies.masks import labels_of
 from tests.support.agreeing import make_bare_study
+from tests.support.numbered_clips import LOG_SHOWN, make_numbered_study, numbered_clip
 from tests.support.outlining import rectangle
 from tests.support.protocol import ApiReader
 from tests.support.services import wait_until
@@ -37,6 +38,12 @@ MISFITS = """
             faults.push(`tight: ${one.textContent}`);
     }
     return faults;
+"""
+NOTE_CLICKS = """
+    document.querySelector("#frame").onpointerdown = ({ timeStamp }) => {
+        const before = window.shown.filter((_, at) => window.shownAt[at] <= timeStamp + 1);
+        window.atClick = [before.at(-2) ?? before[0], before.at(-1)];
+    };
 """
 
 
@@ -263,3 +270,30 @@ def test_an_expert_outlines_a_frame(reader, tmp_path):
     on_frame = [(one - (box["x"], box["y"])) * FRAME[0] / box["width"] for one in (traced, clicked)]
     expected = np.any([inside(polygon, FRAME) for polygon in on_frame], 0)
     assert np.array_equal(labels_of(Drawing.objects.get().annotation) > 0, expected)
+
+
+def test_a_clip_plays_on_after_a_reload_and_its_points_have_their_video_frames(reader, tmp_path):
+    study = make_numbered_study([numbered_clip(tmp_path, 10, 4)])
+    reader.open(ApiReader(study).begin().invitation.get_absolute_url())
+    come_back(reader)
+    reader.press("Continue")
+    reader.wait_for("1 of")
+    reader.driver.refresh()
+    reader.sees("You are at clip 1")
+    reader.run(LOG_SHOWN + NOTE_CLICKS)
+    reader.press("Continue")
+    reader.wait_for("1 of")
+    left, top, width, height = reader.frame_box()
+    reader.point_at(left + width / 4, top + height / 2)
+    reader.photograph("clip")
+    wait_until(
+        lambda: (reader.viewer()["paused"] and reader.press("Continue")) or Trial.objects.exists(), "the end"
+    )
+    [trial], shown = reader.trials(1), reader.run("return window.shown")
+    [(x, y, video_frame)] = trial.points
+    assert np.allclose([x, y], [80, 90], atol=1)
+    # The log has a picture a moment before the screen does.
+    earlier, latest = reader.run("return window.atClick")
+    assert earlier - 1 <= video_frame <= latest
+    assert 0 < shown[0] < shown[-1] and shown == sorted(shown)
+    assert trial.playback["shown"] + trial.playback["dropped"] == 40

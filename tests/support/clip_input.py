@@ -34,8 +34,9 @@ WATCH = """([seconds, [width, height]]) => new Promise((resolve, reject) => {
         if (getComputedStyle(document.querySelector(".curtain")).opacity > 0) return;
         found = true;
         small.drawImage(canvas, 0, 0, width, height);
-        const from = await painted();
-        await new Promise(requestAnimationFrame);
+        const drawn = performance.now();
+        const [handed, repaint] = await Promise.all([painted(), new Promise(requestAnimationFrame)]);
+        const from = Math.min(handed, Math.max(drawn, repaint)) + 1;
         await painted();
         prototype.drawImage = drawImage;
         clearInterval(timer);
