@@ -119,7 +119,7 @@ def one_frame(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     found = get_object_or_404(study.stimuli, id=frame)
     if request.method == "POST":
         return _save_details(request, study, found)
-    context = {
+    context: dict[str, Any] = {
         "frame": found,
         "before": study.stimuli.filter(id__lt=frame).last(),
         "after": study.stimuli.filter(id__gt=frame).first(),
