@@ -39,7 +39,7 @@ class Tab:
     def send(self, action, **fields):
         """Returns what the next page says."""
         fields |= {"action": action, "version": self.clip.reference_id or ""}
-        fields |= {"warned": "yes"} if 'name="warned"' in self.text else {}
+        fields |= {"warned": "yes"} if "is scored again" in self.text else {}
         reply = self.client.post(f"{HOME}clips/{self.clip.id}/lesions/", fields, follow=True)
         return " ".join(map(str, reply.context["messages"]))
 

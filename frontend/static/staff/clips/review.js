@@ -16,6 +16,9 @@ for (const tile of all("button[data-video-frame]"))
     player.seek(Number(tile.dataset.videoFrame));
     player.root.scrollIntoView({ block: "nearest" });
   });
+// An answer leads to the next clip, which the second half of a double click must not answer unseen.
+for (const button of all("form[data-private] button"))
+  button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
 player.onFrame((videoFrame) => {
   // As its default too, so that playing the clip does not count as an unsaved edit.
   if (splitAt) Object.assign(splitAt, { value: videoFrame, defaultValue: videoFrame });

@@ -92,7 +92,8 @@ function warning() {
   const refused = refusal();
   if (session.screen === "elsewhere") return "This drawing is now open in another tab.";
   if (session.screen === "ended") return "The clip is gone, or someone else has signed in on this browser.";
-  if (refused?.drawing) return "You changed this drawing on another device too. Which one do you want?";
+  if (refused?.drawing)
+    return `You also drew on another device. Steps here: ${edits().length}, there: ${refused.drawing.strokes.length}.`;
   if (refused) return refused.refused === "outdated" ? refused.detail : "That could not be saved. Undo it.";
   if (session.notice || !sending.isDelayed) return session.notice;
   const kept = sending.isStored ? "Your work is kept in this browser." : "Keep this page open.";
