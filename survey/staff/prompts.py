@@ -80,7 +80,9 @@ def _preview(request: HttpRequest, study: Study, condition: Condition, run: Mode
         )
         listed = [pair for pair in zip(frames, counts, strict=True) if not needed or getattr(pair[1], needed)]
         filters = {name: reworded(label, study.noun) for name, (label, _) in FILTERS.items()}
-        context |= {"totals": _totals(frames, counts), "filters": filters, "chosen": chosen}
+        context |= {"totals": _totals(counts), "filters": filters, "chosen": chosen}
+        if study.has_clips:
+            context["rate"] = 60 * context["totals"]["false"] / sum(clip.timing.seconds for clip in frames)
     page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
     if study.has_clips:
         return context | {"page": page} | _playing(request, study, condition, run, list(page))
@@ -100,11 +102,9 @@ def _playing(
     return {"playing": clip, "player": player_settings(study, clip), "shown": shown}
 
 
-def _totals(frames: list[Stimulus], counts: list[PromptCounts]) -> dict[str, float]:
+def _totals(counts: list[PromptCounts]) -> dict[str, int]:
     clear = [own for own in counts if not own.found + own.missed]
-    minutes = sum(frame.seconds or 0 for frame in frames) / 60
     return {
-        "rate": minutes and sum(own.false for own in counts) / minutes,
         "found": sum(own.found for own in counts),
         "lesions": sum(own.found + own.missed for own in counts),
         "false": sum(own.false for own in counts),
