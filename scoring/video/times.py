@@ -17,21 +17,34 @@ MAX_REORDER = 16
 
 
 def timing_of(
-    stamps: Sequence[float | None], rate: Fraction, last_seconds: float = 0, longest_step: float = np.inf
+    stamps: Sequence[float | None],
+    rate: Fraction,
+    last_seconds: float = 0,
+    longest_step: float = np.inf,
+    frames_off: float = 0,
 ) -> Timing:
     """`stamps` are in seconds, `rate` is the file's own claim, and `last_seconds` the last video frame's length.
+
+    The other two say how far this format's stamps can be trusted: the longest true step between two, and by how
+    many video frames one may be off although the rate is steady.
 
     >>> timing_of([5.0, 5.033, 5.067, None], Fraction(30)) == Timing(4, 4 / 30)
     True
     >>> timing_of([0.0, 0.04, 0.12], Fraction(25), 0.04)
     Timing(length=3, seconds=0.16, frame_times=(0.0, 0.04, 0.12))
+    >>> timing_of([0.0, 0.04, 0.04, 0.12, 0.16], Fraction(25)) == Timing(5, 0.2)
+    True
     """
     starts, usual = _repaired(np.array(stamps, float), float(1 / rate), longest_step)
     length = len(starts)
     mean = Fraction((length - 1) / starts[-1]) if length > 1 else rate
     whole, ntsc = Fraction(round(mean)), Fraction(1000 * round(mean * Fraction(1001, 1000)), 1001)
-    for steady in filter(None, (rate, whole, ntsc, mean.limit_denominator(1001))):
-        if np.abs(starts - np.arange(length) / float(steady)).max() <= STEADY_WITHIN:
+
+    def error(steady: Fraction) -> float:
+        return float(np.abs(starts - np.arange(length) / float(steady)).max())
+
+    for steady in (rate, *sorted(filter(None, (whole, ntsc)), key=error), mean.limit_denominator(1001)):
+        if steady and error(steady) <= STEADY_WITHIN + frames_off * usual:
             return Timing(length, float(length / steady))
     edges = (np.append(starts, starts[-1] + (last_seconds or usual)) * TICKS).round() / TICKS
     return Timing(length, float(edges[-1]), tuple(edges[:-1].tolist()))
@@ -57,10 +70,14 @@ def _repaired(
     steps = np.diff(stamps)
     usual = float(np.median(steps[steps > 0])) if (steps > 0).any() else claimed
     usual = claimed if abs(usual - claimed) <= STEADY_WITHIN / 2 else usual
-    if len(known := np.flatnonzero(~np.isnan(stamps))):
-        places = np.arange(len(stamps))
-        steps = np.diff(np.interp(places, known, stamps[known] - known * usual) + places * usual)
-    steps[~((steps >= -MAX_REORDER * usual) & (steps <= longest))] = usual
-    steps = np.diff(np.sort(np.append(0, steps.cumsum())))
-    steps[steps < 2 / TICKS] = usual
-    return np.append(0, steps.cumsum()), usual
+    steps = np.diff(_filled(stamps, usual))
+    steps[(steps < -MAX_REORDER * usual) | (steps > longest)] = usual
+    starts = np.sort(np.append(0, steps.cumsum()))
+    starts[1:][np.diff(starts) < 2 / TICKS] = np.nan
+    return _filled(starts - starts[0], usual), usual
+
+
+def _filled(times: NDArray[np.float64], usual: float) -> NDArray[np.float64]:
+    """Those that are missing lie evenly between their neighbours, or at the `usual` step beyond the last."""
+    places, known = np.arange(len(times)), np.flatnonzero(~np.isnan(times))
+    return places * usual + (np.interp(places, known, times[known] - known * usual) if len(known) else 0)

@@ -35,6 +35,8 @@ CONFINED = {
 }
 # These have no index, state no length, and may reset their clock.
 STREAMED, LONGEST_STREAMED_STEP = ("mpeg", "mpegts", "mpegvideo"), 10
+# A program stream stamps only some video frames, and a stamp may be taken for a neighbour's.
+FRAMES_OFF = {"mpeg": 1}
 # These flag a picture that they had to repair. Others must be told to fail, which these would for harmless faults.
 FLAG_DAMAGE = ("h264", "mpeg1video", "mpeg2video", "mpeg4")
 NOT_VIDEO = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
@@ -137,7 +139,7 @@ class VideoFile:
     def timing(self) -> Timing:
         """Of the video frames decoded so far."""
         longest = LONGEST_STREAMED_STEP if self.format in STREAMED else math.inf
-        return timing_of(self.stamps, self.rate, self._last_seconds, longest)
+        return timing_of(self.stamps, self.rate, self._last_seconds, longest, FRAMES_OFF.get(self.format, 0))
 
     def is_cut_short(self) -> bool:
         """Whether, now that all is read, the header promised more. Matroska's reader reports that as a fault."""

@@ -98,6 +98,10 @@ def test_a_recording_that_begins_between_key_frames(tmp_path):
     check(source, tmp_path / "out.mp4", Timing(20, 0.8), first=10)
 
 
+def test_a_program_stream_whose_stamps_slip_is_steady(tmp_path):
+    assert probe(record(tmp_path / "in.mpg", 100, "mpeg2video"), "it").timing == Timing(100, 4.0)
+
+
 def test_joined_recordings_whose_clock_begins_again(tmp_path):
     parts = [record(tmp_path / f"{n}.mpg", map(numbered, range(n, n + 30)), "mpeg2video") for n in (0, 30)]
     (source := tmp_path / "joined.mpg").write_bytes(b"".join(part.read_bytes() for part in parts))
