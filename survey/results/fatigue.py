@@ -52,12 +52,14 @@ class Fatigue:
         each_lesion = frames.frame_of_lesion, np.ones(frames.lesions.sum())
         found = {}
         if takes_points and frames.lesions.any():
-            found["sens"] = Performance(100.0 * analysis.counts.found, *each_lesion, 100, False, 100)
+            found["sens"] = Performance(
+                np.where(analysis.counts.found, 100.0, 0.0), *each_lesion, 100, False, 100
+            )
         if takes_points and frames.timings:
             minutes = frames.seconds / 60
             found[ALARM_RATE] = Performance(analysis.counts.fp / minutes, each_frame[0], minutes, 1, True)
         elif takes_points:
-            found[FALSE_POINTS] = Performance(100.0 * analysis.counts.fp, *each_frame, 100, True)
+            found[FALSE_POINTS] = Performance(100 * analysis.counts.fp.astype(float), *each_frame, 100, True)
         if facts.condition.diagnoses:
             right = diagnoses_of(facts).accuracy()
             values = np.where(right.whole.any(1, keepdims=True), 100.0 * right.part, np.nan)

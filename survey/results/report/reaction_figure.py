@@ -88,7 +88,7 @@ def _draw(lines: list[Line]) -> Figure:
 
 
 def _curve(axes: Axes, curve: Curve, look: dict[str, Any]) -> None:
-    shares = [one.estimate for one in curve.shares]
+    shares = np.array([one.estimate for one in curve.shares])
     axes.step(curve.times, shares, where="post", linewidth=1.4, markevery=10, markersize=3.5, **look)
 
 

@@ -51,7 +51,7 @@ def blocks(study: StudyAnalysis) -> list[Block]:
         return [reaction_figure.by_group(own), *tables] if tables else []
 
     is_compared = study.is_paired and REACTION in study.comparison.measured
-    paired = [reaction_figure.by_condition(study), _change(study)] if is_compared else []
+    paired: list[Block] = [reaction_figure.by_condition(study), _change(study)] if is_compared else []
     return [_answer(study, is_compared), *paired, *by_condition.blocks(of_condition)(study)]
 
 
@@ -119,7 +119,7 @@ def _cell(one: Interval, decimals: int) -> Cell:
     def finite(value: float | None) -> float | str | None:
         return text(value) if value == math.inf else value
 
-    lines, more = [], {}
+    lines, more = [], dict[str, float | str | None]()
     for claim, ends in (("these clips", one.bounds(on_set=True)), ("new cases", one.bounds())):
         if ends:
             to = f" to {text(ends[1])}" if ends[1] < math.inf else " or more" * (ends[0] < math.inf)
