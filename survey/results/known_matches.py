@@ -32,7 +32,7 @@ class KnownMatches:
         # A task without masks scores no lesion, whatever the truth.
         truths = tuple(zip((clip.reference_id for clip in clips), scored.lesions.tolist(), strict=True))
         known = self.tables.get(truths, np.empty(0, KNOWN))
-        extent = np.max([(clip.length, clip.width, clip.height) for clip in clips], 0)
+        extent = np.max([(clip.timing.length, clip.width, clip.height) for clip in clips], 0)
         pixels = np.floor(points.xy.T).astype(np.intp)
         places = np.ravel_multi_index((points.frame, points.video_frames, *pixels), (len(clips), *extent + 1))
         lacking = np.flatnonzero(~np.isin(places, known["place"]))

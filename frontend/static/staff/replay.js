@@ -69,9 +69,13 @@ function showSeries(series) {
       const [at, x, y, hit] = point;
       if (at < earliest || at > videoFrame) continue;
       const [radius, { colour }] = [(at === videoFrame ? 9 : 5) * pixel, OUTCOMES[hit]];
-      context.globalAlpha = Math.max(0.15, 1 - (player.timeOf(videoFrame) - player.timeOf(at)) / FADE_SECONDS);
+      context.globalAlpha = Math.max(
+        0.15,
+        1 - (player.timeOf(videoFrame) - player.timeOf(at)) / FADE_SECONDS,
+      );
       strokePath(context, symbol(series, point, radius), colour, pixel);
-      if (!series.readers && models.length > 1) drawLabel(context, series.name, [x + radius, y], colour, pixel);
+      if (!series.readers && models.length > 1)
+        drawLabel(context, series.name, [x + radius, y], colour, pixel);
     }
   });
 }

@@ -14,6 +14,8 @@ from survey.results.exports.sheets import records
 from survey.results.fact_cache import FactCache
 from survey.results.facts import Facts
 from survey.results.models import Cause
+from survey.results.report import reference_standard
+from survey.results.report.basis import basis
 from survey.results.study_analysis import analyse_study
 from survey.studies import identities
 from survey.studies.models import Annotation, Stimulus
@@ -209,3 +211,19 @@ def test_a_late_answer_keeps_its_video_frames(tmp_path):
     reader.post("trial", reader.body(1, TWICE))
     rows = records(late.answers(analyse_study(study).first.facts))
     assert [(row["x"], row["y"], row["video_frame"]) for row in rows] == TWICE
+
+
+def test_the_report_says_how_the_truth_of_clips_was_made(tmp_path):
+    study = make_clip_study(tmp_path)
+    keys = [{"lesion": 1, "video_frame": 5, "onward": "interpolated"}]
+    Annotation.objects.filter(stimulus__name="polyp-one").update(form="keyframes", key_frames=keys)
+    Annotation.objects.filter(stimulus__name="polyp-two").update(form="boxes", identities="confirmed")
+    analysis = analyse_study(study)
+    forms, interpolated, linked = reference_standard.sentences(analysis.first)
+    assert (
+        "outlines on key video frames in 1 clip; supplied bounding boxes in each video frame in 1 clip"
+        in forms
+    )
+    assert interpolated == "In 1 clip, outlines were interpolated between key video frames."
+    assert linked.startswith("In 1 clip, the researchers confirmed or corrected")
+    assert interpolated in basis(analysis)
