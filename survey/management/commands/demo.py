@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from scoring.files.options import ReadOptions
 from scoring.files.stimuli import read_stimuli
 from survey.demo.study import synthetic_studies
 from survey.management.commands import serve
@@ -10,6 +11,7 @@ from survey.readings.models import Invitation
 from survey.results.computing import refresh
 from survey.site import links
 from survey.site.progress import showing_progress
+from survey.standalone.arguments import add_clip_arguments
 from survey.studies import audit
 from survey.studies.importing import import_study
 from survey.studies.lifecycle import missing_truth, open_study, unused_slug
@@ -23,13 +25,16 @@ class Command(serve.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("source", nargs="?", type=Path, help="your own frames or clips: a folder or zip")
+        add_clip_arguments(parser)
         super().add_arguments(parser)
 
     def prepare(self, options: dict[str, Any]) -> None:
         source = options["source"]
         with showing_progress("Reading the files" if source else "Drawing frames and clips") as progress:
             if source:
-                frames = read_stimuli(source, progress=progress, require_truth=True)
+                frames = read_stimuli(
+                    source, progress=progress, options=ReadOptions.of(options), require_truth=True
+                )
                 studies = [import_study(frames, unused_slug(source.resolve().stem))]
             else:
                 studies = synthetic_studies(progress)
