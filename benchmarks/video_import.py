@@ -46,14 +46,16 @@ def import_clip(recording: Path, folder: Path, seconds: int) -> tuple[float, flo
     boxes = "".join(f"clip,{n},1,600,400,800,600\n" for n in range(FPS, seconds * FPS))
     (source.parent / "boxes.csv").write_text(f"clip,video_frame,lesion,xmin,ymin,xmax,ymax\n{boxes}")
     command = [sys.executable, "manage.py", "import_study", str(source.parent), "--slug", source.parent.name]
-    start, peak = time.perf_counter(), 0.0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    start, used, peak = time.perf_counter(), sum(os.times()[2:4]), 0.0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
             time.sleep(0.05)
-    require({"the import succeeds": not process.returncode})
+        if process.returncode:
+            sys.exit(process.communicate()[1])
     speed = seconds / (time.perf_counter() - start)
     print(f"{seconds} s of 1080p at {FPS} a second: {speed:.2f} times as fast as it plays, {peak:.0f} MB")
+    print(f"  {(sum(os.times()[2:4]) - used) / seconds:.2f} s of processor time for each second")
     return speed, peak
 
 

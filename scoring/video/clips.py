@@ -34,7 +34,7 @@ class Transcoded(Probe):
 
 
 def probe(source: Source, name: str, fps: float | None = None) -> Probe:
-    """A file is decoded, since only that counts its video frames rightly. `fps` is for images alone."""
+    """What `transcode` will find, unless it meets damage that only decoding shows. `fps` is for images alone."""
     return child.call("tasks.probe", name, _absolute(source), fps)
 
 

@@ -15,6 +15,7 @@ from scoring.errors import InputError
 from scoring.files.images.opening import display_jpeg
 from scoring.rules.frames import Size
 from scoring.video.clips import Probe, Source, Transcoded
+from scoring.video.counting import timing_from_packets
 from scoring.video.encoding import encoder
 from scoring.video.filters import to_rgb, to_yuv
 from scoring.video.footage import measure_images, open_clip, read_images
@@ -26,9 +27,10 @@ PROGRESS_EVERY = 100
 def probe(name: str, source: Source, fps: float | None) -> Probe:
     if not isinstance(source, Path):
         return Probe(*measure_images(source, name, fps), 1)
-    with open_clip(source, name, fps) as footage:
-        deque(footage.frames, 0)
-        return Probe(footage.size, footage.timing(), footage.orientation)
+    with open_clip(source, name, fps) as footage, open_video(source, name) as again:
+        if not (timing := timing_from_packets(again)):
+            deque(footage.frames, 0)
+        return Probe(footage.size, timing or footage.timing(), footage.orientation)
 
 
 def transcode(name: str, source: Source, target: Path, fps: float | None) -> Iterator[int | Transcoded]:

@@ -37,7 +37,7 @@ RECORDINGS = {
 def check(source, target, timing, size=SIZE, first=0, fps=None):
     made = transcode(source, target, "it", fps)
     times, shown = zip(*played(target), strict=True)
-    assert (made.size, made.timing) == (size, timing)
+    assert (made.size, made.timing, probe(source, "it", fps).timing) == (size, timing, timing)
     assert list(map(number_of, shown)) == list(range(first, first + timing.length))
     assert times == pytest.approx(timing.starts, abs=1e-6)
     assert max(map(colour_error, shown)) <= 5
@@ -53,7 +53,6 @@ def test_a_recording_keeps_its_video_frames_times_and_colours(tmp_path, name):
     source = record(tmp_path / name, LENGTH, **RECORDINGS[name])
     timing = Timing(LENGTH, float(LENGTH / Fraction(RECORDINGS[name].get("rate", 25))))
     check(source, tmp_path / "out.mp4", timing)
-    assert probe(source, name).timing == timing
 
 
 def test_the_file_suits_phones_and_tells_nothing(tmp_path):
@@ -78,7 +77,9 @@ def test_the_file_suits_phones_and_tells_nothing(tmp_path):
 @pytest.mark.parametrize("suffix", ["mp4", "mkv", "avi"])
 def test_a_varying_rate_keeps_each_time(tmp_path, suffix):
     milliseconds = [0, 40, 80, 200, 230, 260, 900, 940, 980, 1020]
-    source = record(tmp_path / f"in.{suffix}", 10, milliseconds=milliseconds, bf="0")
+    source = record(
+        tmp_path / f"in.{suffix}", 10, milliseconds=milliseconds, bf="0" if suffix == "avi" else "2"
+    )
     timing = probe(source, "it").timing
     assert timing.frame_times == tuple(time / 1000 for time in milliseconds)
     assert 1.02 < timing.seconds < 1.2
