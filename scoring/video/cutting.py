@@ -111,7 +111,7 @@ def _seek(
     if len(earlier) < 2:
         return None
     known = {(one.stamp, one.checksum): one.video_frame for one in earlier}
-    every = [(stamp, checksum) for _, stamp, checksum in landmarks]
+    every: list[tuple[float | None, int]] = [(stamp, checksum) for _, stamp, checksum in landmarks]
     with suppress(av.FFmpegError, OSError):
         early = max(earlier[-1].stamp - SEEK_EARLY_SECONDS, earlier[0].stamp)
         video.container.seek(round(early / video.tick), stream=video.stream)
@@ -142,7 +142,7 @@ def _between(
 
 def _checksum(frame: av.VideoFrame) -> int:
     plane = frame.planes[0]
-    rows = np.frombuffer(plane, np.uint8).reshape(plane.height, -1)
+    rows = np.frombuffer(bytes(plane), np.uint8).reshape(plane.height, -1)
     return zlib.crc32(rows[::8, : plane.width].tobytes())
 
 

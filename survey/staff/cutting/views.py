@@ -118,7 +118,7 @@ def status(request: HttpRequest, study: Study, procedure: int) -> HttpResponse:
 def cut(request: HttpRequest, study: Study, procedure: int) -> HttpResponse:
     """The page stays where it is, so a refusal is plain text for it to show."""
     found, form = _find(study, procedure), CutForm(request.POST)
-    given = form.cleaned_data if form.is_valid() else dict.fromkeys(form.fields)
+    given: dict[str, Any] = form.cleaned_data if form.is_valid() else dict.fromkeys(form.fields)
     try:
         with transaction.atomic():
             if given["remove"]:

@@ -7,7 +7,7 @@ from scoring.errors import InputError
 from scoring.video import cutting
 from scoring.video.procedures import Landmark, cut_clip, make_preview, part_of, pick_still
 from scoring.video.video_file import open_video
-from tests.support.recordings import SIZE, number_of, played, record
+from tests.support.recordings import SIZE, number_of, numbered, played, record
 
 LENGTH = 120
 KEYS = {"g": "15", "sc_threshold": "0"}
@@ -17,6 +17,7 @@ RECORDINGS = {
     "varying.mkv": KEYS | {"milliseconds": [40 * n + 25 * (n // 7) for n in range(LENGTH)]},
     "open.ts": KEYS | {"x264-params": "open-gop=1", "flags": "+ildct+ilme"},
     "a.mpg": OLD_KEYS | {"codec": "mpeg2video"},
+    "bottom-up.avi": {"codec": "rawvideo", "pixels": "bgr24", "container": {"flipped_raw_rgb": "1"}},
     "a.avi": OLD_KEYS | {"codec": "mpeg4"},
 }
 
@@ -27,7 +28,8 @@ def numbers_in(path):
 
 @pytest.mark.parametrize("name", RECORDINGS)
 def test_cuts_are_exact_and_need_no_count_from_the_start(tmp_path, name):
-    source, out = record(tmp_path / name, LENGTH, **RECORDINGS[name]), tmp_path / "out.mp4"
+    pictures = (numbered(n)[:: -1 if name.startswith("bottom-up") else 1].copy() for n in range(LENGTH))
+    source, out = record(tmp_path / name, pictures, **RECORDINGS[name]), tmp_path / "out.mp4"
     preview = make_preview(source, out, name, lambda _: None)
     assert (numbers_in(out), preview.damaged, preview.cut_short) == (list(range(LENGTH)), [], False)
     for first, last in ((0, 5), (74, 92), (110, 119)):

@@ -7,14 +7,13 @@ function clock(seconds) {
 }
 
 export class Selection {
-  /** @type {{ first?: number, last?: number }} */
-  ends = {};
-  isWatching = false;
-
   /** @param {import("../clips/player.js").ClipPlayer} player @param {HTMLFormElement} form */
   constructor(player, form) {
     this.player = player;
     this.form = form;
+    /** @type {{ first?: number, last?: number }} */
+    this.ends = {};
+    this.isWatching = false;
     this.longest = Number(form.dataset.longest);
     this.row = player.addRow({ label: "Marked", colour: "" });
     // A short video may be wanted whole.
