@@ -63,14 +63,14 @@ PLAIN_PAGE = """
         name, across: offsetX / video.offsetWidth, down: offsetY / video.offsetHeight,
         times: { currentTime: video.currentTime, requestVideoFrameCallback: called },
     });
-    const until = (type) => new Promise((resolve) => video.addEventListener(type, resolve, { once: true }));
     (async () => {
         for (const [clip, bytes] of Object.entries(arguments[0])) {
             video.src = URL.createObjectURL(new Blob([Uint8Array.from(atob(bytes), (one) => one.charCodeAt(0))]));
             [name, called] = [clip, null];
             await video.play();
             video.style.visibility = "visible";
-            await until("ended");
+            // WebKit may never say that it has ended.
+            while (video.currentTime < video.duration - 0.001) await new Promise(requestAnimationFrame);
             video.style.visibility = "hidden";
         }
         window.isOver = true;

@@ -44,6 +44,8 @@ export async function prefetchClips(trials) {
   queue = trials;
   while (!superseded.aborted) {
     queue = queue.filter((trial) => !trial.stimulus.blob && !isAnswered(trial));
+    // Another device may have answered one while it was on its way.
+    for (const one of fetched) if (isAnswered(one)) one.stimulus.blob = null;
     const [trial] = queue;
     if (!trial || !isDue(trial)) {
       await sleep(100);

@@ -143,7 +143,9 @@ export function playClip({ draft, limitMs, takeInput, save, overtaken }) {
       if (overtaken()) return end("overtaken");
       if (unseen === length) return late > -HALF_A_REPAINT_MS && end("timeout");
       if (late > GIVE_UP_MS) return giveUp();
-      if (isSeeking || !hasBegun || !player.video.ended || late < JUMP_MS) return;
+      // WebKit may never say that it has ended.
+      const hasEnded = player.video.currentTime * 1000 > ms(length) - 1 || player.video.ended;
+      if (isSeeking || !hasBegun || !hasEnded || late < JUMP_MS) return;
       // The video is over, and its last frames never came.
       if (ms(length) - ms(unseen) > JUMP_MS) return (countStall(), playFromUnseen());
       playback.dropped += length - unseen;
