@@ -6,7 +6,6 @@ format 1, and clips in format 2, which the versions that know only frames refuse
 
 import hashlib
 import json
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from scoring.errors import InputError, refuse
 from scoring.files.clip_baseline import select_clips, timing_of
 from scoring.files.clip_dataset import ClipDataset
 from scoring.files.dataset import Dataset
+from scoring.files.frame_baseline import select_frames
 from scoring.files.kinds import UNPACK, Expected, naming_other_kinds
 from scoring.files.signatures import Family
 from scoring.rules.frames import FrameSet
@@ -213,43 +213,7 @@ class Baseline:
     def select(self, truth: Dataset, name: str) -> Dataset:
         """The source's frames in the baseline's order and cases. Any other frame or mask is refused."""
         heading = self._refusal(name, "frame")
-        listed = self.document["frames"]
-        places = defaultdict(list)
-        for place, frame in enumerate(listed):
-            for pixels in frame["pixels"]:
-                places[pixels].append(place)
-        chosen: dict[int, int] = {}
-        problems, seen = [], set()
-        for index, given in enumerate(truth.frames):
-            frame, pixels, mask = given.name, given.fingerprint, given.mask_fingerprint
-            free = [place for place in places[pixels] if place not in chosen]
-            drawn = mask, truth.frame_set.lesions[index]
-            fitting = [
-                place for place in free if (listed[place]["mask"], self.frames.lesions[place]) == drawn
-            ]
-            seen.update(places[pixels])
-            if fitting:
-                chosen[fitting[0]] = index
-            elif any(listed[place]["mask"] == drawn[0] for place in free):
-                problems.append(
-                    f"The mask of {frame} has the right pixels, but another number of lesions. If lesions touch "
-                    "in it, give or leave out --instances, as the study did."
-                )
-            elif free:
-                problems.append(
-                    f"The mask of {frame} marks other pixels than the one that the readers were scored on. "
-                    "If the study chose among the mask's values, give the same --labels."
-                )
-            elif pixels not in self.document["unused_frames"]:
-                problems.append(
-                    f"{frame} is not one of its frames, is there twice, or was resized or saved again."
-                )
-        if not problems and len(chosen) < len(listed):
-            seen = set(chosen)
-        if missing := len(listed) - len(seen):
-            problems.append(f"Frames of the baseline that are missing: {missing} of {len(listed)}.")
-        refuse(heading, problems)
-        order = [chosen[place] for place in range(len(listed))]
+        order = select_frames(self.document["frames"], self.document["unused_frames"], truth, heading)
         if self.independence_assumed:
             self._check_independent(
                 [truth.frames[at].name for at in order], truth.frame_set.case[order].tolist(), name

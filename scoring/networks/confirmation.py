@@ -10,7 +10,7 @@ from scoring.networks.settings import CLASSES, IMAGENET, NORMALISATIONS, OUTPUTS
 from scoring.networks.wording import LEGEND
 
 WHICH = (
-    "How were the frames' values scaled in training? A wrong choice often marks nothing, or far too much. "
+    "How were the pixel values scaled in training? A wrong choice often marks nothing, or far too much. "
     "Go by the training, not by the better score, or the comparison is not fair."
 )
 

@@ -109,7 +109,7 @@ def _names(maps: Sequence[OutputMap]) -> str:
 def _undeclared(pipeline: Pipeline, normalise: str, samples: Samples) -> InputError:
     lines = [f"The file {pipeline.network.name} does not say all that is needed to run it."]
     if not normalise:
-        lines.append("Say how the frames' values were scaled in training, with one of:")
+        lines.append("Say how the pixel values were scaled in training, with one of:")
         lines += [f"  --normalise {key:10}{how.words}" for key, how in NORMALISATIONS.items()]
     if not pipeline.output:
         lines.append("Say what it gives, with --output logits, --output probabilities or --output classes.")

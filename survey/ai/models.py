@@ -116,8 +116,8 @@ class ModelRun(models.Model):
 
     @classmethod
     def stored_files(cls) -> Iterator[str]:
-        for files in cls._base_manager.filter(clip_files__isnull=False).values_list("clip_files", flat=True):
-            yield from (own["file"] for own in files.values())
+        for files in cls._base_manager.values_list("clip_files", flat=True):
+            yield from (own["file"] for own in (files or {}).values())
 
     @property
     def on_clips(self) -> bool:

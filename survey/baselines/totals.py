@@ -110,7 +110,9 @@ class BaselineScorer:
             return score_run(submission, frames, self._column_of, self._labels).counts, {}
         match = partial(match_clip_points, frames, self._tracks, reach=0)
         scores = score_clip_run(submission, frames, self._column_of, match)
-        lesions = [one for clip in np.flatnonzero(frames.lesions) for one in self._tracks(clip).lesions()]
+        lesions = [
+            one for clip in np.flatnonzero(frames.lesions).tolist() for one in self._tracks(clip).lesions()
+        ]
         found = reactions(frames, lesions, scores.points, scores.matches, scores.counts)
         return scores.counts, mean_reaction(found.seconds)
 

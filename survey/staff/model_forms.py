@@ -23,7 +23,7 @@ class NetworkForm(forms.Form):
 
     normalise = forms.ChoiceField(
         required=False,
-        label="How were the frames' values scaled in training?",
+        label="How were the pixel values scaled in training?",
         choices=[NOT_SURE, *((key, how.label) for key, how in NORMALISATIONS.items())],
     )
     bgr = forms.TypedChoiceField(

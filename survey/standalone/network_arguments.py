@@ -19,7 +19,7 @@ def add_network_arguments(parser: ArgumentParser) -> None:
         "--normalise",
         "--normalize",
         choices=NORMALISATIONS,
-        help="how frames' values were scaled in training",
+        help="how pixel values were scaled in training",
     )
     group.add_argument("--output", choices=OUTPUTS, help="what it gives for each pixel")
     group.add_argument("--input-size", metavar="N", help="352 or 640x480, where the file leaves it open")

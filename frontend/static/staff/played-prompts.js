@@ -24,8 +24,8 @@ showLesions(player);
 player.addRow({ label: "Prompts", colour: "#00ff40", spans: spansOf(prompted) });
 if (alarms?.length) player.addRow({ label: "False alarms", colour: "#ffb35c", marks: alarms });
 
-const layer = await clipPrompts(prompts, player.settings.width, player.settings.height);
-if (layer) {
+clipPrompts(prompts, player.settings.width, player.settings.height).then((layer) => {
+  if (!layer) return player.complain("The prompts could not be drawn. Reload the page.");
   player.view.append(layer.element);
   player.onFrame(layer.show);
-} else player.complain("The prompts could not be drawn. Reload the page.");
+});

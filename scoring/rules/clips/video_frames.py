@@ -92,8 +92,8 @@ class VideoFrames(Mapping[str, Size]):
         for first, stop in zip(self.offsets[:-1].tolist(), self.offsets[1:].tolist(), strict=True):
             own, ratings = next(rows), None
             if rated:
-                frame, xy, score = (one[at] for at in [next(rated[1])] for one in rated[0])
-                ratings = Ratings(frame - first, xy, score)
+                (frame, xy, score), at = rated[0], next(rated[1])
+                ratings = Ratings(frame[at] - first, xy[at], score[at])
             yield replace(
                 found,
                 frame=found.frame[own] - first,
