@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.rules.clips.runs import Runs
+from scoring.rules.clips.stacked import pixels
 from scoring.rules.clips.tracks import Tracks
+from scoring.rules.lesions import MIN_LESION_AREA
 from survey.baselines.mask_files import mask_png
 from survey.baselines.zips import Entry, StoredFile, Streamed, csv_bytes
 from survey.studies import blanking
@@ -25,8 +28,13 @@ def clips_alone(named: Mapping[str, Stimulus]) -> Streamed:
 
 def clips_and_truth(clips: Sequence[Stimulus]) -> Streamed:
     """A source that gives the same lesions, identities and cases when it is imported."""
-    rows = [(clip.name, clip.case, clip.modality, None if clip.lesions else 0) for clip in clips]
-    table = csv_bytes([("clip", "case", "modality", "lesions"), *rows])
+    rows = [("clip", "case", "modality", "lesions", "width", "height")] + [
+        (clip.name, clip.case, clip.modality, None if clip.lesions else 0, clip.width, clip.height)
+        for clip in clips
+    ]
+    # A video's odd side was stretched by a pixel, and the table then says what size the truth has.
+    has_odd = any(clip.width % 2 or clip.height % 2 for clip in clips)
+    table = csv_bytes(row if has_odd else row[:-2] for row in rows)
     videos = [_video(f"clips/{clip.name}", clip) for clip in clips]
     return Streamed(chain([("clips.csv", table)], videos, _truth(clips)))
 
@@ -41,24 +49,29 @@ def _truth(clips: Sequence[Stimulus]) -> Iterator[Entry]:
         tracks = read_tracks(clip)
         # The table has no way to leave identities open.
         is_open = clip.truth.identities == Annotation.Identities.LINKED
-        if clip.truth.form == Annotation.Form.BOXES and _has_one_box_each(tracks) and not is_open:
+        runs = Runs.of(tracks).flattened()
+        areas = _areas(tracks)
+        is_boxes = clip.truth.form == Annotation.Form.BOXES and len(areas) == len(tracks.lesion)
+        # A mask would lose a lesion that lies wholly or nearly behind another.
+        is_hidden = np.count_nonzero(_areas(runs.tracks()) >= MIN_LESION_AREA) < len(areas)
+        if (is_boxes or is_hidden) and not is_open:
             boxed.append((clip.name, np.column_stack([tracks.video_frame, tracks.lesion, tracks.rectangles])))
         else:
-            yield from _masks(clip.name, tracks, numbered=not is_open)
+            yield from _masks(clip.name, runs, 0 if is_open else tracks.count)
     if boxed:
         rows = ((name, *row) for name, table in boxed for row in table.tolist())
         yield "boxes.csv", csv_bytes(chain([BOX_COLUMNS], rows))
 
 
-def _has_one_box_each(tracks: Tracks) -> bool:
+def _areas(tracks: Tracks) -> NDArray[np.floating]:
+    """Of each lesion in each video frame that shows it."""
     sightings = tracks.video_frame.astype(np.int64) * tracks.count + tracks.lesion
-    return len(np.unique(sightings)) == len(sightings)
+    return np.bincount(np.unique(sightings, return_inverse=True)[1], pixels(tracks.rectangles)).astype(float)
 
 
-def _masks(name: str, tracks: Tracks, numbered: bool) -> Iterator[Entry]:
-    runs, lesions = Runs.of(tracks).flattened(), tracks.count if numbered else 0
-    empty = mask_png(np.zeros(tracks.size[::-1], np.uint16), lesions)
-    for video_frame in range(tracks.length):
+def _masks(name: str, runs: Runs, lesions: int) -> Iterator[Entry]:
+    empty = mask_png(np.zeros(runs.size[::-1], np.uint16), lesions)
+    for video_frame in range(runs.length):
         own = runs.labels(video_frame)
         yield (
             f"masks/{name}/{video_frame}.png",

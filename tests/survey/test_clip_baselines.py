@@ -15,6 +15,9 @@ from PIL import Image
 
 from scoring.errors import InputError
 from scoring.files import baseline
+from scoring.files.clip_baseline import entry_of
+from scoring.files.clips.checking import check_clips
+from scoring.rules.clips.runs import Runs
 from survey.ai.outside_teams import neutral_frames
 from survey.baselines import archives
 from survey.baselines.publishing import publish
@@ -23,8 +26,9 @@ from survey.baselines.zips import zip_response
 from survey.results.study_analysis import analyse_study
 from survey.standalone import evaluate
 from survey.studies import clips, storage
+from survey.studies.importing import import_study
 from survey.studies.models import Study
-from tests.support.clips import LOWER, NOWHERE, UPPER, on, pictures_of, tracks_of, write_video
+from tests.support.clips import LOWER, NOWHERE, UPPER, on, pictures_of, source_clips, tracks_of, write_video
 from tests.support.protocol import add_readers
 
 LATE = (20, 29, 100)
@@ -149,3 +153,19 @@ def test_the_file_and_an_outside_team(study, client, tmp_path):
     page = re.sub(r"<[^>]*>|video[ _]frame", "", client.get(link).content.decode())
     assert "On these clips, Net" in page
     assert not re.search(r"\bframes?\b", page)
+
+
+def test_the_download_keeps_an_odd_size_and_a_lesion_behind_another(db, tmp_path):
+    plan = {"odd": [UPPER], "behind": [UPPER, (5, 14, 41)]}
+    given = [
+        replace(clip, size=(319, 239), tracks=Runs.of(replace(clip.tracks, size=(319, 239))).tracks())
+        for clip in source_clips(tmp_path, plan)
+    ]
+    study = import_study(given, "odd")
+    with zipfile.ZipFile(
+        io.BytesIO(content(zip_response("a.zip", archives.frames_and_masks(study))))
+    ) as download:
+        download.extractall(tmp_path / "download")
+    for back, clip in zip(check_clips(tmp_path / "download", "It"), given[::-1], strict=True):
+        assert entry_of(back.tracks, back.timing)["mask"] == entry_of(clip.tracks, clip.timing)["mask"]
+        assert back.tracks.lesions() == clip.tracks.lesions()

@@ -57,5 +57,5 @@ class Runs:
         )
 
     def tracks(self) -> Tracks:
-        """Of runs that are flattened."""
+        """With a rectangle for each run."""
         return Tracks.of_labels(self.size, self.length, ((at, self.labels(at)) for at in range(self.length)))
