@@ -16,7 +16,7 @@ from PIL import Image
 from scoring.errors import InputError
 from scoring.files import baseline
 from scoring.files.clip_baseline import entry_of
-from scoring.files.clips.checking import check_clips
+from scoring.files.clips.encoding import read_clips
 from scoring.rules.clips.runs import Runs
 from survey.ai.outside_teams import neutral_frames
 from survey.baselines import archives
@@ -166,6 +166,6 @@ def test_the_download_keeps_an_odd_size_and_a_lesion_behind_another(db, tmp_path
         io.BytesIO(content(zip_response("a.zip", archives.frames_and_masks(study))))
     ) as download:
         download.extractall(tmp_path / "download")
-    for back, clip in zip(check_clips(tmp_path / "download", "It"), given[::-1], strict=True):
+    for back, clip in zip(read_clips(tmp_path / "download", "It"), given[::-1], strict=True):
         assert entry_of(back.tracks, back.timing)["mask"] == entry_of(clip.tracks, clip.timing)["mask"]
         assert back.tracks.lesions() == clip.tracks.lesions()

@@ -108,7 +108,7 @@ def _probe(
                 fps = detail.fps if files.pictures else None
                 found = probe(source, str(files.path), fps)
                 clips[name] = clip = CheckedClip(
-                    name, source, str(files.path), fps, found.size, found.timing, detail
+                    name, source, str(files.path), fps, _size(found.size, detail), found.timing, detail
                 )
                 if found.orientation > 1:
                     clip.warnings.append(
@@ -123,6 +123,15 @@ def _probe(
             layout.problems.append(str(error))
         step()
     return clips
+
+
+def _size(stored: Size, detail: Detail) -> Size:
+    """A study's download has an odd side stretched by a pixel, and the true size in its clips.csv."""
+    width, height = (
+        side - (side % 2 == 0 and detail.metadata.get(column) == str(side - 1))
+        for side, column in zip(stored, ("width", "height"), strict=True)
+    )
+    return width, height
 
 
 def _add_truth(clips: dict[str, CheckedClip], truth: TruthReader, step: Callable[[], None]) -> None:

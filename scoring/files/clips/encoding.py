@@ -32,7 +32,10 @@ def read_clips(
         video = Path(temporary, "clip.mp4")
         for clip in clips:
             made, detail = transcode(clip.source, video, clip.place, clip.fps, encoded), clip.detail
-            if (made.size, made.timing.length) != (clip.size, clip.timing.length):
+            resized = any(
+                own - side not in (0, side % 2) for own, side in zip(made.size, clip.size, strict=True)
+            )
+            if resized or made.timing.length != clip.timing.length:
                 raise InputError(f"{clip.place} changed while it was being read. Import it again.")
             if (twin := seen.setdefault(made.fingerprint, clip.place)) != clip.place:
                 clip.warnings.append(f"{clip.place} is the same as {twin}, so readers will see it twice.")
