@@ -210,7 +210,7 @@ def test_too_little_memory_refuses_an_upload_once(tmp_path, monkeypatch):
     def exhausted(*_, **__):
         raise MemoryError
 
-    monkeypatch.setattr(importing, "read_source", exhausted)
+    monkeypatch.setattr(importing, "read_stimuli", exhausted)
     study = create_study(Study(slug="s", title="S"))
     uploads.receive(study, FRAMES_UPLOAD, {"frames.zip": io.BytesIO(b"x")})
     drain()
