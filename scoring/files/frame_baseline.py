@@ -10,8 +10,8 @@ from scoring.files.dataset import Dataset
 def select_frames(listed: list[dict[str, Any]], unused: list[str], truth: Dataset, heading: str) -> list[int]:
     """The source's index of each listed frame. Any other frame or mask is refused under the heading."""
     places = defaultdict(list)
-    for place, frame in enumerate(listed):
-        for pixels in frame["pixels"]:
+    for place, entry in enumerate(listed):
+        for pixels in entry["pixels"]:
             places[pixels].append(place)
     chosen: dict[int, int] = {}
     problems, seen = [], set()

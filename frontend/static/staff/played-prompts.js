@@ -9,7 +9,7 @@ function spansOf(videoFrames) {
   /** @type {[number, number][]} */
   const spans = [];
   for (const videoFrame of videoFrames) {
-    const last = spans.at(-1);
+    const last = spans[spans.length - 1];
     if (last && videoFrame <= last[1] + 1) last[1] = videoFrame;
     else spans.push([videoFrame, videoFrame]);
   }
