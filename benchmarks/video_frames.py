@@ -172,9 +172,8 @@ def our_errors(clicks: list[Click], trials: list[Any], size: tuple[int, int]) ->
 def describe(errors: list[int]) -> str:
     if not errors:
         return "no value"
-    return (
-        f"{np.mean(np.equal(errors, 0)):.0%} of {len(errors)} exact, off {min(errors):+d} to {max(errors):+d}"
-    )
+    others = ", ".join(f"{errors.count(off)} at {off:+d}" for off in sorted(set(errors) - {0}))
+    return f"{errors.count(0) / len(errors):.0%} of {len(errors)} exact" + (others and f" ({others})")
 
 
 def report(engine: str, errors: Errors, trials: list[Any], methods: list[str]) -> dict[str, bool]:
