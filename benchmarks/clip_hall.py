@@ -67,9 +67,12 @@ class ClipReader(Reader):
             await asyncio.sleep(length / BYTES_PER_SECOND)
 
     async def fetch_ahead(self, timeline: list[dict[str, Any]], lookahead: int) -> None:
-        await self.download_clip(
-            next(step for step in timeline if step["type"] == "practice")["trials"][0]["stimulus"]
-        )
+        # The drawn practice clip is refused until it is ready, and the page then asks again.
+        practice = f"{self.link}practice/0/clip"
+        while (status := (await self.client.request(practice, headers="Range: bytes=0-\r\n")).status) == 503:
+            await asyncio.sleep(1)
+        if status != 206:
+            raise self.fail("practice", status)
         for step in (step for step in timeline if step["type"] == "trial"):
             while step["position"] > self.stored + lookahead:
                 self.has_answered.clear()

@@ -2,33 +2,23 @@
 
 import io
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from scoring.files.images.opening import display_jpeg
 from scoring.rules.calibration import CARDS
-from survey.site import pool
 from survey.studies.models import Stimulus
 from survey.studies.synthetic import draw_frame
-from survey.studies.synthetic_clips import SIZE, draw_clip
+from survey.studies.synthetic_clips import FPS, SIZE, draw_clip
 
 PRACTICE_SEED = 4
 PRACTICE_SECONDS = 6
-POLL_SECONDS = 0.1
+ROUGH_PRACTICE_BYTES = 450_000
 
 _drawer = ThreadPoolExecutor(1)
-
-
-class PracticeClip(NamedTuple):
-    """`clip` is not saved, and has no stored file."""
-
-    clip: Stimulus
-    mp4: bytes
 
 
 @cache
@@ -51,26 +41,27 @@ def practice_jpeg() -> bytes:
     return display_jpeg(draw_frame(PRACTICE_SEED, lesions=1).image)
 
 
+def practice_clip() -> Stimulus:
+    """It is not saved. A page learns its exact size with the first range."""
+    timing = {"length": PRACTICE_SECONDS * FPS, "seconds": PRACTICE_SECONDS}
+    return Stimulus(width=SIZE[0], height=SIZE[1], video_bytes=ROUGH_PRACTICE_BYTES, **timing)
+
+
 @cache
-def _draw_clip() -> PracticeClip:
-    drawn = draw_clip(PRACTICE_SEED, True, PRACTICE_SECONDS)
+def _draw_clip() -> bytes:
     with TemporaryDirectory(prefix="polypspot-") as folder:
-        drawn.write(file := Path(folder, "practice.mp4"))
-        mp4 = file.read_bytes()
-    clip = Stimulus(width=SIZE[0], height=SIZE[1], video_bytes=len(mp4), **asdict(drawn.timing))
-    return PracticeClip(clip, mp4)
+        draw_clip(PRACTICE_SEED, True, PRACTICE_SECONDS).write(file := Path(folder, "practice.mp4"))
+        return file.read_bytes()
 
 
-def begin_practice_clip() -> Future[PracticeClip]:
+def begin_practice_clip() -> Future[bytes]:
     """It takes about a second, so it is drawn while the first reader is on the welcome screen."""
     return _drawer.submit(_draw_clip)
 
 
-def practice_clip() -> PracticeClip:
-    """Call it outside any transaction. A request that waits for it holds up no other."""
+def practice_mp4() -> bytes | None:
+    """None until it is drawn. A hall that waited for it would take all of the server's threads."""
     if _draw_clip.cache_info().currsize:
         return _draw_clip()
-    drawing = begin_practice_clip()
-    while not drawing.done():
-        pool.sleep(POLL_SECONDS)
-    return drawing.result()
+    begin_practice_clip().add_done_callback(Future.result)  # This logs a failure.
+    return None

@@ -37,7 +37,7 @@ def practice_frames(study: int) -> QuerySet[Stimulus]:
 
 
 def practice_clips(study: int) -> list[Stimulus]:
-    return practice_frames(study) or [practice_clip().clip]
+    return practice_frames(study) or [practice_clip()]
 
 
 @prepared

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.http import require_safe
 
-from survey.readings.drawn_images import practice_clip
+from survey.readings.drawn_images import practice_mp4
 from survey.readings.images import PRIVATE
 from survey.readings.progress import practice_clips
 from survey.readings.schedule import Schedule, schedule_of
@@ -42,9 +42,10 @@ def _clip(token: str, find: Finder, position: int) -> Stimulus:
 def video(request: HttpRequest, **route: Any) -> HttpResponseBase:
     clip = _clip(**route)
     try:
-        response = ranged_response(request, video_name(clip) if clip.id else practice_clip().mp4)
+        source = video_name(clip) if clip.id else practice_mp4()
     except BeingBlanked:
-        response = HttpResponse(status=503, headers={"Retry-After": "10"})
+        source = None
+    response = ranged_response(request, source) if source else HttpResponse(status=503)
     response["Cache-Control"] = PRIVATE["Cache-Control"]
     return response
 

@@ -2,11 +2,14 @@
 
 import json
 import re
+from io import BytesIO
 
+import av
 import pytest
 from django.utils import timezone
 
 from scoring.rules.clips.timing import Timing
+from survey.readings.drawn_images import begin_practice_clip
 from survey.readings.exclusions import EMPTY_CLIPS, readings_of
 from survey.readings.models import LateTrial, Trial
 from survey.recruiting.emails import draft
@@ -70,7 +73,9 @@ def test_practice_is_on_the_researchers_clips_or_else_a_drawn_one(tmp_path, stud
         reader = ApiReader(clips).begin()
         (stimulus,) = re.findall(r'"stimulus": (\{[^}]*"practice/[^}]*\})', reader.get("").text)
         stimulus = json.loads(stimulus)
-        assert len(reader.get(stimulus["url"], range="bytes=0-").content) == stimulus["bytes"]
+        begin_practice_clip().result()
+        with av.open(BytesIO(reader.get(stimulus["url"], range="bytes=0-").content)) as file:
+            assert file.streams.video[0].frames == stimulus["length"]
         assert reader.get("practice/1/clip").status_code == 404
         return stimulus["seconds"]
 
