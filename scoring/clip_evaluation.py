@@ -13,8 +13,9 @@ from scoring.errors import InputError
 from scoring.evaluation import as_arguments, count_on_clips, mean_reaction, model_metrics
 from scoring.files.clips.identities import ClipMarks, identify
 from scoring.files.details import Detail
-from scoring.rules.clips.linking import LINKED, Sighting, rectangles_of
+from scoring.rules.clips.linking import LINKED, Sighting
 from scoring.rules.clips.reactions import reactions
+from scoring.rules.clips.rectangles import rectangles_of
 from scoring.rules.clips.timing import Timing
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.clips.video_frames import VideoFrames

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from scoring.errors import InputError
-from scoring.files.clips.numbering import natural, numbers_in, one_for_each
+from scoring.files.clips.numbering import natural, numbers_in
 from scoring.files.layouts.extras import leave_out_extras, some_of
 from scoring.files.layouts.pairing import MAX_NAME
 from scoring.files.layouts.sorting import MASK_SUFFIX, expert_of, is_image, stem_of
@@ -140,16 +139,3 @@ def by_clip(
         elif (other := found.setdefault(clip, own)) is not own:
             problems.append(f'{other[0].parent} and {folder} both hold {noun}s of "{clip}". Keep one.')
     return found, problems
-
-
-def files_by_clip(
-    files: Iterable[PurePath], lengths: Mapping[str, int], noun: str
-) -> tuple[dict[str, list[PurePath]], list[str]]:
-    """For each clip that has files, one for each of its video frames; and the faults."""
-    (found, problems), ordered = by_clip(files, lengths, noun), {}
-    for clip, own in found.items():
-        try:
-            ordered[clip] = one_for_each(own, clip, lengths[clip], noun)
-        except InputError as error:
-            problems.append(str(error))
-    return ordered, problems

@@ -15,8 +15,9 @@ from scoring.files.clips.identities import ClipMarks
 from scoring.files.layouts.extras import some_of
 from scoring.files.masks.true_masks import TrueMasks, read_true_masks, speck_warnings
 from scoring.files.options import ReadOptions
-from scoring.rules.clips.linking import Sighting, labels_hold, rectangles_of
+from scoring.rules.clips.linking import Sighting, labels_hold
 from scoring.rules.clips.moments import moment_name
+from scoring.rules.clips.rectangles import rectangles_of
 from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA, Truth
 from scoring.rules.regions import find_regions

@@ -15,7 +15,8 @@ from scoring.files.shapes.drawing import draw
 from scoring.files.shapes.lesions import MAX_OBJECTS
 from scoring.files.shapes.shape import Shape
 from scoring.files.shapes.truth import FORMS, TrueShapes, read_true_shapes
-from scoring.rules.clips.linking import Rectangles, Sighting, rectangles_of
+from scoring.rules.clips.linking import Sighting
+from scoring.rules.clips.rectangles import Rectangles, rectangles_of
 from scoring.rules.frames import Size
 from scoring.rules.regions import find_regions
 

@@ -14,10 +14,9 @@ STRETCH = 1 / 120
 
 def borders(tracks: Tracks, video_frame: int) -> Iterator[tuple[int, list[Polygon]]]:
     """Each visible lesion's number, with a polygon for each of its parts and holes."""
-    own = slice(*tracks.offsets[video_frame : video_frame + 2])
-    lesion, rectangles = tracks.lesion[own], tracks.rectangles[own]
-    for number in np.unique(lesion).tolist():
-        yield number, polygons(rectangles[lesion == number])
+    own = tracks.between(video_frame, video_frame + 1)
+    for number in np.unique(own.lesion).tolist():
+        yield number, polygons(own.rectangles[own.lesion == number])
 
 
 def polygons(rectangles: NDArray[np.integer]) -> list[Polygon]:

@@ -5,18 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.clips.stacked import pixels
+from scoring.rules.clips.rectangles import Rectangles, bounds, fill, pixels
 from scoring.rules.frames import Size
 
-Rectangles = NDArray[np.int16]
 # An outline by hand may stop this share of the picture short of its edge.
 NEAR_EDGE = 0.01
 # A larger shape is compared in coarser steps.
 MOST_CELLS = 200
-
-
-def bounds(rectangles: Rectangles) -> NDArray[np.intp]:
-    return np.array([*rectangles[:, :2].min(0), *rectangles[:, 2:].max(0)], np.intp)
 
 
 def completed(shapes: Sequence[Rectangles], size: Size) -> list[Rectangles]:
@@ -51,9 +46,7 @@ def _drawn(rectangles: NDArray[np.integer], box: NDArray[np.intp], step: int) ->
     image = np.zeros(-((box[:2] - box[2:]) // step)[::-1], np.float32)
     # Every cell that is touched, or a sliver could fall between two.
     cells = (rectangles - np.tile(box[:2], 2) + (0, 0, step - 1, step - 1)) // step
-    for left, top, right, bottom in cells.clip(0).tolist():
-        image[top:bottom, left:right] = 1
-    return image
+    return fill(image, cells.clip(0))
 
 
 def _beyond(rectangles: Rectangles, size: Size) -> list[Rectangles]:

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from scoring.rules.clips.cut_off import Rectangles, bounds, completed
+from scoring.rules.clips.cut_off import completed
+from scoring.rules.clips.rectangles import Rectangles, bounds, fill, of_rows
 from scoring.rules.frames import Size
 
 # The square's side and its margin, in cells.
@@ -59,10 +60,8 @@ def _course(
 def _square(rectangles: Rectangles, box: NDArray[np.float64]) -> NDArray[np.float32]:
     """The signed distance from each cell to the shape's border, which is above 0 inside."""
     corner, sides = np.tile(box[:2], 2), np.tile(box[2:] - box[:2], 2)
-    marked = np.zeros((CELLS + 2 * MARGIN,) * 2, bool)
     cells = np.ceil((rectangles - corner) / sides * CELLS - 0.5).astype(int) + MARGIN
-    for left, top, right, bottom in cells.tolist():
-        marked[top:bottom, left:right] = True
+    marked = fill(np.zeros((CELLS + 2 * MARGIN,) * 2, bool), cells)
     inside, outside = (ndimage.distance_transform_edt(part) for part in (marked, ~marked))
     # Smoothing hides the cells' steps in a lesion that is larger than the square.
     return ndimage.gaussian_filter(np.where(marked, inside - 0.5, 0.5 - outside).astype(np.float32), 0.7)
@@ -80,5 +79,4 @@ def _runs(square: NDArray[np.float32], box: NDArray[np.float64], size: Size) -> 
     before, after = lines[row, column], lines[row, column + 1]
     crossings = left + (column + before / (before - after) + 0.5 - MARGIN) / CELLS * (right - left)
     first, stop = np.ceil(crossings - 0.5).clip(0, size[0]).reshape(-1, 2).T
-    runs = np.column_stack([first, rows[row[::2]], stop, rows[row[::2]] + 1])
-    return runs[first < stop].astype(np.int16)
+    return of_rows(rows[row[::2]], first, stop)[first < stop]

@@ -10,9 +10,9 @@ from typing import NotRequired, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.clips.cut_off import Rectangles
 from scoring.rules.clips.interpolation import interpolate
-from scoring.rules.clips.stacked import chosen, tidied
+from scoring.rules.clips.rectangles import Rectangles, of_rows
+from scoring.rules.clips.stacked import tidied
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.frames import Size
 from scoring.rules.outlines import Stroke, apply_strokes, instance_runs
@@ -120,7 +120,7 @@ def edited(truth: Outlined, edits: Sequence[Edit], starts: NDArray[np.float64]) 
         )
         for (lesion, at), shape in drawn
     ]
-    return Outlined.of([chosen(tracks, stays), *parts], key_frames)
+    return Outlined.of([tracks.take(stays), *parts], key_frames)
 
 
 def reassigned(truth: Outlined, lesion: NDArray[np.uint16]) -> Outlined:
@@ -163,4 +163,4 @@ def _interpolated(
 def _shape(strokes: str, size: Size) -> Rectangles:
     labels = apply_strokes(np.zeros(size[::-1], np.uint16), json.loads(strokes)).labels
     top, left, right, _ = np.array(instance_runs(labels), np.int16).reshape(-1, 4).T
-    return np.column_stack([left, top, right, top + 1])
+    return of_rows(top, left, right)

@@ -7,19 +7,17 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scoring.errors import InputError
+from scoring.rules.clips.rectangles import Rectangles, bounds, fill, pixels, rectangles_of
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA
-from scoring.rules.regions import RunLengthLabels, find_regions
+from scoring.rules.regions import find_regions
 
 GIVEN, SINGLE, LINKED = "given", "single", "linked"
 MAX_LESIONS = 255  # In one clip.
 SAME_PLACE = 0.5  # Regions of successive video frames with this intersection over union are one object.
-
-Rectangles = NDArray[np.int16]
 
 
 @dataclass(frozen=True)
@@ -32,11 +30,11 @@ class Sighting:
 
     @cached_property
     def area(self) -> int:
-        return int((self.rectangles[:, 2:] - self.rectangles[:, :2]).prod(1, np.int64).sum())
+        return int(pixels(self.rectangles).sum())
 
     @cached_property
     def bounds(self) -> list[int]:
-        return [*self.rectangles[:, :2].min(0).tolist(), *self.rectangles[:, 2:].max(0).tolist()]
+        return bounds(self.rectangles).tolist()
 
     def overlap(self, other: "Sighting") -> float:
         """The intersection over union of the two bounding boxes."""
@@ -46,13 +44,6 @@ class Sighting:
         return shared / (
             sum((right - left) * (bottom - top) for left, top, right, bottom in (one, two)) - shared
         )
-
-
-def rectangles_of(runs: RunLengthLabels, left: int = 0, top: int = 0) -> Rectangles:
-    """The runs of an image whose corner lies at (left, top)."""
-    rows, columns = np.divmod(runs.starts, runs.shape[1] + 1)
-    rectangles = np.column_stack([columns, rows, columns + runs.stops - runs.starts, rows + 1])
-    return (rectangles + np.tile((left, top), 2)).astype(np.int16)
 
 
 def shows_several(sightings: Sequence[Sighting]) -> bool:
@@ -125,9 +116,7 @@ def _joined(pieces: list[Sighting]) -> Sighting:
         return pieces[0]
     rectangles = np.concatenate([one.rectangles for one in pieces])
     if any(one.overlap(other) for at, one in enumerate(pieces) for other in pieces[:at]):
-        marked = np.zeros(rectangles[:, :1:-1].max(0), bool)
-        for left, top, right, bottom in rectangles.tolist():
-            marked[top:bottom, left:right] = True
+        marked = fill(np.zeros(rectangles[:, :1:-1].max(0), bool), rectangles)
         rectangles = rectangles_of(find_regions(marked).labels)
     return Sighting(pieces[0].video_frame, rectangles)
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.clips.rectangles import centroid, fill, pixels
 from scoring.rules.clips.timing import Timing
 from scoring.rules.clips.tracks import ClipLesion, Tracks
 from scoring.rules.clips.video_frames import JOINT
@@ -48,25 +49,19 @@ class Moments:
         self._tracks_of = lru_cache(2)(tracks_of)
         self.truth = GroundTruth(FrameSet.build(counts), self._labels, self._lesions)
 
-    def _rows(self, moment: int) -> tuple[Tracks, slice]:
+    def _tracks(self, moment: int) -> Tracks:
         clip, start, stop = self._windows[moment]
-        tracks = self._tracks_of(clip)
-        return tracks, slice(*tracks.offsets[[start, stop]])
+        return self._tracks_of(clip).between(start, stop)
 
     def _labels(self, moment: int) -> NDArray[np.uint16]:
-        tracks, rows = self._rows(moment)
-        marked = np.zeros(tracks.size[::-1], np.uint16)
-        for left, top, right, bottom in tracks.rectangles[rows].tolist():
-            marked[top:bottom, left:right] = 1
-        return marked
+        tracks = self._tracks(moment)
+        return fill(np.zeros(tracks.size[::-1], np.uint16), tracks.rectangles)
 
     def _lesions(self, moment: int) -> list[Region]:
         """Each at its mean place, with its mean area."""
-        (tracks, rows), found = self._rows(moment), []
-        for number in np.unique(tracks.lesion[rows]).tolist():
-            own = tracks.lesion[rows] == number
-            near, far = np.hsplit(tracks.rectangles[rows][own].astype(np.int64), 2)
-            pixels = (far - near).prod(1)
-            x, y = np.average((near + far) / 2, 0, pixels).tolist()
-            found.append(Region(int(pixels.sum()) // len(np.unique(tracks.video_frame[rows][own])), x, y))
+        tracks, found = self._tracks(moment), []
+        for number in np.unique(tracks.lesion).tolist():
+            own = tracks.take(tracks.lesion == number)
+            area = int(pixels(own.rectangles).sum()) // len(np.unique(own.video_frame))
+            found.append(Region(area, *centroid(own.rectangles)))
         return found

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from scoring.rules.clips.rectangles import as_runs, of_rows, pixels
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.lesions import MIN_LESION_AREA
 from scoring.rules.regions import Indices
@@ -24,10 +24,9 @@ class Stacked:
 
     @classmethod
     def of(cls, tracks: Tracks) -> "Stacked":
-        (width, height), (left, top, right, bottom) = tracks.size, tracks.rectangles.T.astype(np.intp)
-        owner, top_rows = np.arange(len(top)).repeat(bottom - top), (bottom - top).cumsum() - (bottom - top)
-        rows = np.arange(len(owner)) + (_picture(tracks) * (height + 1) + top - top_rows)[owner]
-        starts, stops = (rows * (width + 1) + side[owner] for side in (left, right))
+        width, height = tracks.size
+        owner, starts, stops = as_runs(tracks.rectangles, _picture(tracks) * (height + 1), width)
+        top_rows = owner.searchsorted(np.arange(len(tracks.lesion)))
         order = starts.argsort(kind="stable")
         reach = np.maximum.accumulate(stops[order])
         opens = starts[order] > np.append(-1, reach)[:-1]
@@ -42,7 +41,7 @@ class Stacked:
         rows, left = np.divmod(self.starts, width + 1)
         picture, top = np.divmod(rows, height + 1)
         video_frame, lesion = np.divmod(picture, self.tracks.count + 1)
-        rectangles = np.column_stack([left, top, left + self.stops - self.starts, top + 1]).astype(np.int16)
+        rectangles = of_rows(top, left, left + self.stops - self.starts)
         return Tracks(
             (width, height), length, video_frame.astype(np.int32), lesion.astype(np.uint16), rectangles
         )
@@ -51,17 +50,6 @@ class Stacked:
 def _picture(tracks: Tracks) -> Indices:
     """For each rectangle, a number for its lesion in its video frame."""
     return tracks.video_frame.astype(np.intp) * (tracks.count + 1) + tracks.lesion
-
-
-def pixels(rectangles: NDArray[np.integer]) -> NDArray[np.intp]:
-    return (rectangles[:, 2:] - rectangles[:, :2]).prod(1, np.intp)
-
-
-def chosen(tracks: Tracks, which: NDArray) -> Tracks:
-    """Some of the rectangles, by a mask or by their indices."""
-    return Tracks(
-        tracks.size, tracks.length, tracks.video_frame[which], tracks.lesion[which], tracks.rectangles[which]
-    )
 
 
 def tidied(*parts: Tracks) -> tuple[Tracks, list[int]]:
@@ -74,9 +62,9 @@ def tidied(*parts: Tracks) -> tuple[Tracks, list[int]]:
     # Only rectangles that overlap become runs, so that boxes stay boxes.
     overlaps, is_visible = np.bincount(of_given, pixels(given.rectangles)) > areas, areas >= MIN_LESION_AREA
     kept = _concatenated(
-        chosen(given, (is_visible & ~overlaps)[of_given]), chosen(runs, (is_visible & overlaps)[of_runs])
+        given.take((is_visible & ~overlaps)[of_given]), runs.take((is_visible & overlaps)[of_runs])
     )
-    kept = chosen(kept, kept.video_frame.argsort(kind="stable"))
+    kept = kept.take(kept.video_frame.argsort(kind="stable"))
     numbers, lesion = np.unique(kept.lesion, return_inverse=True)
     tracks = Tracks(kept.size, kept.length, kept.video_frame, (lesion + 1).astype(np.uint16), kept.rectangles)
     return tracks, numbers.tolist()

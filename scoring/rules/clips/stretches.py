@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.clips.stacked import Stacked, pixels
+from scoring.rules.clips.rectangles import pixels
+from scoring.rules.clips.stacked import Stacked
 from scoring.rules.clips.tracks import Tracks
 from scoring.rules.regions import Indices, first_runs
 

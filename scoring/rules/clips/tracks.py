@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.clips.rectangles import Rectangles, centroid, fill, pixels, rectangles_of
 from scoring.rules.frames import Size
 from scoring.rules.regions import RunLengthLabels
 
@@ -37,27 +38,24 @@ class ClipLesion:
 class Tracks:
     """The lesions of `length` video frames, as n rectangles in the order of their video frames.
 
-    A rectangle is left, top, right and bottom, without the last two. A box is one, and so is a mask's run of
-    pixels in a row. Those of one lesion never overlap. Lesions are numbered from 1 with no gap, and have
-    rectangles only where they are visible.
+    A box is one rectangle, and so is a mask's run of pixels in a row. Those of one lesion never overlap. Lesions
+    are numbered from 1 with no gap, and have rectangles only where they are visible.
     """
 
     size: Size
     length: int
     video_frame: NDArray[np.int32]
     lesion: NDArray[np.uint16]
-    rectangles: NDArray[np.int16]
+    rectangles: Rectangles
 
     @classmethod
     def of_labels(cls, size: Size, length: int, labels: Iterable[tuple[int, RunLengthLabels]]) -> "Tracks":
         """From video frames in order, each with a label image whose numbers hold through the clip."""
         parts = [(np.empty(0, np.int32), np.empty(0, np.uint16), np.empty((0, 4), np.int16))]
         for video_frame, runs in labels:
-            top, left = np.divmod(runs.starts, size[0] + 1)
-            rectangles = np.column_stack([left, top, left + runs.stops - runs.starts, top + 1]).astype(
-                np.int16
+            parts.append(
+                (np.full(len(runs.starts), video_frame, np.int32), runs.numbers, rectangles_of(runs))
             )
-            parts.append((np.full(len(top), video_frame, np.int32), runs.numbers, rectangles))
         return cls(size, length, *map(np.concatenate, zip(*parts, strict=True)))
 
     @property
@@ -69,29 +67,34 @@ class Tracks:
         """The rectangles of video frame k are those from `offsets[k]` up to `offsets[k + 1]`."""
         return self.video_frame.searchsorted(np.arange(self.length + 1, dtype=np.int32))
 
+    def take(self, chosen: NDArray) -> "Tracks":
+        """Some of the rectangles, by a mask or by their indices."""
+        return Tracks(
+            self.size, self.length, self.video_frame[chosen], self.lesion[chosen], self.rectangles[chosen]
+        )
+
+    def between(self, start: int, stop: int) -> "Tracks":
+        """The rectangles of the video frames from `start` up to `stop`."""
+        return self.take(np.arange(*self.offsets[[start, stop]]))
+
     def same_as(self, other: "Tracks") -> bool:
         columns = ("video_frame", "lesion", "rectangles")
         return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in columns)
 
     def labels(self, video_frame: int) -> NDArray[np.uint16]:
         """One video frame's label image. Where two lesions overlap, it shows the later."""
-        image = np.zeros(self.size[::-1], np.uint16)
-        own = slice(*self.offsets[video_frame : video_frame + 2])
-        for lesion, (left, top, right, bottom) in sorted(
-            zip(self.lesion[own].tolist(), self.rectangles[own].tolist(), strict=True)
-        ):
-            image[top:bottom, left:right] = lesion
+        image, own = np.zeros(self.size[::-1], np.uint16), self.between(video_frame, video_frame + 1)
+        for lesion in np.unique(own.lesion).tolist():
+            fill(image, own.rectangles[own.lesion == lesion], lesion)
         return image
 
     def lesions(self) -> list[ClipLesion]:
         return [self._describe(self.lesion == number) for number in range(1, self.count + 1)]
 
     def _describe(self, own: NDArray[np.bool_]) -> ClipLesion:
-        video_frame, rectangles = self.video_frame[own], self.rectangles[own].astype(np.int64)
-        pixels = (rectangles[:, 2:] - rectangles[:, :2]).prod(1)
-        areas = np.bincount(video_frame, pixels)
+        video_frame, rectangles = self.video_frame[own], self.rectangles[own]
+        areas = np.bincount(video_frame, pixels(rectangles))
         changes = np.flatnonzero(np.diff(areas > 0, prepend=False, append=False)).reshape(-1, 2)
-        largest = video_frame == (at := int(areas.argmax()))
-        centres = (rectangles[largest, :2] + rectangles[largest, 2:]) / 2
-        x, y = np.average(centres, 0, pixels[largest]).tolist()
-        return ClipLesion((changes - (0, 1)).tolist(), at, int(areas[at]), x, y)
+        largest = int(areas.argmax())
+        x, y = centroid(rectangles[video_frame == largest])
+        return ClipLesion((changes - (0, 1)).tolist(), largest, int(areas[largest]), x, y)
