@@ -60,7 +60,12 @@ def read(plan, links, new_page, installation):
         order = literal_eval(installation.ask(ORDER))
         marks = [plan.marks(clip, delay, step) for clip in order]
         person.press("Start")
+        without_input = 0
         for number, (clip, own) in enumerate(zip(order, marks, strict=True), 1):
+            if without_input == 3:
+                person.sees("Still there?")
+                person.press("Continue")
+            without_input = 0 if own else without_input % 3 + 1
             seen = person.look(number, own, fps=plan.fps)
             if seen and clip in plan.masks:
                 clicked[device, clip] = seen[0].video_frame
