@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import Any
 
 from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.encoding import force_bytes
+
+from survey.site.seeking import open_seekable
 
 # A longer range is cut short, as RFC 9110 allows. The answer goes to the server whole, so no thread waits for
 # a slow client.
@@ -52,10 +53,6 @@ def _pieces(source: str | bytes, size: int) -> Iterator[bytes]:
 def _read(source: str | bytes, part: range) -> bytes:
     if isinstance(source, bytes):
         return source[part.start : part.stop]
-    file: Any
-    with default_storage.open(source) as file:
-        # Seeking in a file of S3 would first load all of it into memory.
-        if hasattr(file, "obj"):
-            return file.obj.get(Range=f"bytes={part[0]}-{part[-1]}")["Body"].read()
+    with open_seekable(source) as file:
         file.seek(part.start)
         return file.read(len(part))

@@ -20,6 +20,7 @@ from scoring.files.images.opening import display_jpeg
 from scoring.video import clips
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import enqueue
+from survey.site.seeking import open_seekable
 from survey.site.text import plural
 from survey.studies import audit, storage
 from survey.studies.models import Stimulus, Study
@@ -48,7 +49,7 @@ def still(clip: Stimulus, video_frame: int) -> bytes:
     if not 0 <= video_frame < clip.timing.length:
         raise InputError(f"{clip} has no video frame {video_frame}.")
     name = clip.video.name if clip.blanks == clip.blanked else _whole_video(clip)
-    with default_storage.open(str(name)) as file:
+    with open_seekable(str(name)) as file:
         return _jpeg(stored.picture(file, clip.timing, video_frame, (clip.width, clip.height)), clip.blanks)
 
 

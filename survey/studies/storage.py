@@ -15,6 +15,7 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import Error, transaction
 
 from survey.site import tempfiles
+from survey.site.seeking import open_seekable
 from survey.studies import storage_owners, stored_files
 
 Store = Callable[[bytes | IO[bytes], str], str]
@@ -78,14 +79,13 @@ def read(name: str | None) -> bytes:
 @contextmanager
 def on_disk(name: str | None) -> Iterator[Path]:
     """A stored file for another process to read: the file itself, or a copy where the storage is not a folder."""
-    with default_storage.open(str(name)) as file:
+    with open_seekable(str(name)) as file:
         if isinstance(default_storage, FileSystemStorage):
             yield Path(default_storage.path(str(name)))
             return
         with NamedTemporaryFile(prefix="polypspot-") as fetched:
-            shutil.copyfileobj(file, fetched)
+            shutil.copyfileobj(file, fetched, 2**24)
             fetched.flush()
-            file.close()
             yield Path(fetched.name)
 
 
