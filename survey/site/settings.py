@@ -148,7 +148,9 @@ JOB_QUEUES = {
     "statistics": {"kinds": ["statistics", "feedback"], "concurrency": 2, "niceness": 15},
     "reports": {"kinds": ["report"], "concurrency": 2},
     "quiet reports": {"kinds": ["quiet report"], "concurrency": 1},
-    "baselines": {"kinds": ["publish", "rank", "blank"], "concurrency": 2},
+    "baselines": {"kinds": ["publish", "rank"], "concurrency": 2},
+    # Blanking clips encodes them again, which may take hours.
+    "blanking": {"kinds": ["blank"], "concurrency": 2},
     # Apart from the researchers' uploads, which outside teams must not hold up.
     "submissions": {"kinds": ["submission"], "concurrency": 1},
     # A network may run for hours.
