@@ -51,9 +51,8 @@ def ask(procedure: Procedure, first: int, last: int | None, actor: object) -> No
     if last is not None:
         if last <= first:
             raise InputError("A clip must end after it starts.")
-        if (
-            timing := part_of(procedure.timing, first, last)
-        ).seconds > limits.MAX_CLIP_SECONDS * limits.LEEWAY:
+        timing = part_of(procedure.timing, first, last)
+        if timing.seconds > limits.MAX_CLIP_SECONDS * limits.LEEWAY:
             raise InputError(
                 f"A clip may last {limits.MAX_CLIP_SECONDS // 60} minutes. Choose a shorter part."
             )
@@ -75,6 +74,8 @@ def remove(study: Study, cut: Cut, actor: object) -> None:
         cut.delete()
         return
     require_free_roles(study)
+    if study.stimuli.count() > 1 and not study.frames.exclude(id=cut.stimulus_id).exists():
+        raise InputError(f"The study needs at least one {study.noun} to score. Remove the others first.")
     pilot_runs.end(study)
     deleting.discard_files(doomed := study.stimuli.filter(id=cut.stimulus_id))
     doomed.delete()

@@ -14,7 +14,7 @@ from survey.cutting.models import Cut, Procedure
 from survey.cutting.procedures import preview_job
 from survey.studies import blanking, stored_files
 from survey.studies.deleting import delete_study
-from survey.studies.models import Study
+from survey.studies.models import Stimulus, Study
 from tests.support.recordings import number_of, record
 
 PAGE = "/admin/studies/cut/cutting/"
@@ -97,6 +97,15 @@ def test_removing_the_last_clip_lets_the_study_take_stills(admin_client, procedu
     assert "are fixed" in ask(admin_client, procedure, kind="still", at=6)
     assert "are fixed" in Cut.objects.get(first=5).error
     assert study.stimuli.count() == 1
+
+
+def test_the_last_scored_clip_is_not_removed_while_others_stay(admin_client, procedure):
+    for first in (0, 10):
+        ask(admin_client, procedure, kind="clip", first=first, last=first + 9)
+    scored, other = Cut.objects.all()
+    Stimulus.objects.filter(cut=other).update(role=Stimulus.Role.PRACTICE)
+    assert "needs at least one clip" in ask(admin_client, procedure, remove=scored.id)
+    assert not ask(admin_client, procedure, remove=other.id) + ask(admin_client, procedure, remove=scored.id)
 
 
 def test_a_file_that_is_no_video_is_named_and_not_kept(admin_client, procedure):
