@@ -57,6 +57,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.scoring $(SOURCE)
 	$(BIN)/python -m benchmarks.export $(SOURCE)
 	$(BIN)/python -m benchmarks.conditions $(SOURCE)
+	$(BIN)/python -m benchmarks.clip_scoring
 
 # Needs uv, which resolves for every Python from 3.11 at once.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
