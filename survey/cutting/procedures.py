@@ -10,7 +10,7 @@ from typing import IO
 from django.db import transaction
 
 from scoring.errors import InputError
-from scoring.video.limits import VIDEO_SUFFIXES
+from scoring.files.clips.layout import is_video
 from scoring.video.procedures import make_preview
 from survey.cutting.cuts import CUT, waiting
 from survey.cutting.models import Procedure
@@ -26,7 +26,7 @@ PREVIEW = "preview"
 def is_lone_video(names: Iterable[str]) -> bool:
     """Whether an upload for a new study is a video to cut from."""
     first, *others = names
-    return not others and PurePosixPath(first).suffix.lower() in VIDEO_SUFFIXES
+    return not others and is_video(PurePosixPath(first))
 
 
 def add(study: Study, files: Mapping[str, IO[bytes]], actor: object) -> list[Procedure]:

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.clips.borders import svg_path
 from scoring.rules.contours import lesion_contours, simplified
 from survey.feedback.people import People
-from survey.feedback.stills import Stills, svg_path
+from survey.feedback.stills import Stills
 from survey.results.analysis import Analysis
 from survey.results.answer_metrics import diagnoses_of
 
@@ -109,7 +110,9 @@ class Mistakes:
         if column not in self._outlines:
             frame = self.facts.frames[column]
             lesions = lesion_contours(self.facts.labels(column)) if frame.reference and frame.lesions else []
-            self._outlines[column] = svg_path(simplified(ring) for own in lesions for ring in own)
+            self._outlines[column] = svg_path(
+                [simplified(ring).round().astype(int) for own in lesions for ring in own]
+            )
         return self._outlines[column]
 
 

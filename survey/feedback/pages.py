@@ -16,6 +16,7 @@ from survey.readings.models import Reading
 from survey.readings.pages import language_of, link_config, private_response, render_page
 from survey.results.gallery.overlay import picture_at
 from survey.results.gallery.scene import encoded
+from survey.studies.clips import video_frame_or_404
 from survey.studies.models import LANGUAGES, Stimulus
 from survey.studies.texts import offered_languages
 
@@ -94,9 +95,7 @@ def _jpeg(frame: Stimulus, video_frame: int | None) -> bytes:
 
 def picture_response(request: HttpRequest, frame: Stimulus) -> HttpResponse:
     """The bare frame, or the video frame that the address names: the page draws the outline and the marks."""
-    video_frame, given = None, request.GET.get("video_frame", "0")
-    if frame.is_clip and (not given.isdecimal() or (video_frame := int(given[:18])) >= frame.timing.length):
-        raise Http404
+    video_frame = video_frame_or_404(frame, request.GET.get("video_frame", "0")) if frame.is_clip else None
     return HttpResponse(
         _jpeg(frame, video_frame), "image/jpeg", headers={"Cache-Control": "private, max-age=3600"}
     )

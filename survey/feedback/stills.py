@@ -1,13 +1,11 @@
 """The video frames that show a reader's mistake in a clip."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from scoring.rules.clips.borders import borders
+from scoring.rules.clips.borders import borders, svg_path
 from survey.results.analysis import Analysis
 from survey.results.clip_lesions import visible_spans
 from survey.studies.clips import lesions_of
@@ -58,10 +56,6 @@ class Stills:
                     still = {"video_frame": lesion.video_frame, "when": [spans[0][0], spans[-1][1]]}
                     self._lesions[column].append(still | {"outline": svg_path(rings)})
         return self._lesions[column]
-
-
-def svg_path(rings: Iterable[NDArray[np.number]]) -> str:
-    return "".join("M" + " ".join(f"{x:.0f},{y:.0f}" for x, y in ring.tolist()) + "Z" for ring in rings)
 
 
 def _alarms(analysis: Analysis) -> dict[tuple[int, int], list[list[int]]]:

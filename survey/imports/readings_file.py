@@ -1,10 +1,12 @@
 """Reading `readings.csv`: one row per point, or per frame or clip without one."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
+from django.utils.text import get_text_list
 
 from scoring.errors import InputError, refuse
 from scoring.files.characters import JOINERS
@@ -27,7 +29,7 @@ COLUMNS = ("reader", "experience", "device", "frame", "position", "seconds", "x"
 MAX_POSITION = 1_000_000
 OTHER_PEOPLE = "If they are other people with the same names, give them other names in the table."
 WITHOUT_JOINERS = dict.fromkeys(map(ord, JOINERS))
-PLACES = {"frame": ("x", "y"), "clip": ("video_frame", "x", "y")}
+PLACES: dict[str, list[Any]] = {"frame": ["x", "y"], "clip": ["video_frame", "x", "y"]}
 
 # By the reader's name and the condition's.
 Readings = dict[tuple[str, str], ImportedReading]
@@ -78,15 +80,11 @@ def read_readings(
     if timed:
         notes += clip_clicks.check_video_frames_of(listed, name, options)
         refuse(heading, clip_clicks.off_their_clips(timed))
-    unclick = f"Leave {_listed(PLACES[study.noun])} empty for a {study.noun} without a click."
+    unclick = f"Leave {get_text_list(PLACES[study.noun], 'and')} empty for a {study.noun} without a click."
     checked = check_readings(study, listed, name, options, Fixes("", unclick, "Divide them by 1000."))
     refuse(f"{heading} {checked.hint}".strip(), _still_off(off))
     notes += checked.notes
     return listed
-
-
-def _listed(columns: Sequence[str]) -> str:
-    return f"{', '.join(columns[:-1])} and {columns[-1]}"
 
 
 def _table(path: Path, noun: str) -> Table:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from scoring.rules.clips.reactions import HORIZON_SECONDS
-from scoring.rules.metrics import METRICS, REACTION
+from scoring.rules.metrics import ALARM_RATE, METRICS, REACTION
 from survey.results.report.clip_rules import MERGED
 from survey.site.text import reworded
 
@@ -30,7 +30,7 @@ METRIC_LABELS = {
     "fpr": MetricLabel("FPR", "False positive rate", "FP / (TN + FP), in %"),
     "adr": MetricLabel("ADR", "Detection rate by case", "cases with a lesion in which one was found, in %"),
     "image_spec": MetricLabel("Frame spec", "Specificity by frame", "TN / lesion-free frames, in %"),
-    "alarms_per_minute": MetricLabel("Alarms/min", "False alarms a minute", "FP / the length of all clips"),
+    ALARM_RATE: MetricLabel("Alarms/min", "False alarms a minute", "FP / the length of all clips"),
     REACTION: MetricLabel(
         "Reaction time",
         "Restricted mean reaction time",
@@ -77,4 +77,4 @@ def metric_labels(noun: str) -> dict[str, MetricLabel]:
 def point_labels(noun: str) -> list[MetricLabel]:
     """Of the metrics of points, in the order of the tables."""
     labels = metric_labels(noun)
-    return [labels[name] for name in (*METRICS, *["alarms_per_minute"] * (noun == "clip"))]
+    return [labels[name] for name in (*METRICS, *[ALARM_RATE] * (noun == "clip"))]

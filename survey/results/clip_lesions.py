@@ -39,7 +39,7 @@ class LesionOutcome:
 
 def visible_spans(clip: Stimulus, lesion: ClipLesion) -> list[tuple[float, float]]:
     """The seconds at which it appears and is gone again."""
-    edges = np.append(clip.timing.starts, clip.timing.seconds)
+    edges = clip.timing.edges
     return [(float(edges[first]), float(edges[last + 1])) for first, last in lesion.spans]
 
 

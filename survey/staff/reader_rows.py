@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scoring.rules.clips.playback import playback_faults
+from scoring.rules.metrics import ALARM_RATE
 from scoring.rules.points import POINT_FIELDS, point_fields
 from survey.readings.exclusions import readings_of
 from survey.readings.frame_answers import Given
@@ -16,7 +17,7 @@ from survey.studies.models import Condition, Design, Stimulus, Study
 COUNTS = {"tp": ("TP", 0), "tn": ("TN", 0), "fp": ("FP", 0), "fn": ("FN", 0)}
 RATES = {"sens": ("Sens %", 1), "spec": ("Spec %", 1)}
 AUC, DIAGNOSES = {"auc": ("AUC", 3)}, {"diagnosis_acc": ("Diagnoses right %", 1)}
-ALARMS = {"alarms_per_minute": ("Alarms/min", 2)}
+ALARMS = {ALARM_RATE: ("Alarms/min", 2)}
 MOST_STILLS = 12
 
 Mark = dict[str, Any]

@@ -2,7 +2,6 @@
 
 import io
 
-import numpy as np
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -11,14 +10,13 @@ from django.views.decorators.http import require_POST
 from PIL import Image
 
 from scoring.rules.clips.video_frames import parse_name
-from scoring.rules.contours import contours
 from survey.results.gallery.overlay import outlined
-from survey.results.gallery.scene import Line, Scene
+from survey.results.gallery.scene import Scene
 from survey.staff.access import editor_view, study_view
+from survey.staff.clips import stills
 from survey.staff.responses import form_page
-from survey.studies import blanking, previews, storage, upload_questions
-from survey.studies.clips import read_tracks
-from survey.studies.models import Stimulus, Study, Upload
+from survey.studies import previews, storage, upload_questions
+from survey.studies.models import Study, Upload
 from survey.studies.uploads import given_up
 
 
@@ -77,19 +75,10 @@ def preview(request: HttpRequest, study: Study, upload: int) -> HttpResponse:
         scene = Scene(Image.open(io.BytesIO(storage.read(shown["picture"]))))
     elif study.has_clips:
         name, video_frame = parse_name(shown["frame"])
-        scene = _video_frame(get_object_or_404(study.stimuli, name=name), video_frame, overlay)
+        clip, width = get_object_or_404(study.stimuli, name=name), Image.open(io.BytesIO(overlay)).width
+        scene = stills.outlined(clip, video_frame, width)
     else:
         frame = get_object_or_404(study.stimuli, name=shown["frame"])
         scene = outlined(frame, Image.open(io.BytesIO(overlay)).width)
     scene.picture = previews.over_picture(overlay, scene.picture)
     return HttpResponse(scene.jpeg(), "image/jpeg")
-
-
-def _video_frame(clip: Stimulus, video_frame: int, overlay: bytes) -> Scene:
-    """It, with its lesions outlined, at the overlay's size."""
-    size = Image.open(io.BytesIO(overlay)).size
-    scene = Scene(Image.open(io.BytesIO(blanking.still(clip, video_frame))).resize(size))
-    if clip.reference:
-        marked = Image.fromarray(read_tracks(clip).labels(video_frame) > 0).convert("L").resize(size)
-        scene.lines += [Line(path, max(1, size[0] / 480)) for path in contours(np.asarray(marked), 127)]
-    return scene

@@ -2,6 +2,8 @@
 
 from dataclasses import asdict
 
+from django.http import Http404
+
 from scoring.files.clips.source_clip import SourceClip
 from scoring.files.clips.stored_tracks import decode_tracks, encode_tracks
 from scoring.rules.clips.tracks import ClipLesion, Tracks
@@ -60,6 +62,13 @@ def read_tracks(clip: Stimulus) -> Tracks:
     if clip.truth.tracks:
         return decode_tracks(storage.read(clip.truth.tracks.name))
     return Tracks.of_labels((clip.width, clip.height), clip.timing.length, [])
+
+
+def video_frame_or_404(clip: Stimulus, asked: str) -> int:
+    """The one that an address names."""
+    if not asked.isdecimal() or int(asked[:18]) >= clip.timing.length:
+        raise Http404
+    return int(asked[:18])
 
 
 def lesions_of(clip: Stimulus) -> list[ClipLesion]:

@@ -31,6 +31,11 @@ class Timing:
     def starts(self) -> NDArray[np.float64]:
         return np.array(self.frame_times) if self.frame_times else np.arange(self.length) / self.fps
 
+    @property
+    def edges(self) -> NDArray[np.float64]:
+        """The starts, and then the clip's end."""
+        return np.append(self.starts, self.seconds)
+
     def earliest_within(self, video_frame: NDArray[np.intp], seconds: float) -> NDArray[np.intp]:
         """The first video frames that begin at most `seconds` before these do.
 

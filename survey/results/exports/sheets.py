@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.metrics import COUNTS, METRICS, group_means, named, percent
+from scoring.rules.metrics import COUNTS, group_means, named, percent, point_metrics
 from scoring.stats.intervals import group_intervals
 from survey.readings.models import Reading
 from survey.results.analysis import Analysis
@@ -72,12 +72,7 @@ def comparisons(analysis: Analysis) -> Rows:
 
 
 def models(analysis: Analysis) -> Rows:
-    columns = (
-        "model",
-        *METRICS,
-        *["alarms_per_minute"] * analysis.facts.study.has_clips,
-        *COMPARISON_COLUMNS,
-    )
+    columns = ("model", *point_metrics(analysis.facts.frame_set), *COMPARISON_COLUMNS)
     yield (*columns, "kind", "threshold", "detections", "outside")
     for scored, comparison in zip(analysis.judged_models, analysis.model_comparisons, strict=True):
         model = scored.model

@@ -68,7 +68,7 @@ class ReplaySelection(Selection):
     def timeline(self, clip: Stimulus, column: int) -> dict[str, Any]:
         """For report/timeline.html, as SVG paths: the lesions' spans, with hits above them and false points below."""
         own, timing = self.chosen(column), clip.timing
-        edges = np.append(timing.starts, timing.seconds) * BINS / timing.seconds
+        edges = timing.edges * BINS / timing.seconds
         at, hit = edges[self.data.video_frame[own]].astype(int), self.data.hit[own]
 
         def bars(bins: NDArray[np.intp], base: int, direction: int) -> str:

@@ -1,24 +1,19 @@
 """One video frame of a clip, with its lesions outlined."""
 
-import io
-
 import numpy as np
-from django.http import Http404, HttpRequest
-from PIL import Image
+from django.http import HttpRequest
 
 from scoring.rules.clips.borders import borders
+from survey.results.gallery.overlay import picture_at
 from survey.results.gallery.scene import Label, Line, Scene
-from survey.studies import blanking
-from survey.studies.clips import read_tracks
+from survey.studies.clips import read_tracks, video_frame_or_404
 from survey.studies.models import Stimulus
 
 
 def asked_for(request: HttpRequest, clip: Stimulus, width: int) -> Scene:
     """The address may name a `video_frame`, and ask for it `plain`."""
-    asked = request.GET.get("video_frame", str(telling_video_frame(clip)))
-    if not asked.isdecimal() or int(asked[:18]) >= clip.timing.length:
-        raise Http404
-    return (plain if "plain" in request.GET else outlined)(clip, int(asked[:18]), width)
+    video_frame = video_frame_or_404(clip, request.GET.get("video_frame", str(telling_video_frame(clip))))
+    return (plain if "plain" in request.GET else outlined)(clip, video_frame, width)
 
 
 def telling_video_frame(clip: Stimulus) -> int:
@@ -32,12 +27,8 @@ def telling_video_frame(clip: Stimulus) -> int:
 
 
 def plain(clip: Stimulus, video_frame: int, width: int) -> Scene:
-    picture = Image.open(
-        io.BytesIO(blanking.still(clip, video_frame) if video_frame else blanking.picture(clip))
-    )
-    size = (width, max(1, round(clip.height * width / clip.width)))
-    picture.draft("RGB", size)
-    return Scene(picture.resize(size, Image.Resampling.BICUBIC))
+    # The first is stored as a picture, and needs no decoding.
+    return Scene(picture_at(clip, width, video_frame or None))
 
 
 def outlined(clip: Stimulus, video_frame: int, width: int) -> Scene:

@@ -68,7 +68,7 @@ def one_procedure(request: HttpRequest, study: Study, procedure: int) -> HttpRes
     found = _find(study, procedure)
     if not found.preview:
         return _page(request, study, procedure=found, problem=procedures.problem(found))
-    edges = [*found.timing.starts.tolist(), found.seconds]
+    edges = found.timing.edges.tolist()
     player = {
         "video": reverse("staff:procedure_preview", args=[study.slug, found.id]),
         **{name: getattr(found, name) for name in ("width", "height", "length", "seconds")},
