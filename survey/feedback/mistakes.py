@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.clips.borders import svg_path
 from scoring.rules.contours import lesion_contours, simplified
 from survey.feedback.people import People
 from survey.feedback.stills import Stills
@@ -110,8 +109,9 @@ class Mistakes:
         if column not in self._outlines:
             frame = self.facts.frames[column]
             lesions = lesion_contours(self.facts.labels(column)) if frame.reference and frame.lesions else []
-            self._outlines[column] = svg_path(
-                [simplified(ring).round().astype(int) for own in lesions for ring in own]
+            rings = (simplified(ring).tolist() for own in lesions for ring in own)
+            self._outlines[column] = "".join(
+                "M" + " ".join(f"{x:.0f},{y:.0f}" for x, y in ring) + "Z" for ring in rings
             )
         return self._outlines[column]
 
