@@ -24,6 +24,7 @@ from survey.results.number_words import number_in_words
 from survey.site.middleware import stated_length
 from survey.site.text import reworded
 from survey.studies import audit
+from survey.studies.blanking import BeingBlanked
 from survey.studies.models import Study
 from survey.studies.uploads import posted_files
 
@@ -125,6 +126,10 @@ def waiting(request: HttpRequest, token: str) -> HttpResponse:
 def frames(request: HttpRequest, token: str) -> HttpResponseBase:
     team = _team_or_404(token)
     _baseline_or_404(team.study)
-    nouns, entries = f"{team.study.noun}s", archives.frames_for_teams(team.study)
+    try:
+        nouns, entries = f"{team.study.noun}s", archives.frames_for_teams(team.study)
+    except BeingBlanked:  # Its message has the clip's real name.
+        reason = "The clips are being prepared. Try again in a few minutes."
+        return HttpResponse(reason, "text/plain", 503, headers={"Retry-After": "60"})
     audit.record(team.study, team.name, f"Downloaded the {nouns} under neutral names")
     return zip_response(f"{nouns}.zip", entries)

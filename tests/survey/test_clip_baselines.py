@@ -153,6 +153,9 @@ def test_the_file_and_an_outside_team(study, client, tmp_path):
     page = re.sub(r"<[^>]*>|video[ _]frame", "", client.get(link).content.decode())
     assert "On these clips, Net" in page
     assert not re.search(r"\bframes?\b", page)
+    study.stimuli.filter(name="three").update(blanks=[[0, 0, 0.1, 0.1]])
+    waiting = client.get(f"{link}frames.zip")
+    assert (waiting.status_code, "three" in waiting.text) == (503, False)
 
 
 def test_the_download_keeps_an_odd_size_and_a_lesion_behind_another(db, tmp_path):
