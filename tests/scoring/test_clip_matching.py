@@ -10,6 +10,7 @@ import pytest
 from scoring.rules.clips import search
 from scoring.rules.clips.alarms import alarm_of
 from scoring.rules.clips.matching import Variant, match_clip_points, match_variants
+from scoring.rules.clips.runs import Runs
 from scoring.rules.clips.spots import find_clip_spots
 from scoring.rules.clips.timing import Timing
 from scoring.rules.clips.tracks import Tracks
@@ -66,13 +67,14 @@ def plain_match(masks, starts, point, video_frame, variant):
     for at in range(video_frame + 1):
         if starts[video_frame] - starts[at] <= Fraction(variant.allowance):
             for lesion, (rows, columns) in masks[at]:
+                area = len(rows)
                 if variant.boxes:
                     rows, columns = (
                         np.clip(y, rows.min(), rows.max()),
                         np.clip(x, columns.min(), columns.max()),
                     )
-                found.append((np.min((rows - y) ** 2 + (columns - x) ** 2), -at, lesion))
-    square, _, lesion = min(found, default=(math.inf, 0, -1))
+                found.append((np.min((rows - y) ** 2 + (columns - x) ** 2), -at, area, lesion))
+    square, *_, lesion = min(found, default=(math.inf, -1))
     return (lesion, math.sqrt(square)) if math.sqrt(square) <= variant.reach else (-1, math.inf)
 
 
@@ -133,3 +135,15 @@ def test_a_spot_is_one_place_at_one_moment():
     points = Points(np.array([0, 1, 2, 0, 1, 2, 2, 3, 4]), np.zeros(9, int), xy, video_frames)
     spots = find_clip_spots(points, 10, Timing(150, 6), 640)
     assert [(one.video_frame, one.readers, one.points) for one in spots] == [(62, 3, 4), (12, 3, 3)]
+
+
+def test_a_lesion_inside_anothers_box_can_be_found_and_is_kept_in_masks():
+    boxes = np.array([(0, 0, 40, 40), (5, 5, 15, 15), (5, 5, 15, 15), (0, 0, 40, 40)], np.int16)
+    tracks = Tracks((50, 50), 2, np.array([0, 0, 1, 1], np.int32), np.array([1, 2, 1, 2], np.uint16), boxes)
+    first, xy = np.zeros(4, np.intp), np.array([(10.0, 10), (30, 30)] * 2)
+    clips, points = (
+        FrameSet.build([2], timings=[Timing(2, 1)]),
+        Points(first, first, xy, np.array([0, 0, 1, 1])),
+    )
+    for own in (tracks, Runs.of(tracks).flattened().tracks()):
+        assert match_clip_points(clips, lambda _, own=own: own, points).lesion.tolist() == [1, 0, 0, 1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.clips.tracks import Tracks
+from scoring.rules.clips.tracks import Tracks, precedence_of
 from scoring.rules.frames import Size
 from scoring.rules.regions import RunLengthLabels
 
@@ -35,13 +35,15 @@ class Runs:
         return cls(tracks.size, tracks.length, starts[order], stops[order], tracks.lesion[own[order]])
 
     def flattened(self) -> "Runs":
-        """As few as can be, with no overlap. A pixel goes to the lowest lesion on it, as a point there does."""
+        """As few as can be, with no overlap. A pixel goes to the smallest lesion on it, as a point there does."""
         edges = np.unique(np.r_[self.starts, self.stops])
         number = np.zeros(len(edges), np.uint16)
-        for lesion in np.unique(self.lesion)[::-1]:
-            own = self.lesion == lesion
+        video_frame = self.starts // (self.size[1] * (self.size[0] + 1))
+        precedence = precedence_of(video_frame, self.lesion, self.stops - self.starts)
+        for place in np.unique(precedence)[::-1]:
+            own = precedence == place
             begun, ended = (np.sort(at[own]).searchsorted(edges, "right") for at in (self.starts, self.stops))
-            number[begun > ended] = lesion
+            number[begun > ended] = self.lesion[own][begun[begun > ended] - 1]
         changes = np.flatnonzero(np.diff(number, prepend=0))
         edges, number = edges[changes], number[changes]
         marked = np.flatnonzero(number)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.clips.tracks import Tracks
+from scoring.rules.clips.rectangles import pixels
+from scoring.rules.clips.tracks import Tracks, precedence_of
 from scoring.rules.matching import Nearest
 
 Indices = NDArray[np.intp]
@@ -33,7 +34,7 @@ class SearchTree:
     """Sightings, then blocks of their rectangles, then those rectangles.
 
     `video_frame` and `lesion` are the sightings'. Of two that are as near, the later in these arrays wins: the one
-    seen last, and then the lower number.
+    seen last, then the smaller, or one inside another's box could never be found, and then the lower number.
     """
 
     video_frame: NDArray[np.int32]
@@ -42,7 +43,8 @@ class SearchTree:
 
     @classmethod
     def of(cls, tracks: Tracks) -> "SearchTree":
-        key = tracks.video_frame.astype(np.int64) * tracks.count - tracks.lesion
+        precedence = precedence_of(tracks.video_frame, tracks.lesion, pixels(tracks.rectangles))
+        key = tracks.video_frame.astype(np.int64) * tracks.count - precedence
         order = np.argsort(key, kind="stable")
         rectangles = tracks.rectangles.T.take(order, 1)
         rectangles[2:] -= 1

@@ -34,6 +34,22 @@ class ClipLesion:
         return self.spans[-1][1]
 
 
+def precedence_of(
+    video_frame: NDArray[np.integer], lesion: NDArray[np.uint16], pixels: NDArray[np.integer]
+) -> NDArray[np.intp]:
+    """For parts of lesions, each one's place among those of its video frame: 0 for the smallest, which gets a tie.
+
+    >>> precedence_of(np.array([0, 0, 0, 1]), np.array([1, 1, 2, 1]), np.array([60, 60, 90, 200])).tolist()
+    [1, 1, 0, 0]
+    """
+    count = int(lesion.max(initial=0))
+    if count < 2:
+        return np.zeros(len(lesion), np.intp)
+    cell = video_frame.astype(np.intp) * count + lesion - 1
+    areas = np.bincount(cell, pixels, (int(video_frame[-1]) + 1) * count).reshape(-1, count)
+    return np.where(areas > 0, areas, np.inf).argsort(1, kind="stable").argsort(1).ravel()[cell]
+
+
 @dataclass(frozen=True)
 class Tracks:
     """The lesions of `length` video frames, as n rectangles in the order of their video frames.
