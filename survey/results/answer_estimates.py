@@ -95,7 +95,7 @@ def study_areas(conditions: list[Analysis]) -> list[Areas]:
             if theirs:
                 found.append(Areas(theirs, analysis.facts.condition, name, int(readers.sum())))
     for scores in conditions[0].models:
-        if scores.model.ratings is None:
+        if scores.ratings() is None:
             continue
         ratings = model_ratings(conditions[0].facts, scores)
         curves = {"auc": ratings.roc} | ({"wafroc": ratings.wafroc} if ratings.has_rated_points else {})

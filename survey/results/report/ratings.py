@@ -106,7 +106,7 @@ def _table(study: StudyAnalysis, rows: list[Areas], metrics: list[str], empty: s
         interval_note((area.interval for one in rows for area in one.by_metric.values()), study.uses.noun),
     ]
     notes += [STANDARD] * _has_standard(study) + [PAIRED] * study.is_paired
-    if unscored := [one.model.name for one in study.first.models if one.model.ratings is None]:
+    if unscored := [one.model.name for one in study.first.models if one.ratings() is None]:
         notes.append(
             f"No scores are stored for {first_few(unscored)}. Add a model with its scores to give it a curve."
         )
