@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 RUSHED, NEVER_CLICKED, POOR_PLAYBACK = "rushed", "never clicked", "poor playback"
-FLAGS = (RUSHED, NEVER_CLICKED, "often interrupted", POOR_PLAYBACK)
+CONSTANT_CLICKING = "constant clicking"
+FLAGS = (RUSHED, NEVER_CLICKED, "often interrupted", POOR_PLAYBACK, CONSTANT_CLICKING)
 ENOUGH_FRAMES = 10
 RUSHED_SECONDS = 1.5
 INTERRUPTED_SHARE = 0.15
 MIN_INTERRUPTED = 3
+# Clips have no cap on points, so lesions can be found by chance. This is a third of the most that can be counted.
+CONSTANT_ALARMS_A_MINUTE = 20
 
 # A reading that saw every frame is excluded by default if it is this fast, or has no point for this many lesions.
 TOO_FAST_SECONDS = 0.5
@@ -18,7 +21,12 @@ MIN_LESIONS_UNMARKED = 10
 
 
 def flag_reading(
-    seconds: NDArray[np.float64], points: int | None, interrupted: int, frames: int, disturbed: int = 0
+    seconds: NDArray[np.float64],
+    points: int | None,
+    interrupted: int,
+    frames: int,
+    disturbed: int = 0,
+    alarms_per_minute: float = 0,
 ) -> list[str]:
     """`seconds` has a value, or NaN, for each frame seen; `interrupted` counts frames; `frames` is the study's.
 
@@ -33,5 +41,6 @@ def flag_reading(
         points == 0,
         interrupted >= often,
         disturbed >= often,
+        alarms_per_minute >= CONSTANT_ALARMS_A_MINUTE,
     )
     return [name for name, present in zip(FLAGS, signs, strict=True) if present]

@@ -175,13 +175,18 @@ class Analysis:
     @cached_property
     def flags(self) -> list[str]:
         facts, flags = self.facts, []
+        rates = np.zeros(len(facts.readings))
+        if facts.study.has_clips:
+            rates = alarms_per_minute(facts.frame_set, self.counts.fp, facts.shown)
         for row, (reading, seen) in enumerate(zip(facts.readings, facts.shown, strict=True)):
             # A second look that only confirms the first is rightly quick, and a clip takes as long as it lasts.
             is_paced = reading.round.interleaved or facts.study.has_clips
             seconds = facts.seconds[row, seen] * (np.nan if is_paced else 1)
             points = int(self.point_counts[row].sum()) if facts.condition.takes_points else None
             interrupted, disturbed = int(facts.interrupted[row]), int(facts.disturbed[row].sum())
-            flags.append(", ".join(flag_reading(seconds, points, interrupted, len(seen), disturbed)))
+            flags.append(
+                ", ".join(flag_reading(seconds, points, interrupted, len(seen), disturbed, rates[row]))
+            )
         return flags
 
     @cached_property

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
-from scoring.rules.flags import FLAGS, NEVER_CLICKED, POOR_PLAYBACK, RUSHED
+from scoring.rules.flags import CONSTANT_CLICKING, FLAGS, NEVER_CLICKED, POOR_PLAYBACK, RUSHED
 from survey.readings import exclusions
 from survey.readings.exclusions import counted_as
 from survey.readings.models import Participant
@@ -53,6 +53,7 @@ class ChoiceForm(forms.Form):
             NEVER_CLICKED: study.condition.takes_points,
             RUSHED: not study.has_clips,
             POOR_PLAYBACK: study.has_clips,
+            CONSTANT_CLICKING: study.has_clips and study.condition.takes_points,
         }
         flags = [one for one in FLAGS if applies.get(one, True)]
         choices = [("", "Flagged or not"), *((one, one.capitalize()) for one in flags)]

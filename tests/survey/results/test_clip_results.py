@@ -165,6 +165,8 @@ def test_a_rated_crossover_keeps_every_rating_and_imports_again(tmp_path):
 
     # The lesion's 3 beats clear-b's lack of a point, and clear-a's point only where that is a 2.
     assert cells(out, "readers", "fp", "wafroc", reader="r0") == ["1,0.375000", "1,0.625000"]
+    # The model's 0.9 beats both clear clips. Its other clip with lesions ties with one, and loses to the other.
+    assert cells(out, "areas", "metric", "estimate", model="Net") == ["auc,0.625000", "wafroc,0.625000"]
     false_marks = sheets(out / "rjafroc.xlsx")["FP"]
     assert [(row[1], row[3]) for row in false_marks if row[0] == "R1"] == [("aided", 2), ("unaided", 5)]
     assert called_frames(out) == []
@@ -191,6 +193,13 @@ def test_one_more_reader_costs_only_their_clips_until_the_truth_changes(tmp_path
     assert found() == ([2, 2], [0])
     identities.join(study.frames.get(name="polyp-two"), [1, 2], "test")
     assert found() == ([1, 2], [0, 1])
+
+
+def test_constant_clicking_is_flagged(tmp_path):
+    study, always = make_clip_study(tmp_path), [(*NOWHERE, at) for at in range(0, 30, 5)]
+    plans = {"busy": dict.fromkeys(CLIPS, always), "calm": {"clear-a": always}}
+    add_readers(study, [(name, ">1000", "desktop", plan) for name, plan in plans.items()])
+    assert analyse_study(study).first.flags == ["constant clicking", ""]
 
 
 def test_bare_clips_with_only_a_diagnosis_are_reported(tmp_path, admin_client):
