@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.files.clips.video_frames import check_video_frames, misplaced
+from scoring.files.clips.video_frames import check_start, check_video_frames, misplaced
 from scoring.files.coordinates.doubts import Doubts
 from scoring.files.images.decoding import Geometry
 from scoring.files.names import FrameNames, fold
@@ -58,6 +58,7 @@ def read_box_table(
     clips = np.array([index[clip] for clip, *_ in boxes], np.intp)
     given = np.array([video_frame for _, video_frame, _ in boxes], float)
     video_frames = check_video_frames(given, clips, list(timings.values()), doubts)
+    video_frames = check_start(video_frames, doubts, "No clip shows a lesion in its first video frame.")
     if not problems:
         doubts.stop()
     placed = ShapeSet(name, "the table")

@@ -11,7 +11,7 @@ from scoring.rules.clips.timing import Timing
 from scoring.rules.coordinates.given import Floats, Indices
 
 # Whole numbers pass for seconds once video frames would all be so early less often than this.
-BY_CHANCE = 1e-6
+BY_CHANCE = 1e-3
 # Times are written in whole milliseconds, which may fall just short of their video frame's start.
 ROUNDING_SECONDS = 0.0006
 FIX = "Give the number of the video frame, counted from 0."
@@ -39,7 +39,9 @@ def check_video_frames(
 
     shown = "Each becomes the video frame that was shown then."
     early = sum(min(math.log((timings[at].seconds + 1) / timings[at].length), 0) for at in np.unique(clip))
-    if (given <= seconds + 0.05).all() and (fractions.any() or early < math.log(BY_CHANCE)):
+    # Whole seconds may have been rounded up.
+    latest = seconds + 0.05 if fractions.any() else np.ceil(seconds)
+    if (given <= latest).all() and (fractions.any() or early < math.log(BY_CHANCE)):
         finding = f"look like seconds: the highest is {given.max():g}, and none exceeds its clip's length in seconds."
         if chosen(finding, "They are seconds", shown, not fractions.any()):
             return _shown_at(given, clip, timings)
@@ -54,6 +56,19 @@ def check_video_frames(
         if chosen(finding, "They count from 1", "1 is taken from each."):
             return given - 1
     return given
+
+
+def check_start(given: Floats, doubts: Doubts, otherwise: str) -> Floats:
+    """Boxes that count from 1 may never reach a clip's last video frame. `otherwise` is what a start at 1 means."""
+    if doubts.notes or doubts.unsettled or given.min(initial=2) != 1:
+        return given
+    remedy = Remedy(
+        "They count from 1", "1 is taken from each.", "They were converted, as the researcher chose."
+    )
+    finding = "The values of video_frame may count from 1: some are 1, and none is 0."
+    return given - bool(
+        doubts.settle(Doubt(finding, FIX, [remedy], Remedy("They count from 0", otherwise, KEPT)))
+    )
 
 
 def _shown_at(seconds: Floats, clip: Indices, timings: Sequence[Timing]) -> Floats:

@@ -8,15 +8,13 @@ import numpy as np
 
 from scoring.errors import InputError, refuse
 from scoring.files.clips.layout import is_video
-from scoring.files.clips.video_frames import FIX, check_video_frames, misplaced
-from scoring.files.coordinates.coordinate_doubts import KEPT
-from scoring.files.coordinates.doubts import Doubt, Doubts, Remedy
+from scoring.files.clips.video_frames import FIX, check_start, check_video_frames, misplaced
+from scoring.files.coordinates.doubts import Doubts
 from scoring.files.names import FrameNames
 from scoring.files.predicted.boxes import BoxFile
 from scoring.files.predicted.tables import named_in, read_boxes
 from scoring.files.tables import Row, Table, read_table
 from scoring.rules.clips.video_frames import JOINT, VideoFrames
-from scoring.rules.coordinates.given import Floats
 from scoring.rules.detections import check_count
 
 TIME_COLUMNS = ("video_frame", "video frame", "frame", "frame_id", "frame_idx", "frame_index", "frame_number")
@@ -44,8 +42,12 @@ def read_clip_table(path: Path, name: str, video: VideoFrames, doubts: Doubts) -
     index = {clip: at for at, clip in enumerate(video.clips)}
     clip = np.array([index[entry.frame] for entry in read.entries], np.intp)
     numbers = check_video_frames(given, clip, video.timings, doubts)
-    if len(given) and not (doubts.notes or doubts.unsettled):
-        numbers = _check_start(given, doubts)
+    numbers = check_start(numbers, doubts, "The model found nothing on the first video frame of any clip.")
+    if len(given) and (lowest := given.min()) > 1 and not doubts.notes:
+        doubts.notes.append(
+            f"Video frames were counted from 0, and the lowest is {lowest:g}. If the file counts from 1, take 1 "
+            "from each: every detection is one video frame late."
+        )
     doubts.stop()
     faults: dict[str, str] = {}
     for at, (entry, number) in enumerate(zip(read.entries, numbers.tolist(), strict=True)):
@@ -71,20 +73,3 @@ def _number(row: Row, column: str, problems: list[str]) -> float:
     except InputError as error:
         problems.append(str(error))
     return 0
-
-
-def _check_start(given: Floats, doubts: Doubts) -> Floats:
-    """A model that starts at 1 may never reach a clip's last video frame, where its numbering would show."""
-    if (lowest := given.min()) > 1:
-        doubts.notes.append(
-            f"Video frames were counted from 0, and the lowest is {lowest:g}. If the file counts from 1, take 1 "
-            "from each: every detection is one video frame late."
-        )
-    if lowest != 1:
-        return given
-    remedy = Remedy(
-        "They count from 1", "1 is taken from each.", "They were converted, as the researcher chose."
-    )
-    keep = Remedy("They count from 0", "The model found nothing on the first video frame of any clip.", KEPT)
-    finding = "The values of video_frame may count from 1: some are 1, and none is 0."
-    return given - bool(doubts.settle(Doubt(finding, FIX, [remedy], keep)))

@@ -171,6 +171,7 @@ def test_misread_boxes(tmp_path):
     video(tmp_path, "a.mp4")
     for rows, said in {
         "a,1,1,2,5,14,17 a,12,1,2,5,14,17": "seem to count from 1",
+        "a,1,1,2,5,14,17 a,5,1,2,5,14,17": "may count from 1",
         "a,0.3,1,2,5,14,17": "look like seconds",
         "a,0,1,2,5,14,17 a,20,1,2,5,14,17": "row 3: video_frame is 20, but those of a are the whole numbers 0 to 11",
         "a,0,1,0.1,0.1,0.5,0.5": "look normalised",
