@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from scoring.mrmc import Values
-from scoring.stats.intervals import Interval
+from scoring.stats.intervals import Interval, Intervals, Panel
 from scoring.stats.reaction_times import Curve, curve_times, mean_difference, mean_interval
 from survey.results.analysis import Analysis
 
@@ -21,10 +21,7 @@ class Summary:
     n: int
     curve: Curve
     mean: Interval
-
-    @property
-    def found(self) -> Interval:
-        return self.curve.shares[-1]
+    found: Interval
 
 
 @dataclass(frozen=True)
@@ -53,11 +50,13 @@ class ReactionTimes:
 
     @cached_property
     def groups(self) -> dict[str | None, Summary]:
-        return {name: self._summary(own) for name, own in self._readers.items()}
+        counts, included = self.analysis.counts, self.analysis.included
+        panels = {None: Panel(counts.tp[included], counts.fp[included])} | self.analysis.panels
+        return {name: self._summary(own, panels[name]) for name, own in self._readers.items()}
 
     @cached_property
     def models(self) -> dict[str, Summary]:
-        return {name: self._summary(own, is_model=True) for name, own in self._models.items()}
+        return {name: self._summary(own) for name, own in self._models.items()}
 
     @cached_property
     def differences(self) -> dict[str, Interval]:
@@ -67,7 +66,9 @@ class ReactionTimes:
             return {}
         return {name: mean_difference(clips, readers, own) for name, own in self._models.items()}
 
-    def _summary(self, seconds: Values, is_model: bool = False) -> Summary:
-        clips = self.analysis.facts.frame_set
+    def _summary(self, seconds: Values, panel: Panel | None = None) -> Summary:
+        """Readers come with their `panel`, since the share that they ever found must be the sensitivity's row."""
+        clips, is_model = self.analysis.facts.frame_set, panel is None
         curve = Curve.of(clips, seconds, self.times, is_model)
-        return Summary(len(seconds), curve, mean_interval(clips, seconds, is_model))
+        found = Intervals(clips, panel).of("sens") if panel else curve.shares[-1]
+        return Summary(len(seconds), curve, mean_interval(clips, seconds, is_model), found)

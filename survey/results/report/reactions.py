@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.clips.reactions import HORIZON_SECONDS
-from scoring.rules.metrics import REACTION
+from scoring.rules.metrics import ALARM_RATE, REACTION
 from scoring.stats.intervals import Interval
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results import by_condition
@@ -60,9 +60,11 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
         yield (
             "Reaction time ran from a lesion's first visible video frame to the first point that found it. Misses "
             "were censored at the end of follow-up, so curves give the cumulative share of all lesions found, with "
-            "pointwise intervals as for sensitivity. Groups, conditions and models were compared by the mean "
-            f"restricted to {HORIZON_SECONDS:g} s."
+            "pointwise intervals as for sensitivity. Times were compared by the mean restricted to "
+            f"{HORIZON_SECONDS:g} s, in which a miss or a later find counted as that."
         )
+        if study.conditions[-1].is_second_look:
+            yield SEEN_BEFORE
 
 
 def _answer(study: StudyAnalysis, is_compared: bool) -> TextBlock:
@@ -79,8 +81,9 @@ def _answer(study: StudyAnalysis, is_compared: bool) -> TextBlock:
         )
         text.append(f"Among those who read in both, the restricted mean went from {a} s to {b} s.")
         text += conclusions(study.comparison, [REACTION])
+    rates = {one.name: one.metrics[ALARM_RATE] for one in first.analysis.model_comparisons}
     for name, one in first.models.items():
-        text.append(f"{name} {_how_soon(one)}.")
+        text.append(f"{name} {_how_soon(one)}, with {worded(rates[name])} false alarms a minute.")
         if name in first.differences:
             group = first.analysis.reference_group + BASELINE_READERS[first.analysis.facts.condition.name]
             text.append(_against_readers(first.differences[name], group))
@@ -90,7 +93,7 @@ def _answer(study: StudyAnalysis, is_compared: bool) -> TextBlock:
 
 
 def _how_soon(one: Summary) -> str:
-    median, found = one.curve.median.estimate, f"{worded(one.found.estimate, 0)}%"
+    median, found = one.curve.median.estimate, f"{worded(one.found.estimate, 1)}%"
     if median == math.inf:
         return f"found {found} of the lesions, which is under half, so the median time is not reached"
     return f"found half of the lesions within {worded(median)} s of their appearing, and {found} in the end"

@@ -56,10 +56,10 @@ def test_groups_and_a_model_are_compared_with_their_misses(tmp_path, admin_clien
     ]
     assert alarms["low"] < alarms["set_low"] < alarms["estimate"] == pytest.approx(10)
     assert reactions.blocks(whole)[0].text == (
-        "The 10 readers found half of the lesions within 0.90 s of their appearing, and 67% in the end. Net found "
-        "half of the lesions within 0.10 s of their appearing, and 67% in the end. By the restricted mean it is "
-        "0.83 s later than the group >1000, which holds for new readers of these clips, but is not shown for new "
-        "cases."
+        "The 10 readers found half of the lesions within 0.90 s of their appearing, and 66.7% in the end. Net found "
+        "half of the lesions within 0.10 s of their appearing, and 66.7% in the end, with 5.00 false alarms a minute."
+        " By the restricted mean it is 0.83 s later than the group >1000, which holds for new readers of these clips,"
+        " but is not shown for new cases."
     )
     assert admin_client.get("/admin/studies/clips/results/reactions/").status_code == 200
     assert admin_client.get("/admin/studies/clips/results/planning/").status_code == 302
