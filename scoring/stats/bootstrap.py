@@ -72,7 +72,8 @@ class Posterior:
         else:
             spread = np.sqrt(growth) * (self._resampled - self._observed)
             counts = self._with_added_case(growth * self._observed + spread)
-        return self._around_mean(metric, *self._shifts(metric, counts))
+        is_rate = metric == "fp" and self._counts.cases.seconds is not None
+        return self._around_mean(metric, *self._shifts(metric, counts), in_proportion=is_rate)
 
     def on_these_frames(self, metric: str) -> Draws:
         """The added observation is a reader: beyond the worst seen, or the best, by a further error."""
@@ -111,12 +112,18 @@ class Posterior:
         shifts = [self._metric(metric, counts) - observed for counts in worse_and_better]
         return shifts[::-1] if metric in ERRORS else shifts
 
-    def _around_mean(self, metric: str, down: Values, up: Values) -> Draws:
+    def _around_mean(self, metric: str, down: Values, up: Values, in_proportion: bool = False) -> Draws:
+        """Readers and clips multiply a rate of alarms, so there a shift is `in_proportion` to the readers' level."""
         mean, error, readers = mean_and_error(self._counts.totals.metric(metric))
         centre = mean[..., None]
         if not self._is_model:
             student = _student(self._seed, self._draws, int(readers.min()) - 1)
             centre = centre + error[..., None] * (-student if metric in ERRORS else student)
+        if in_proportion:
+            level = np.divide(
+                centre.clip(0), mean[..., None], np.ones_like(centre), where=mean[..., None] > 0
+            )
+            down, up = level * down, level * up
         top = np.inf if metric == "fp" else _size(metric, self._observed) if metric in COUNTS else 100
         return Draws(np.clip(centre + down, 0, top), np.clip(centre + up, 0, top))
 
@@ -132,7 +139,7 @@ def added_cases(counts: CaseCounts, is_model: bool) -> tuple[Values, Values]:
     """The worst case and the best, each laid out as one case of `counts.average`.
 
     In their worst case, readers leave one false point more on each frame than they usually do. On clips, a
-    model raises all the false alarms that the rule can count.
+    model raises all the false alarms that the rule can count, and readers do no better than on any case seen.
     """
     cases = counts.cases
     lesions, clear, frames = map(typical_size, (cases.lesions, cases.clear, cases.frames))
@@ -144,7 +151,8 @@ def added_cases(counts: CaseCounts, is_model: bool) -> tuple[Values, Values]:
     elif is_model:
         false = np.maximum(exposure / ALARM_SECONDS, most)
     else:
-        false = np.maximum(UNSEEN_ALARMS * exposure * usual, most) + frames
+        rate = np.maximum(UNSEEN_ALARMS * usual, (seen / cases.exposure).max(-1, keepdims=True))
+        false = np.maximum(exposure * rate, most) + frames
     none, with_lesion = np.zeros_like(false), min(lesions, 1)
     worst = (none, 0, false, lesions, clear, 0, with_lesion, exposure)
     best = (lesions, clear, none, 0, clear, with_lesion, with_lesion, exposure)

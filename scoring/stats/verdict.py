@@ -15,6 +15,7 @@ from scoring.errors import InputError
 from scoring.mrmc import Values
 from scoring.rules.frames import FrameSet
 from scoring.rules.metrics import point_metrics
+from scoring.stats.bootstrap import mean_and_error
 from scoring.stats.intervals import Interval, Intervals, Panel, case_counts, no_cases
 from scoring.stats.levels import CONFIDENCE_LEVEL
 
@@ -48,11 +49,14 @@ class Claim:
     unproven: list[str]
 
     @classmethod
-    def of(cls, differences: Mapping[str, Interval], margin: float, on_set: bool = False) -> "Claim":
+    def of(
+        cls, differences: Mapping[str, Interval], margin: float, on_set: bool = False, at_floor: bool = False
+    ) -> "Claim":
+        least = dict.fromkeys(DECIDING, -margin) | ({"spec": 0.0} if at_floor else {})
         ends = {metric: differences[metric].bounds(on_set) for metric in DECIDING}
         return cls(
             [metric for metric, bounds in ends.items() if bounds and bounds[1] < -margin],
-            [metric for metric, bounds in ends.items() if not bounds or bounds[0] <= -margin],
+            [metric for metric, bounds in ends.items() if not bounds or bounds[0] <= least[metric]],
         )
 
     @property
@@ -64,7 +68,9 @@ class Claim:
 class Verdict:
     """`differences` are model minus group mean. A percentile is None where undefined.
 
-    `projected(metric, growth)` is the difference that so many times the cases would show.
+    `projected(metric, growth)` is the difference that so many times the cases would show. `at_floor` says that the
+    readers' specificity is within the margin of 0, as it can be on long clips. A model that marks everything would
+    then pass, so one must be shown to have the higher specificity.
     """
 
     differences: dict[str, Interval]
@@ -72,14 +78,18 @@ class Verdict:
     margin: float
     frames: FrameSet
     projected: Callable[[str, float], Interval] = field(repr=False, compare=False)
+    at_floor: bool = False
+
+    def _claim(self, on_set: bool = False) -> Claim:
+        return Claim.of(self.differences, self.margin, on_set, self.at_floor)
 
     @property
     def verdict(self) -> Outcome:
-        return Claim.of(self.differences, self.margin).outcome
+        return self._claim().outcome
 
     @property
     def set_verdict(self) -> Outcome:
-        return Claim.of(self.differences, self.margin, on_set=True).outcome
+        return self._claim(on_set=True).outcome
 
     def columns(self) -> dict[str, Any]:
         """COLUMNS, with their values."""
@@ -100,7 +110,7 @@ class Verdict:
 
         def settled(total: float) -> bool:
             differences = {metric: self.projected(metric, total / cases) for metric in DECIDING}
-            return Claim.of(differences, self.margin).outcome != "inconclusive"
+            return Claim.of(differences, self.margin, at_floor=self.at_floor).outcome != "inconclusive"
 
         short, ample = float(cases), float(MOST_CASES)
         if self.verdict != "inconclusive" or self.set_verdict == "inconclusive" or not settled(ample):
@@ -116,7 +126,7 @@ class Verdict:
         return self._on_these_frames(model, group), self._on_new_cases()
 
     def _on_these_frames(self, model: str, group: str) -> str:
-        claim = Claim.of(self.differences, self.margin, on_set=True)
+        claim = self._claim(on_set=True)
         margin = f"{self.margin:g} percentage point{'' if self.margin == 1 else 's'}"
         on_these = f"On these {self.frames.noun}s"
         if claim.worse:
@@ -133,20 +143,27 @@ class Verdict:
         if metric := self._without_interval():
             why = self.differences[metric].why
             return f"{opening}, as {DECIDING[metric]} has no interval: {why[0].lower()}{why[1:]}"
+        if self.at_floor and "spec" in claim.unproven:
+            return (
+                f"{opening}: their own specificity is within {margin} of 0, where no model can fall further below "
+                "it, and its specificity is not shown to be higher. Compare the false alarms a minute."
+            )
         return (
             f"{opening}: these readers can neither show nor rule out that it falls more than {margin} "
             f"below their average in {_names(claim.unproven)}."
         )
 
     def _on_new_cases(self) -> str:
-        claim, frames = Claim.of(self.differences, self.margin), self.frames
+        claim, frames = self._claim(), self.frames
         if not frames.cases_known:
             return no_cases(frames)
         if claim.worse:
             return f"On new cases it is inferior too, in {_names(claim.worse)}."
         if not claim.unproven:
             return "On new cases it is non-inferior too."
-        if self.set_verdict == "inconclusive" and self._without_interval():
+        if self.set_verdict == "inconclusive" and (
+            self._without_interval() or (self.at_floor and "spec" in self._claim(on_set=True).unproven)
+        ):
             return "On new cases it is inconclusive for the same reason."
         if not (needed := self.cases_needed):
             return (
@@ -184,7 +201,8 @@ def judge(
     group, alone = intervals.readers.totals, case_counts(frames, model).totals
     percentiles = {metric: _percentile(alone.metric(metric)[0], group.metric(metric)) for metric in RANKED}
     differences = {metric: intervals.of(metric) for metric in metrics or point_metrics(frames)}
-    return Verdict(differences, percentiles, margin, frames, intervals.of)
+    at_floor = bool(frames.timings and mean_and_error(group.metric("spec"))[0] <= margin)
+    return Verdict(differences, percentiles, margin, frames, intervals.of, at_floor)
 
 
 def check_margin(margin: float) -> None:

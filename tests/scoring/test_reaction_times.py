@@ -14,10 +14,12 @@ from scoring.rules.clips.timing import Timing
 from scoring.rules.frames import FrameSet
 from scoring.rules.metrics import ALARM_RATE
 from scoring.rules.points import Points
+from scoring.stats.bootstrap import added_cases
 from scoring.stats.cases import CaseCounts
 from scoring.stats.count_jackknives import count_jackknives
 from scoring.stats.intervals import Intervals, Panel, group_intervals
 from scoring.stats.reaction_times import Curve, curve_times, mean_difference, mean_interval, mean_jackknife
+from scoring.stats.verdict import judge
 
 LENGTHS = (6, 30, 12, 60, 8, 4)
 CLIPS = FrameSet.build([1, 2, 1, 3, 0, 0], list("abbcde"), timings=[Timing(10 * s, s) for s in LENGTHS])
@@ -84,6 +86,22 @@ def test_a_silent_model_may_raise_an_alarm_every_second_on_an_unseen_clip():
     none = np.zeros((50, 20), int)
     found = Intervals(clips, Panel(none, none), Panel(none[:1], none[:1])).of(ALARM_RATE)
     assert (found.estimate, found.high) == (0, pytest.approx(60 * (1 - 0.025 ** (1 / 20)), rel=0.05))
+
+
+def test_readers_added_case_is_no_better_than_a_short_clip_that_was_seen():
+    counts = CaseCounts(CLIPS, np.zeros((5, 6), int), np.tile([0, 0, 0, 0, 0, 2], (5, 1)))
+    worst = added_cases(counts, is_model=False)[0].ravel()
+    assert worst[2] / worst[-1] > 2 / LENGTHS[-1]
+
+
+def test_a_model_that_marks_everything_does_not_pass_where_readers_have_hardly_any_specificity():
+    clips = FrameSet.build([1, 0] * 20, independent=True, timings=[Timing(1500, 60)] * 40)
+    rng, everything = np.random.default_rng(0), clips.lesions[None]
+    readers = Panel(clips.lesions * (rng.random((20, 40)) < 0.8), rng.poisson(3, (20, 40)))
+    marks_all, flawless = (judge(clips, readers, Panel(everything, np.full((1, 40), fp))) for fp in (60, 0))
+    assert marks_all.differences["spec"].set_low > -5
+    assert (marks_all.set_verdict, flawless.set_verdict) == ("inconclusive", "non_inferior")
+    assert "Compare the false alarms" in marks_all.sentences("It", "them")[0]
 
 
 def points(*rows):

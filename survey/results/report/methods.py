@@ -22,7 +22,7 @@ from survey.results.report.basis import imported_times, tolerance_source
 from survey.results.report.blocks import Block, TextBlock
 from survey.results.report.clip_rules import MERGED, MOMENT, POOR_PLAYBACK
 from survey.results.report.participation import seen_twice, study_flow
-from survey.results.report.verdicts import methods_sentence
+from survey.results.report.verdicts import AT_FLOOR, methods_sentence
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
 from survey.studies.models import Design
@@ -204,6 +204,8 @@ def _models(analysis: Analysis) -> Iterator[str]:
             f"if the intervals for its differences in both sensitivity and specificity lay above "
             f"−{facts.study.margin:g} percentage points, judged {scope}."
         )
+        if facts.study.has_clips and analysis.model_comparisons[0].verdict.at_floor:
+            yield AT_FLOOR
     yield from (
         f"{run.name}: {how}"
         for run in facts.study.model_runs.only("study", "name", "network")

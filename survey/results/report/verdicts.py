@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scoring.rules.frames import FrameSet
 from scoring.rules.metrics import ALARM_RATE, point_metrics
 from scoring.stats import froc
-from scoring.stats.bootstrap import DRAWS, worst_model_case
+from scoring.stats.bootstrap import DRAWS, UNSEEN_ALARMS, worst_model_case
 from scoring.stats.intervals import Bounds, Interval, Panel, group_intervals, no_cases
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.captions import METRIC_LABELS, metric_labels
@@ -19,6 +19,7 @@ from survey.results.report.blocks import Cell, FigureBlock, TableBlock, worded
 
 SHOWN = ("sens", "spec")
 INK = "#0b3d6b"
+AT_FLOOR = "The readers' specificity was within the margin of 0, so a model's had to be shown to be higher."
 BARS = ((True, "On these {}s", 11, "#7fa9cf"), (False, "On new cases", 1.2, INK))
 
 
@@ -39,10 +40,14 @@ def methods_sentence(frames: FrameSet) -> str:
     )
     if not frames.cases_known:
         return f"{on_set} {no_cases(frames)}"
+    readers = (
+        f" Readers find nothing, and raise false alarms at {UNSEEN_ALARMS} times their usual rate or as on their "
+        "worst case, if that is more, and one more a clip."
+    )
     return (
         f"{on_set} Those on new cases treat the cases as a sample too, by a Bayesian bootstrap over cases "
         f"({DRAWS:,} draws) under an imprecise Dirichlet process prior, which adds one worst case. In "
-        f"it, a model finds nothing and leaves {worst_model_case(frames)}."
+        f"it, a model finds nothing and leaves {worst_model_case(frames)}.{readers if frames.timings else ''}"
     )
 
 
@@ -125,6 +130,8 @@ def forest(comparisons: Sequence[ModelComparison], group: str) -> FigureBlock:
         f"its bars of a kind lie wholly to the right of the dashed margin at −{margin:g}, and inferior when one lies "
         "wholly in the shade."
     )
+    if comparisons[0].verdict.at_floor:
+        note += f" {AT_FLOOR}"
     drawing = style.sheet(1.3 + 0.32 * len(comparisons))
     panels = drawing.subplots(1, 2, sharey=True)
     for axes, name in zip(panels, SHOWN, strict=True):
