@@ -85,7 +85,7 @@ def _check_video_frames(slot: Slot, timing: Timing, data: Data) -> None:
     clicks = [event for event in data["events"] if event["type"] == "click"]
     if clicks and slot.rate_varies:
         timing = Stimulus.objects.get(id=slot.frame).timing
-    edges = [*timing.starts.tolist(), timing.seconds]
+    edges = timing.edges.tolist()
     # On a slow phone the picture can stand still while the clip's clock goes on.
     playback = data.get("playback", {})
     may_lag = playback.get("stalls") or playback.get("dropped")

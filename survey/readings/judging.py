@@ -25,8 +25,8 @@ Data = dict[str, Any]
 
 # The tolerances move a little with each newcomer's calibration, and a hall cannot wait for them on every frame.
 TOLERANCES_KEPT_SECONDS = 60
-# For each web process.
-CLIPS_KEPT = 32
+# For each web process, about 250 MB. The masks of one long clip in 1080p may have 3 million.
+RECTANGLES_KEPT = 15_000_000
 
 
 @cached(TTLCache(32, TOLERANCES_KEPT_SECONDS), lambda study: study.calibration_token, threading.Lock())
@@ -39,7 +39,14 @@ def _outlines(frame: Stimulus) -> list[Any]:
     return [[simplified(ring).tolist() for ring in rings] for rings in lesion_contours(read_labels(frame))]
 
 
-@cached(LRUCache(CLIPS_KEPT), lambda clip: clip.truth.tracks.name, condition=threading.Condition())
+def _weight(traced: tuple[Tracks, dict[int, Any]]) -> int:
+    """A video frame's outline takes about as much memory as 50 rectangles."""
+    return len(traced[0].lesion) + 50 * len(traced[1])
+
+
+@cached(
+    LRUCache(RECTANGLES_KEPT, _weight), lambda clip: clip.truth.tracks.name, condition=threading.Condition()
+)
 def _traced(clip: Stimulus) -> tuple[Tracks, dict[int, Any]]:
     """Of a clip with lesions. One thread traces it while the others wait."""
     tracks = read_tracks(clip)
