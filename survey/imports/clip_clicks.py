@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.files.clips.video_frames import check_video_frames, misplaced
+from scoring.files.clips.video_frame_column import check_video_frames, misplaced
 from scoring.files.coordinates.coordinate_doubts import listed
 from scoring.files.coordinates.doubts import Doubts
 from scoring.files.options import ReadOptions

@@ -10,7 +10,7 @@ from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.agreement import Agreement
 from scoring.rules.calibration import DEVICES
 from scoring.rules.clips.alarms import alarms_per_minute
-from scoring.rules.clips.reactions import Reactions, reactions, restricted
+from scoring.rules.clips.reactions import Reactions, restricted
 from scoring.rules.counts import Counts, count
 from scoring.rules.flags import flag_reading
 from scoring.rules.matching import Matches
@@ -24,11 +24,10 @@ from survey.results.answer_metrics import answer_metrics
 from survey.results.facts import Facts
 from survey.results.group_comparisons import GroupComparison, Members, compare_factors
 from survey.results.model_comparison import ModelComparison, ReferenceGroup
-from survey.results.model_scores import model_curve, model_reactions, model_scores
+from survey.results.model_scores import model_curve, model_scores
 from survey.results.models import Status
 from survey.results.spots import FalseSpot, false_spots
 from survey.studies.agreement import agreement_of
-from survey.studies.clips import lesions_of
 from survey.studies.models import Annotation, Design
 from survey.studies.outlines import current_outlines
 
@@ -109,9 +108,7 @@ class Analysis:
     @cached_property
     def reactions(self) -> Reactions:
         """Of a study of clips."""
-        facts = self.facts
-        lesions = [lesion for clip in facts.frames for lesion in lesions_of(clip)]
-        return reactions(facts.frame_set, lesions, facts.points, self.matches, self.counts)
+        return self.facts.reactions(self.facts.points, self.matches, self.counts)
 
     @cached_property
     def models(self) -> list[ModelScores]:
@@ -122,7 +119,7 @@ class Analysis:
     @cached_property
     def model_reactions(self) -> list[Reactions]:
         """Of a study of clips, for each of `models`."""
-        return [model_reactions(self.facts, one) for one in self.models]
+        return [self.facts.reactions(one.points, one.matches, one.counts) for one in self.models]
 
     @cached_property
     def _outlines_by_id(self) -> dict[int, list[Annotation]]:

@@ -11,7 +11,9 @@ from django.utils import timezone
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from scoring.rules.calibration import Run
+from scoring.rules.clips.reactions import Reactions, reactions
 from scoring.rules.clips.tracks import Tracks
+from scoring.rules.counts import Counts
 from scoring.rules.frames import FrameSet
 from scoring.rules.matching import Matches, match_points
 from scoring.rules.points import Points
@@ -19,7 +21,7 @@ from survey.readings.exclusions import readings_of
 from survey.readings.models import LateTrial, Reading, Trial
 from survey.results.fact_cache import FactCache
 from survey.results.stored_trials import StoredTrials
-from survey.studies.clips import read_tracks
+from survey.studies.clips import lesions_of, read_tracks
 from survey.studies.models import Condition, Question, Stimulus, Study
 from survey.studies.texts import translated
 
@@ -115,6 +117,11 @@ class Facts:
 
     def tracks(self, clip: int) -> Tracks:
         return read_tracks(self.frames[clip])
+
+    def reactions(self, points: Points, matches: Matches, counts: Counts) -> Reactions:
+        """On clips, of readers or of a model."""
+        lesions = [lesion for clip in self.frames for lesion in lesions_of(clip)]
+        return reactions(self.frame_set, lesions, points, matches, counts)
 
     def match(self, points: Points) -> Matches:
         """By the rule for frames or for clips."""

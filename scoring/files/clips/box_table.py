@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.files.clips.video_frames import check_start, check_video_frames, misplaced
+from scoring.files.clips.video_frame_column import check_start, check_video_frames, misplaced
 from scoring.files.coordinates.doubts import Doubts
 from scoring.files.images.decoding import Geometry
 from scoring.files.names import FrameNames, fold

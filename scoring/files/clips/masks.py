@@ -16,8 +16,8 @@ from scoring.files.layouts.extras import some_of
 from scoring.files.masks.true_masks import TrueMasks, read_true_masks, speck_warnings
 from scoring.files.options import ReadOptions
 from scoring.rules.clips.linking import Sighting, labels_hold
-from scoring.rules.clips.moments import moment_name
 from scoring.rules.clips.rectangles import rectangles_of
+from scoring.rules.clips.video_frames import name_of
 from scoring.rules.frames import Size
 from scoring.rules.lesions import MIN_LESION_AREA, Truth
 from scoring.rules.regions import find_regions
@@ -68,7 +68,7 @@ class ClipMasks:
 def read_clip_masks(
     folder: Path, files: Mapping[str, Sequence[PurePath]], options: ReadOptions, step: Callable[[], None]
 ) -> Iterator[ClipMasks]:
-    listed = [(moment_name(clip, at), file) for clip, own in files.items() for at, file in enumerate(own)]
+    listed = [(name_of(clip, at), file) for clip, own in files.items() for at, file in enumerate(own)]
     with TemporaryFile() as spare:
         masks = ClipMasks(files, spare, bool(options.instances))
         masks.read = read_true_masks(folder, listed, options, step, masks.set_aside)

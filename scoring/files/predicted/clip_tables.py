@@ -2,19 +2,18 @@
 
 from dataclasses import replace
 from functools import cache
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import numpy as np
 
 from scoring.errors import InputError, refuse
-from scoring.files.clips.layout import is_video
-from scoring.files.clips.video_frames import FIX, check_start, check_video_frames, misplaced
+from scoring.files.clips.video_frame_column import FIX, check_start, check_video_frames, misplaced
 from scoring.files.coordinates.doubts import Doubts
 from scoring.files.names import FrameNames
 from scoring.files.predicted.boxes import BoxFile
 from scoring.files.predicted.tables import named_in, read_boxes
 from scoring.files.tables import Row, Table, read_table
-from scoring.rules.clips.video_frames import JOINT, VideoFrames
+from scoring.rules.clips.video_frames import VideoFrames, name_of
 from scoring.rules.detections import check_count
 
 TIME_COLUMNS = ("video_frame", "video frame", "frame", "frame_id", "frame_idx", "frame_index", "frame_number")
@@ -25,11 +24,7 @@ def read_clip_table(path: Path, name: str, video: VideoFrames, doubts: Doubts) -
     table, names = read_table(path, ["clip"], name), FrameNames(video.clips)
     check_count(len(table.rows), name, on_clips=True)
     column = _time_column(table)
-
-    @cache
-    def find(text: str) -> str | None:
-        return names.find(text) or (names.find(text.rpartition(".")[0]) if is_video(PurePath(text)) else None)
-
+    find = cache(names.find)
     sizes = dict(zip(video.clips, video.sizes, strict=True))
     read, rows = read_boxes(table, ["clip", column], sizes, lambda row: named_in(row, "clip", find, names))
     given = np.array([_number(row, column, read.problems) for row in rows], float)
@@ -53,7 +48,7 @@ def read_clip_table(path: Path, name: str, video: VideoFrames, doubts: Doubts) -
     for at, (entry, number) in enumerate(zip(read.entries, numbers.tolist(), strict=True)):
         if fault := misplaced(number, entry.frame, video.timings[index[entry.frame]]):
             faults.setdefault(entry.frame, f"{entry.place}: {fault}")
-        read.entries[at] = replace(entry, frame=f"{entry.frame}{JOINT}{number + 0:.0f}")
+        read.entries[at] = replace(entry, frame=name_of(entry.frame, int(number)))
     refuse(heading, list(faults.values()))
     read.notes += doubts.notes
     return read

@@ -9,15 +9,10 @@ from numpy.typing import NDArray
 from scoring.rules.clips.rectangles import centroid, fill, pixels
 from scoring.rules.clips.timing import Timing
 from scoring.rules.clips.tracks import ClipLesion, Tracks
-from scoring.rules.clips.video_frames import JOINT
+from scoring.rules.clips.video_frames import name_of
 from scoring.rules.frames import FrameSet
 from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.lesions import Region
-
-
-def moment_name(clip: str, video_frame: int) -> str:
-    """How a question's preview calls one of a clip's pictures."""
-    return f"{clip}{JOINT}{video_frame}"
 
 
 class Moments:
@@ -43,7 +38,7 @@ class Moments:
             rate = int(rates[at])
             start, stop = max(second - 1, 0) * rate, min((second + 1) * rate, timings[at].length)
             self._windows.append((at, start, stop))
-            self.names.append(moment_name(clips[at], (second * rate + stop) // 2))
+            self.names.append(name_of(clips[at], (second * rate + stop) // 2))
             counts.append(sum(any(a < stop and b >= start for a, b in one.spans) for one in lesions[at]))
         # They are asked for in order, clip after clip.
         self._tracks_of = lru_cache(2)(tracks_of)

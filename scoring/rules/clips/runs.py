@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.rules.clips.rectangles import as_runs
 from scoring.rules.clips.tracks import Tracks, precedence_of
 from scoring.rules.frames import Size
 from scoring.rules.regions import RunLengthLabels
@@ -24,13 +25,7 @@ class Runs:
     def of(cls, tracks: Tracks) -> "Runs":
         """One for each row of each rectangle."""
         width, height = tracks.size
-        left, top, right, bottom = tracks.rectangles.T.astype(np.int64)
-        rows = bottom - top
-        own = np.arange(len(rows)).repeat(rows)
-        row = (tracks.video_frame.astype(np.int64) * height + top - (rows.cumsum() - rows))[own] + np.arange(
-            len(own)
-        )
-        starts, stops = (row * (width + 1) + edge[own] for edge in (left, right))
+        own, starts, stops = as_runs(tracks.rectangles, tracks.video_frame.astype(np.intp) * height, width)
         order = (starts * (width + 1) + (stops - starts)).argsort(kind="stable")
         return cls(tracks.size, tracks.length, starts[order], stops[order], tracks.lesion[own[order]])
 

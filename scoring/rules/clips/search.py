@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.clips.rectangles import pixels
+from scoring.rules.clips.rectangles import pixels, ranges
 from scoring.rules.clips.tracks import Tracks, precedence_of
 from scoring.rules.matching import Nearest
-
-Indices = NDArray[np.intp]
+from scoring.rules.regions import Indices
 
 BLOCK = 16
 # Points are searched in batches whose video frames hold about this many rectangles, which bounds the memory.
@@ -50,7 +49,7 @@ class SearchTree:
         rectangles[2:] -= 1
         sightings = np.flatnonzero(np.r_[True, np.diff(key[order]) > 0, True])
         counts = -(-np.diff(sightings) // BLOCK)
-        owner, place = _ranges(np.zeros_like(counts), counts)
+        owner, place = ranges(np.zeros_like(counts), counts)
         blocks = np.r_[sightings[owner] + BLOCK * place, len(order)]
         middle = _enclosing(rectangles, rectangles, blocks)
         top = _enclosing(middle.bounds, middle.sample, np.r_[0, counts.cumsum()])
@@ -75,7 +74,7 @@ class SearchTree:
         for batch in np.split(np.arange(len(first)), np.flatnonzero(np.diff(load // BATCH)) + 1):
             # A point on a lesion in its own video frame then rules out all the earlier ones at once.
             for start, end in ((own, stop), (earliest, own)):
-                point, sighting = _ranges(start[batch], end[batch])
+                point, sighting = ranges(start[batch], end[batch])
                 self._descend(pixels, batch[point], sighting, best)
         squares, lateness = np.divmod(best, sightings)
         distance = np.sqrt(squares)
@@ -97,15 +96,8 @@ class SearchTree:
                 return
             np.minimum.at(best, point, _squares(level.sample.take(node, 1), xy) * sightings + tie)
             kept = np.flatnonzero(least < best[point])
-            parent, node = _ranges(level.children[node[kept]], level.children[node[kept] + 1])
+            parent, node = ranges(level.children[node[kept]], level.children[node[kept] + 1])
             point, tie = point[kept][parent], tie[kept][parent]
-
-
-def _ranges(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
-    """Every number of these ranges, after the index of its range."""
-    counts = stops - starts
-    owner = np.arange(len(counts)).repeat(counts)
-    return owner, np.arange(len(owner)) + (stops - counts.cumsum()).repeat(counts)
 
 
 def _enclosing(bounds: NDArray[np.int16], sample: NDArray[np.int16], children: Indices) -> Level:

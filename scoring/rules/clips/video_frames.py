@@ -13,10 +13,13 @@ from scoring.rules.detections import Detections, Ratings
 from scoring.rules.frames import FrameSet, Size
 from scoring.rules.ground_truth import GroundTruth
 from scoring.rules.points import Points
-
-Indices = NDArray[np.intp]
+from scoring.rules.regions import Indices
 
 JOINT = ", video frame "
+
+
+def name_of(clip: str, video_frame: int) -> str:
+    return f"{clip}{JOINT}{video_frame}"
 
 
 def parse_name(name: str) -> tuple[str, int]:
@@ -44,7 +47,7 @@ class VideoFrames(Mapping[str, Size]):
 
     def __iter__(self) -> Iterator[str]:
         for clip, length in zip(self.clips, self.lengths.tolist(), strict=True):
-            yield from (f"{clip}{JOINT}{number}" for number in range(length))
+            yield from (name_of(clip, number) for number in range(length))
 
     def __getitem__(self, name: str) -> Size:
         return self._size_of[name.rpartition(JOINT)[0]]
@@ -59,7 +62,7 @@ class VideoFrames(Mapping[str, Size]):
 
     def name(self, index: int) -> str:
         clip, number = self.place(index)
-        return f"{self.clips[clip]}{JOINT}{number}"
+        return name_of(self.clips[clip], number)
 
     def points(self, index: Indices, xy: NDArray[np.float64]) -> Points:
         """One model's."""

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scoring.errors import InputError
-from scoring.files.clips.video_frames import check_video_frames
+from scoring.files.clips.video_frame_column import check_video_frames
 from scoring.files.coordinates.doubts import Doubts
 from scoring.files.options import ReadOptions
 from scoring.rules.clips.timing import Timing

@@ -13,7 +13,7 @@ from scoring.rules.coordinates.given import Floats, Indices
 # Whole numbers pass for seconds once video frames would all be so early less often than this.
 BY_CHANCE = 1e-3
 # Times are written in whole milliseconds, which may fall just short of their video frame's start.
-ROUNDING_SECONDS = 0.0006
+SHORT_BY_SECONDS = 0.0006
 FIX = "Give the number of the video frame, counted from 0."
 
 
@@ -75,7 +75,7 @@ def _shown_at(seconds: Floats, clip: Indices, timings: Sequence[Timing]) -> Floa
     found = np.empty(len(seconds))
     for at in np.unique(clip).tolist():
         found[clip == at] = (
-            timings[at].starts.searchsorted(seconds[clip == at] + ROUNDING_SECONDS, "right") - 1
+            timings[at].starts.searchsorted(seconds[clip == at] + SHORT_BY_SECONDS, "right") - 1
         )
     return found
 
