@@ -73,7 +73,8 @@ class Posterior:
             spread = np.sqrt(growth) * (self._resampled - self._observed)
             counts = self._with_added_case(growth * self._observed + spread)
         is_rate = metric == "fp" and self._counts.cases.seconds is not None
-        return self._around_mean(metric, *self._shifts(metric, counts), in_proportion=is_rate)
+        down, up = self._shifts(metric, counts)
+        return self._around_mean(metric, down, up, in_proportion=is_rate)
 
     def on_these_frames(self, metric: str) -> Draws:
         """The added observation is a reader: beyond the worst seen, or the best, by a further error."""
