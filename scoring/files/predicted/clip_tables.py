@@ -48,7 +48,8 @@ def read_clip_table(path: Path, name: str, video: VideoFrames, doubts: Doubts) -
     for at, (entry, number) in enumerate(zip(read.entries, numbers.tolist(), strict=True)):
         if fault := misplaced(number, entry.frame, video.timings[index[entry.frame]]):
             faults.setdefault(entry.frame, f"{entry.place}: {fault}")
-        read.entries[at] = replace(entry, frame=name_of(entry.frame, int(number)))
+        else:
+            read.entries[at] = replace(entry, frame=name_of(entry.frame, int(number)))
     refuse(heading, list(faults.values()))
     read.notes += doubts.notes
     return read
