@@ -1,14 +1,13 @@
 """A teaching trial's lesions and points, judged as the results would judge them."""
 
+import json
 import threading
 from typing import Any
 
 import numpy as np
 from cachetools import LRUCache, TTLCache, cached
 
-from scoring.rules.clips.borders import outlines
 from scoring.rules.clips.matching import match_clip_points
-from scoring.rules.clips.tracks import Tracks
 from scoring.rules.contours import lesion_contours, simplified
 from scoring.rules.counts import Counts, count
 from scoring.rules.frames import FrameSet
@@ -17,7 +16,7 @@ from scoring.rules.points import Points, point_fields
 from scoring.rules.tolerance import Tolerances
 from survey.readings.calibration import click_errors, runs_of
 from survey.readings.models import Trial
-from survey.studies.clips import read_tracks
+from survey.studies.clips import read_outlines, read_tracks
 from survey.studies.masks import read_labels
 from survey.studies.models import Condition, Stimulus, Study
 
@@ -25,8 +24,6 @@ Data = dict[str, Any]
 
 # The tolerances move a little with each newcomer's calibration, and a hall cannot wait for them on every frame.
 TOLERANCES_KEPT_SECONDS = 60
-# For each web process, about 250 MB. The masks of one long clip in 1080p may have 3 million.
-RECTANGLES_KEPT = 15_000_000
 
 
 @cached(TTLCache(32, TOLERANCES_KEPT_SECONDS), lambda study: study.calibration_token, threading.Lock())
@@ -39,27 +36,13 @@ def _outlines(frame: Stimulus) -> list[Any]:
     return [[simplified(ring).tolist() for ring in rings] for rings in lesion_contours(read_labels(frame))]
 
 
-def _weight(traced: tuple[Tracks, dict[int, Any]]) -> int:
-    """A video frame's outline takes about as much memory as 50 rectangles."""
-    return len(traced[0].lesion) + 50 * len(traced[1])
-
-
-@cached(
-    LRUCache(RECTANGLES_KEPT, _weight), lambda clip: clip.truth.tracks.name, condition=threading.Condition()
-)
-def _traced(clip: Stimulus) -> tuple[Tracks, dict[int, Any]]:
-    """Of a clip with lesions. One thread traces it while the others wait."""
-    tracks = read_tracks(clip)
-    return tracks, outlines(tracks)
-
-
 def _counts(trial: Trial, lesions: int) -> Counts:
     stimulus, zeros = trial.stimulus, np.zeros(len(trial.points), np.intp)
     given = np.array(trial.points).reshape(-1, 3 if stimulus.is_clip else 2)
     if stimulus.is_clip:
         frames = FrameSet.build([lesions], timings=[stimulus.timing])
         points = Points(zeros, zeros, given[:, :2], given[:, 2].astype(np.intp))
-        matches = match_clip_points(frames, lambda _: _traced(stimulus)[0], points)
+        matches = match_clip_points(frames, lambda _: read_tracks(stimulus), points)
     else:
         frames, points = FrameSet.build([lesions]), Points(zeros, zeros, given)
         matches = match_points(frames, lambda _: read_labels(stimulus), points)
@@ -80,7 +63,7 @@ def judged(trial: Trial, condition: Condition) -> Data:
             point |= {"hit": hit, "alarm": alarm} if stimulus.is_clip else {"hit": hit}
     if stimulus.is_clip:
         shapes = [{"spans": lesion["spans"]} for lesion in lesions]
-        more = {"outlines": _traced(stimulus)[1] if lesions else {}}
+        more = {"outlines": json.loads(read_outlines(stimulus))}
     else:
         shapes, more = [{"outline": rings} for rings in (_outlines(stimulus) if lesions else [])], {}
     return {

@@ -1,11 +1,13 @@
 """Storing a clip with its truth, and reading that back."""
 
+import json
 from dataclasses import asdict
 
 from django.http import Http404
 
 from scoring.files.clips.source_clip import SourceClip
-from scoring.files.clips.stored_tracks import decode_tracks, encode_tracks
+from scoring.files.clips.stored_tracks import decode_outlines, decode_tracks, encode_tracks
+from scoring.rules.clips.borders import outlines
 from scoring.rules.clips.tracks import ClipLesion, Tracks
 from survey.studies import storage
 from survey.studies.masks import NewFrame
@@ -13,10 +15,11 @@ from survey.studies.models import Annotation, Stimulus, Study
 
 
 def from_tracks(tracks: Tracks, identities: str, origin: str, store: storage.Store) -> Annotation:
-    """An unsaved annotation, whose tracks are stored."""
+    """An unsaved annotation, whose tracks are stored. So are their outlines, which take seconds to trace."""
+    traced = json.dumps(outlines(tracks), separators=(",", ":")).encode()
     return Annotation(
         origin=origin,
-        tracks=store(encode_tracks(tracks), ".npz") if tracks.count else "",
+        tracks=store(encode_tracks(tracks, traced), ".npz") if tracks.count else "",
         identities=identities,
         lesions=list(map(asdict, tracks.lesions())),
     )
@@ -69,6 +72,12 @@ def video_frame_or_404(clip: Stimulus, asked: str) -> int:
     if not asked.isdecimal() or int(asked[:18]) >= clip.timing.length:
         raise Http404
     return int(asked[:18])
+
+
+def read_outlines(clip: Stimulus) -> bytes:
+    """The reference's `outlines`, as JSON."""
+    name = clip.reference and clip.truth.tracks.name
+    return decode_outlines(storage.read(name)) if name else b"{}"
 
 
 def lesions_of(clip: Stimulus) -> list[ClipLesion]:

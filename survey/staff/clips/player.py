@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from scoring.errors import InputError
-from scoring.rules.clips.borders import outlines
 from survey.site.ranges import ranged_response
 from survey.staff.access import study_view
 from survey.studies import blanking
-from survey.studies.clips import read_tracks
+from survey.studies.clips import read_outlines
 from survey.studies.models import Stimulus, Study
 
 
@@ -63,5 +62,4 @@ def video(request: HttpRequest, study: Study, frame: int) -> HttpResponseBase:
 @require_safe
 def clip_outlines(request: HttpRequest, study: Study, frame: int) -> HttpResponse:
     clip = as_of_version(request, find_clip(study, frame))
-    found = outlines(read_tracks(clip)) if clip.reference else {}
-    return JsonResponse(found, json_dumps_params={"separators": (",", ":")})
+    return HttpResponse(read_outlines(clip), "application/json")

@@ -184,6 +184,8 @@ def test_a_teaching_clip_and_prompts_wait_for_the_answer(tmp_path):
     assert [learner.get(route).status_code for route in routes] == [200, 200, 404, 404]
     told = learner.get("feedback/2").json()
     assert told["lesions"] == [{"found": False, "spans": [[5, 14]]}]
+    assert [*told["outlines"]] == [str(at) for at in range(5, 15)]
+    assert told["outlines"]["12"] == [[1, "M68 40l40 0 0 40-40 0z"]]
     assert [(point["hit"], point["alarm"]) for point in told["points"]] == [(False, True), (False, False)]
 
     aided = make_clip_study(tmp_path, ONE, slug="aided", design="second-look")
