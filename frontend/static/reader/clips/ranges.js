@@ -1,6 +1,6 @@
 // One clip's download, range by range, so that it goes on where it broke.
 
-import { download, request } from "../sync/requests.js";
+import { getJson, request } from "../sync/requests.js";
 
 const TYPE = "video/mp4";
 
@@ -12,42 +12,36 @@ export function bytesArrived(clip) {
   return clip.blob?.size ?? arrived.get(clip)?.bytes ?? 0;
 }
 
-/** Keeps whatever comes, even of a reply that breaks off. @param {Clip} clip @param {Response} response */
-async function keepRange(clip, response) {
-  const [, first, total] = /^bytes (\d+)-\d+\/(\d+)$/.exec(response.headers.get("Content-Range") ?? "") ?? [];
-  const tag = response.headers.get("ETag");
+/**
+ * Keeps whatever comes, even of a reply that breaks off.
+ * @param {Clip} clip @param {Response} response @param {import("../sync/requests.js").ReadBody} body
+ */
+async function keepRange(clip, { ok, status, headers }, body) {
+  // The clip was blanked meanwhile, and is now shorter than what has arrived.
+  if (status === 416) arrived.delete(clip);
+  // A Wi-Fi portal's page is no clip.
+  if (!ok || headers.get("Content-Type") !== TYPE) return;
+  // Some hospitals' proxies drop the Range header, and the whole clip comes.
+  if (status === 200) arrived.delete(clip);
+  const [, first = 0, total = headers.get("Content-Length") ?? clip.bytes] =
+    /^bytes (\d+)-\d+\/(\d+)$/.exec(headers.get("Content-Range") ?? "") ?? [];
+  const tag = headers.get("ETag");
   const held = arrived.get(clip) ?? { parts: [], bytes: 0, tag };
   // The clip was blanked meanwhile, and is another file.
-  if (held.tag !== tag || Number(first) !== held.bytes) return arrived.delete(clip);
+  if (held.tag !== tag || Number(first) !== held.bytes) return void arrived.delete(clip);
   arrived.set(clip, held);
   clip.bytes = Number(total);
-  const reader = /** @type {ReadableStream} */ (response.body).getReader();
+  /** @type {BlobPart[]} */
   const chunks = [];
-  try {
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      chunks.push(chunk.value);
-      held.bytes += chunk.value.length;
-    }
-  } finally {
-    // A browser can move a blob out of memory.
-    held.parts.push(new Blob(chunks));
-  }
+  const whole = await body((chunk) => (chunks.push(chunk), (held.bytes += chunk.length))).catch(() => null);
+  // A browser can move a blob out of memory.
+  held.parts.push(whole ?? new Blob(chunks));
 }
 
 /** @param {Clip} clip @returns {Promise<Blob | null>} Null unless that completes it. */
 async function fetchRange(clip) {
-  const read = async (/** @type {Response} */ response) => {
-    if (response.status === 416) arrived.delete(clip);
-    // A Wi-Fi portal's page is no clip.
-    if (response.headers.get("Content-Type") !== TYPE) return false;
-    if (response.status === 206) return (await keepRange(clip, response), false);
-    clip.bytes = Number(response.headers.get("Content-Length") ?? clip.bytes);
-    await response.body?.cancel();
-    return true;
-  };
-  const lacksRanges = await request(clip.url, read, { headers: { Range: `bytes=${bytesArrived(clip)}-` } });
-  // Some hospitals' proxies drop the Range header.
-  if (lacksRanges) return (await download(clip.url, [clip.bytes]))?.[0] ?? null;
+  const headers = { Range: `bytes=${bytesArrived(clip)}-` };
+  await request(clip.url, (response, body) => keepRange(clip, response, body), { headers });
   const held = arrived.get(clip);
   return held?.bytes === clip.bytes ? new Blob(held.parts, { type: TYPE }) : null;
 }
@@ -55,7 +49,7 @@ async function fetchRange(clip) {
 /** Resolves with the whole clip, or with null once a request brings nothing. A later call goes on from there. @param {Clip} clip */
 export async function downloadClip(clip) {
   if (clip.times && !clip.frameTimes) {
-    clip.frameTimes = await request(clip.times, async (response) => (await response.json()).frameTimes);
+    clip.frameTimes = (await getJson(clip.times, "frameTimes"))?.frameTimes;
     if (!clip.frameTimes) return null;
   }
   for (let before = -1; bytesArrived(clip) > before;) {

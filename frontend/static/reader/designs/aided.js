@@ -3,9 +3,9 @@
 import { sleep } from "../lifetime.js";
 import { config } from "../page.js";
 import { isAnswered } from "../sync/progress.js";
-import { backOff } from "../sync/requests.js";
+import { backOff, getJson } from "../sync/requests.js";
 import { viewer } from "../ui/viewer.js";
-import { explainWait, getJson, onceStored } from "./fetching.js";
+import { explainWait, onceStored } from "./fetching.js";
 import { drawPrompts } from "./prompts.js";
 
 // After so long a wait for a second look or a clip, the reader may have looked away.

@@ -5,13 +5,13 @@ import { config, find, translate } from "../page.js";
 import { skipOpeningPause } from "../steps/trial.js";
 import { image } from "../stimuli/image.js";
 import { refreshProgress } from "../sync/progress.js";
-import { request } from "../sync/requests.js";
+import { getJson, request } from "../sync/requests.js";
 import { saveState, state } from "../sync/storage.js";
 import { waitGap } from "../trial/run.js";
 import { listenForNext } from "../ui/input.js";
 import * as viewer from "../ui/viewer.js";
 import { comesNext } from "./between.js";
-import { explainWait, getJson, onceStored } from "./fetching.js";
+import { explainWait, onceStored } from "./fetching.js";
 import { addMark, addShape, resetDrawing } from "./svg.js";
 
 /** @typedef {{ position: number, answered: number, url: string, image: string, clip: Clip }} FeedbackStep */
@@ -64,7 +64,7 @@ export function addJudgedMarks(svg, media, points) {
 /** @type {Picture} */
 export const stillFrame = {
   async load(step, kept) {
-    const blob = kept?.blob ?? (await request(step.image, (got) => got.blob()));
+    const blob = kept?.blob ?? (await request(step.image, (_, body) => body()));
     return blob && image(blob);
   },
   draw({ lesions, points }, media) {

@@ -4,20 +4,12 @@ import { sleep } from "../lifetime.js";
 import { translate } from "../page.js";
 import { QUIET_WAIT_MS } from "../sync/downloads.js";
 import { isAnswered, progress, refreshProgress } from "../sync/progress.js";
-import { backOff, request } from "../sync/requests.js";
+import { arrivedAt, backOff } from "../sync/requests.js";
 import { superseded } from "../sync/storage.js";
 import { showMessage } from "../ui/viewer.js";
 
 const POLL_MS = 30;
 const LONG_WAIT_MS = 3000;
-
-/** A Wi-Fi portal's reply lacks the field. @param {string} url @param {string} field */
-export function getJson(url, field) {
-  return request(url, async (response) => {
-    const reply = await response.json();
-    return field in reply ? reply : null;
-  });
-}
 
 /**
  * Once `after` trials are stored, try until it works. Null if the step's position is answered first.
@@ -36,12 +28,13 @@ export async function onceStored(step, after, attempt) {
 
 /** Say why nothing happens, for as long as that lasts. @template T @param {Promise<T>} awaited @param {string} why */
 export async function explainWait(awaited, why) {
-  const timers = [
-    setTimeout(() => showMessage(translate("moment")), QUIET_WAIT_MS),
-    setTimeout(() => showMessage(translate(why)), LONG_WAIT_MS),
-  ];
+  const asked = performance.now();
+  const timer = setInterval(() => {
+    const isStuck = performance.now() - Math.max(asked, arrivedAt) > LONG_WAIT_MS;
+    showMessage(translate(isStuck ? why : "moment"));
+  }, QUIET_WAIT_MS);
   const result = await awaited;
-  timers.forEach(clearTimeout);
+  clearInterval(timer);
   showMessage("");
   return result;
 }

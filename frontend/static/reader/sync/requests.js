@@ -1,22 +1,60 @@
 // Requests. A Wi-Fi portal can answer anything with 200, so only a parsed reply counts.
 
-const TIMEOUT_MS = 15000;
+// A slow reply may take as long as it needs. One that is silent for so long is given up.
+const SILENCE_MS = 15000;
 const LONGEST_WAIT_MS = 4000;
 
+/** When a download last brought something. */
+export let arrivedAt = -Infinity;
+
+/** @typedef {(onPart?: (part: Uint8Array<ArrayBuffer>) => void) => Promise<Blob>} ReadBody */
+
 /**
- * Resolves with what `read` makes of the response, or with null if that fails or takes too long.
- * @template T @param {string} path @param {(response: Response) => Promise<T>} read @param {RequestInit} [options]
+ * Resolves with what `read` makes of the response, or with null if that fails or falls silent.
+ * @template T @param {string} path @param {(response: Response, body: ReadBody) => Promise<T>} read
+ * @param {RequestInit} [options]
  */
 export async function request(path, read, options) {
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
+  let timer = 0;
+
+  function keepWaiting() {
+    clearTimeout(timer);
+    timer = setTimeout(() => abort.abort(), SILENCE_MS);
+  }
+
   try {
-    return await read(await fetch(path, { ...options, signal: abort.signal }));
+    keepWaiting();
+    const response = await fetch(path, { ...options, signal: abort.signal });
+    const type = response.headers.get("Content-Type") ?? "";
+    const isDownload = response.ok && !options?.method && !type.startsWith("text/html");
+    return await read(response, async (onPart) => {
+      const reader = /** @type {ReadableStream} */ (response.body).getReader();
+      const parts = [];
+      for (keepWaiting(); ; keepWaiting()) {
+        const { done, value } = await reader.read();
+        if (done) return new Blob(parts, { type });
+        if (isDownload) arrivedAt = performance.now();
+        parts.push(value);
+        onPart?.(value);
+      }
+    });
   } catch {
     return null;
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** @param {ReadBody} body */
+const parse = async (body) => new Response(await body()).json();
+
+/** Null unless the reply has the field. @param {string} url @param {string} field */
+export function getJson(url, field) {
+  return request(url, async (_, body) => {
+    const reply = await parse(body);
+    return field in reply ? reply : null;
+  });
 }
 
 /**
@@ -25,8 +63,8 @@ export async function request(path, read, options) {
  * @returns {Promise<Reply | null>}
  */
 export function post(path, body, receipt, headers) {
-  const read = async (/** @type {Response} */ response) => {
-    const reply = await response.json();
+  const read = async (/** @type {Response} */ response, /** @type {ReadBody} */ body) => {
+    const reply = await parse(body);
     return (response.ok ? reply.receipt === receipt : reply.refused) ? reply : null;
   };
   return request(path, read, {
@@ -44,34 +82,18 @@ export function beacon(path, body) {
 
 /**
  * Resolves with the files that the reply holds, one after another, or with null unless each has its length.
- * A slow download may take as long as it needs; a silent one is given up.
  * @param {string} url @param {number[]} lengths
  */
-export async function download(url, lengths) {
-  const abort = new AbortController();
-  let timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
-  try {
-    const response = await fetch(url, { signal: abort.signal });
-    if (!response.ok || !response.body) return null;
+export function download(url, lengths) {
+  return request(url, async ({ ok, headers }, body) => {
     // The total alone would not show where one file ends and the next begins.
-    if (lengths.length > 1 && response.headers.get("Part-Lengths") !== lengths.join()) return null;
-    const reader = response.body.getReader();
-    const parts = [];
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      parts.push(part.value);
-      clearTimeout(timer);
-      timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
-    }
-    const whole = new Blob(parts);
-    const type = response.headers.get("Part-Type") ?? response.headers.get("Content-Type") ?? "";
+    if (!ok || (lengths.length > 1 && headers.get("Part-Lengths") !== lengths.join())) return null;
+    const whole = await body();
+    const type = headers.get("Part-Type") ?? whole.type;
     let end = 0;
     const files = lengths.map((length) => whole.slice(end, (end += length), type));
     return whole.size === end ? files : null;
-  } catch {
-    return null;
-  } finally {
-    clearTimeout(timer);
-  }
+  });
 }
 
 /** The waits are spread, so that a hall full of readers does not retry in step. @param {number} failures */
