@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from scoring.rules.calibration import CARDS, SLIP_SHARE
+from scoring.rules.clips.shared_ratings import SHARED_SECONDS, SHARED_WIDTH
 from survey.readings.drawn_images import card_png
 from survey.readings.progress import practice_clips, progress
 from survey.readings.prompting import needed_before
@@ -75,11 +76,13 @@ def calibration_timeline() -> list[Step]:
     return [_calibration(), {"type": "thanks", "button": "reload"}]
 
 
-def _task(condition: Condition, language: str) -> dict[str, Any]:
+def _task(condition: Condition, language: str, on_clips: bool) -> dict[str, Any]:
     response = {"type": "points", "max": condition.max_points} if condition.takes_points else {"type": "none"}
     questions: dict[str, Any] = {}
     if condition.rating:
         questions["rating"] = {"of": condition.rating, "levels": condition.rating_levels}
+        if on_clips:
+            questions["rating"]["shared"] = {"seconds": SHARED_SECONDS, "width": SHARED_WIDTH}
     if condition.diagnosis_column:
         choices = [
             {"value": value, "label": label} for value, label in diagnosis_labels(condition, language).items()
@@ -133,7 +136,7 @@ def reading_timeline(state: ReaderState, known: dict[str, Any], language: str) -
     """The steps from the enrolment to the next wait, or to the thanks. `known` holds the files' lengths."""
     schedule = state.schedule
     condition = schedule.parts[0].condition
-    task = _task(condition, language)
+    task = _task(condition, language, schedule.has_clips)
     practice = [
         {"practice": index, **task, **shown}
         for index, shown in enumerate(_practice(schedule, known["practiceBytes"]))

@@ -128,7 +128,7 @@ type Look = Pick<Exposure, "save" | "overtaken"> & {
 
 type Choice = { value: number | string; label: string };
 type Questions = {
-  rating?: { of: "point" | "frame"; levels: number };
+  rating?: { of: "point" | "frame"; levels: number; shared?: { seconds: number; width: number } };
   diagnosis?: { seconds: number; choices: Choice[] };
 };
 

@@ -7,11 +7,11 @@ from survey.results.exports import sheets
 from survey.results.exports.catalogue import exports_of
 from survey.results.exports.sheets import Rows
 from survey.results.number_words import number_in_words
-from survey.results.report.clip_rules import MERGED, MOMENT, POOR_PLAYBACK
+from survey.results.report.clip_rules import MERGED, MOMENT, POOR_PLAYBACK, SHARED_RATING
 from survey.results.report.reference_standard import SOURCES
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import reworded
-from survey.studies.models import Design
+from survey.studies.models import Condition, Design
 
 _CARELESS = f"over {number_in_words(CARELESS_RATIO)} times the median run's"
 MEANINGS = {
@@ -147,6 +147,8 @@ def _meanings(study: StudyAnalysis) -> dict[str, str]:
     meanings = {name: f"{label.name}: {label.meaning}" for name, label in labels.items()} | MEANINGS
     if study.uses.clips:
         meanings |= _OF_CLIPS
+        if study.first.facts.condition.rating == Condition.Rating.POINT:
+            meanings["rating"] += f". {SHARED_RATING}, unless they were imported"
     if study.study.design == Design.SECOND_LOOK:
         meanings["action"] = (
             "click, or undo for a take-back; in the second look, also kept for a point of the first, "

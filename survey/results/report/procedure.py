@@ -10,6 +10,7 @@ from survey.readings.allocation import REPEATS
 from survey.readings.models import Reading
 from survey.results.analysis import Analysis
 from survey.results.models import Status
+from survey.results.report.clip_rules import SHARED_RATING
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural, reworded
 from survey.studies.designs import wait_of
@@ -108,6 +109,8 @@ def _task(study: StudyAnalysis) -> Iterator[str]:
             f"Once a {noun} was covered, they rated {rated} from 1 to {condition.rating_levels} for how sure they "
             "were of a lesion."
         )
+        if study.uses.clips and condition.rating == Condition.Rating.POINT:
+            yield f"{SHARED_RATING}."
     if condition.diagnoses:
         yield (
             f"With the {noun} covered, they had {condition.diagnosis_seconds} s to choose a diagnosis "

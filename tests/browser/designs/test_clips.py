@@ -28,6 +28,26 @@ FOLLOW = """() => void (window.followed = (async () => {
     return samples;
 })())"""
 
+# The time limit is cut to 1 s, and the feedback takes twice as long to arrive.
+SLOW_LINK = """{
+    const { fetch, setTimeout } = window;
+    window.setTimeout = (task, ms) => setTimeout(task, ms === 15000 ? 1000 : ms);
+    window.fetch = async (url, options) => {
+        const response = await fetch(url, options);
+        if (!/^feedback.*lang=/.test(url)) return response;
+        const bytes = new Uint8Array(await response.arrayBuffer()), size = Math.ceil(bytes.length / 20);
+        const start = async (stream) => {
+            for (let at = 0; at < bytes.length; at += size) {
+                stream.enqueue(bytes.slice(at, at + size));
+                await new Promise((resolve) => setTimeout(resolve, 100));
+                options.signal.throwIfAborted();
+            }
+            stream.close();
+        };
+        return new Response(new ReadableStream({ start }), response);
+    };
+}"""
+
 
 @pytest.fixture
 def study(transactional_db, tmp_path, request):
@@ -92,7 +112,7 @@ def test_a_second_look_keeps_removes_and_adds_marks_on_one_download(prepared):
     offset = 30 * SIZE[0] / person.frame.bounding_box()["width"]
     person.answer([(NOWHERE[0] - offset, NOWHERE[1] + offset, 14), on(LOWER, 24)])
     assert_prompts_followed(person, slack=1)
-    person.wait_for_question("Mark 1 of 2, at ")
+    person.wait_for_question("1 of 2: your mark at ")
     expect(person.frame).to_be_hidden()
     person.choose(KEEP, 5)
     second = last_trial(person, 2)
@@ -104,18 +124,26 @@ def test_a_second_look_keeps_removes_and_adds_marks_on_one_download(prepared):
 
 
 @with_study(rating="point")
-def test_many_marks_from_another_device_are_rated_in_five_runs(prepared):
+def test_only_marks_that_are_close_in_time_and_place_share_a_rating(prepared):
     person = prepared()
-    places = [(20, 20), (28, 20), (36, 20), (300, 20), (20, 220), (300, 220), (292, 220), (20, 20)]
-    look = person.api.body(1, [(*place, 2 + 2 * at) for at, place in enumerate(places)])
+    # Two things that are tapped in turn, and then the first's place a whole second later.
+    close = [(20, 20, 2), (300, 20, 4), (30, 20, 6), (300, 30, 8), (40, 20, 13), (40, 20, 23)]
+    look = person.api.body(1, [*close, (57, 20, 24), (200, 200, 25), (100, 200, 26)])
     asking = {name: look[name] for name in ("ended", "shown", "device")} | {"answers": [], "ms": []}
     assert person.api.post("unfinished", look | {"asking": asking, "left_at": 1}).status_code == 200
     person.page.reload()
     person.press("Continue")
-    person.wait_for_question("Marks 1 to 3 of 8")
+    person.wait_for_question("1 of 6: your 3 marks from 0.2 to 1.3 s")
     expect(person.page.locator("#ask .rated")).to_have_count(3)
-    person.choose(1, 2, 3, 4, 5)
-    assert ratings(person.trials(1)[0]) == [1, 1, 1, 2, 3, 4, 4, 5]
+    person.choose(1, 2, 3, 4, 5, 1)
+    assert ratings(person.trials(1)[0]) == [1, 2, 1, 2, 1, 3, 4, 5, 1]
+
+
+@with_study(design="training")
+def test_feedback_that_trickles_in_is_not_given_up(prepared):
+    person = prepared(answered=2, before=lambda page: page.add_init_script(SLOW_LINK))
+    person.sees("One moment")
+    person.sees("Look <b>behind</b> the fold.")
 
 
 @with_study(design="training")

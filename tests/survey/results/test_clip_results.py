@@ -169,6 +169,8 @@ def test_a_rated_crossover_keeps_every_rating_and_imports_again(tmp_path):
     assert cells(out, "areas", "metric", "estimate", model="Net") == ["auc,0.625000", "wafroc,0.625000"]
     false_marks = sheets(out / "rjafroc.xlsx")["FP"]
     assert [(row[1], row[3]) for row in false_marks if row[0] == "R1"] == [("aided", 2), ("unaided", 5)]
+    shared = "each less than 1 s and 5% of the clip's width from the one before, was rated once"
+    assert shared in cells(out, "dictionary", "meaning", file="readings.csv", column="rating")[0]
     assert called_frames(out) == []
 
     call_command("import_readings", "again", out / "readings.csv")

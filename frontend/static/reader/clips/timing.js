@@ -1,7 +1,7 @@
 // From a clip's time to its video frames, and back. The admin's player uses it too.
 
 // A container rounds its time stamps, and a draft its time.
-const ROUNDING_SECONDS = 0.001;
+export const ROUNDING_SECONDS = 0.001;
 
 /**
  * When each video frame begins, in seconds, and then when the last one ends.

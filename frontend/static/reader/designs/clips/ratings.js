@@ -3,43 +3,50 @@
 import { clipOf } from "../../clips/loading.js";
 import { clipStarts } from "../../clips/player.js";
 import { clipPoints } from "../../clips/points.js";
+import { ROUNDING_SECONDS } from "../../clips/timing.js";
 import { config, translate } from "../../page.js";
 import { addShape } from "../svg.js";
 
-// More marks than this are rated in as many runs, so that the questions end however often a reader taps.
-const MOST_QUESTIONS = 5;
-// Two marks that are the clip's width apart differ as much as two that are this far apart in time.
-const WIDTH_SECONDS = 4;
 // The time line's room under the marks, as a share of the clip's height.
 const LINE_SHARE = 0.16;
 
 /** @param {Point} point */
 const secondsOf = (point) => clipStarts()[point[2]];
 
-/** @param {Point[]} points */
-const inOrder = (points) => [...points.keys()].sort((a, b) => points[a][2] - points[b][2] || a - b);
-
-/** Runs of marks, cut where one is furthest from the last. @param {Trial} trial @param {Point[]} points */
+/**
+ * The marks that share a rating, in the order of time. A mark joins the run whose last mark is nearest, if that is
+ * close in both time and place, as scoring/rules/clips/shared_ratings.py states.
+ * @param {Trial} trial @param {Point[]} points
+ */
 function group(trial, points) {
-  const order = inOrder(points);
-  const gaps = order.slice(1).map((index, at) => {
-    const [before, after] = [points[order[at]], points[index]];
-    const apart = Math.hypot(after[0] - before[0], after[1] - before[1]) / clipOf(trial).width;
-    return { cut: at + 1, size: secondsOf(after) - secondsOf(before) + WIDTH_SECONDS * apart };
-  });
-  const widest = gaps.sort((a, b) => b.size - a.size).slice(0, MOST_QUESTIONS - 1);
-  const cuts = [0, ...widest.map(({ cut }) => cut).sort((a, b) => a - b)];
-  return order.length ? cuts.map((cut, at) => order.slice(cut, cuts[at + 1])) : [];
+  const { seconds = 0, width = 0 } = trial.questions?.rating?.shared ?? {};
+  /** @type {number[][]} */
+  const runs = [];
+  for (const index of [...points.keys()].sort((a, b) => points[a][2] - points[b][2] || a - b)) {
+    const point = points[index];
+    let nearest;
+    let least = width * clipOf(trial).width;
+    for (const run of runs) {
+      const last = points[run[run.length - 1]];
+      const apart = Math.hypot(point[0] - last[0], point[1] - last[1]);
+      const isRecent = secondsOf(point) - secondsOf(last) + ROUNDING_SECONDS < seconds;
+      if (isRecent && apart < least) [nearest, least] = [run, apart];
+    }
+    if (nearest) nearest.push(index);
+    else runs.push([index]);
+  }
+  return runs;
 }
 
 /** @param {Look} look @param {number[]} run */
-function name({ answer: { points } }, run) {
+function name({ trial, answer: { points } }, run) {
   const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
   const [from, to] = [run[0], run[run.length - 1]].map((index) =>
     secondsOf(points[index]).toLocaleString(config.language, digits),
   );
-  const n = inOrder(points).indexOf(run[0]) + 1;
-  const values = { n, last: n + run.length - 1, total: points.length, from, to };
+  const runs = group(trial, points);
+  const n = runs.findIndex(([first]) => first === run[0]) + 1;
+  const values = { n, total: runs.length, marks: run.length, from, to };
   return translate(run.length > 1 ? "marks_at" : "mark_at", values);
 }
 
