@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.browsers import DESKTOP, PHONE, PLAIN_HOST
-from tests.support.clip_input import watch_for
+from tests.support.clip_input import click_stamped, watch_for
 
 FPS = 25
 # More in a row is a stall, after which the clip goes back for them.
@@ -82,6 +82,18 @@ def test_a_finger_marks_where_it_lands_even_if_it_lifts_after_the_end(viewer, cl
     first, second = person.trials(2)
     assert first.points == [pytest.approx([200, 100, seen.video_frame_in(clip(1).video)], abs=0.1)]
     assert (second.points, second.interruptions) == ([], [])
+
+
+def test_a_press_from_before_the_end_counts_even_if_it_arrives_after(viewer, clip):
+    person = viewer([clip(1)]).open().come_back()
+    person.wait_for(1)
+    seen = watch_for(person.page, 10, FPS)
+    # The page waits for such a press by a timer, which a busy machine would outlast.
+    person.page.evaluate("void (window.setTimeout = ((set) => (task, ms) => set(task, ms * 4))(setTimeout))")
+    person.watch_to_end()
+    click_stamped(person.page, *seen.on_screen(200, 100), seen.when, touch=False)
+    person.point_at(*seen.on_screen(50, 100))
+    assert person.trials(1)[0].points == [pytest.approx([200, 100, seen.video_frame], abs=0.1)]
 
 
 def test_a_clip_goes_on_where_it_stopped(viewer, clip):

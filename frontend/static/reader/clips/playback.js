@@ -19,6 +19,8 @@ const JUMP_MS = 200;
 const GIVE_UP_MS = 2000;
 const START_WAIT_MS = 5000;
 const HALF_A_REPAINT_MS = 8;
+// On a busy device, a press from before the end can reach the page after it.
+const LATE_PRESS_MS = 300;
 const SAVE_EVERY_MS = 100;
 // A device that dies says nothing, so this bounds what the next one shows again.
 const REPORT_EVERY_MS = 10000;
@@ -51,6 +53,7 @@ export function playClip({ draft, limitMs, takeInput, save, overtaken }) {
   let fingersLifted = () => Promise.resolve();
   let isSeeking = true;
   let hasBegun = false;
+  let endedAt = Infinity;
   // When the picture on screen should give way to the next.
   let dueAt = performance.now() + START_WAIT_MS - GIVE_UP_MS;
   // Whether the wait for the next picture has been counted as a stall, or is no stall.
@@ -59,7 +62,7 @@ export function playClip({ draft, limitMs, takeInput, save, overtaken }) {
   /** @param {Action} action */
   function record(action, when = performance.now()) {
     const onScreen = frameOnScreen(when);
-    if (onScreen === undefined) return;
+    if (onScreen === undefined || when > endedAt) return;
     const t = Math.max(ms(onScreen), draft.events[draft.events.length - 1]?.t ?? 0);
     draft.events.push(action.type === "click" ? { ...action, video_frame: onScreen, t } : { ...action, t });
     save();
@@ -85,8 +88,9 @@ export function playClip({ draft, limitMs, takeInput, save, overtaken }) {
       running.abort();
       player.pause();
       viewer.reveal(false);
+      endedAt = performance.now();
       save();
-      if (how !== "hidden") await fingersLifted();
+      if (hasBegun && how !== "hidden") await sleep(LATE_PRESS_MS).then(fingersLifted);
       listening.abort();
       resolve(how);
     }
@@ -143,9 +147,7 @@ export function playClip({ draft, limitMs, takeInput, save, overtaken }) {
       if (overtaken()) return end("overtaken");
       if (unseen === length) return late > -HALF_A_REPAINT_MS && end("timeout");
       if (late > GIVE_UP_MS) return giveUp();
-      // WebKit may never say that it has ended.
-      const hasEnded = player.video.currentTime * 1000 > ms(length) - 1 || player.video.ended;
-      if (isSeeking || !hasBegun || !hasEnded || late < JUMP_MS) return;
+      if (isSeeking || !hasBegun || !player.hasEnded() || late < JUMP_MS) return;
       // The video is over, and its last frames never came.
       if (ms(length) - ms(unseen) > JUMP_MS) return (countStall(), playFromUnseen());
       playback.dropped += length - unseen;

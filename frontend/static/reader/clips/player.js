@@ -2,7 +2,7 @@
 
 import { listen, scoped, sleep } from "../lifetime.js";
 import { paintFrames } from "./painter.js";
-import { frameStarts, middleOf } from "./timing.js";
+import { frameStarts, middleOf, ROUNDING_SECONDS } from "./timing.js";
 
 // iOS may load nothing until the reader next presses a button.
 const OPEN_WAIT_MS = 3000;
@@ -50,6 +50,11 @@ export function clipStarts() {
 /** The video frame that was painted last, or -1. */
 export function currentFrame() {
   return current;
+}
+
+/** WebKit may never say so. */
+export function hasEnded() {
+  return video.ended || video.currentTime > starts[starts.length - 1] - ROUNDING_SECONDS;
 }
 
 /** What a listener changes on the page shows together with that video frame. @param {(videoFrame: number) => void} listener @param {AbortSignal} signal */

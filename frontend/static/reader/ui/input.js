@@ -71,7 +71,9 @@ export function listenForPoints(onClick, signal) {
 
   listen(window, "pointerdown", signal, (/** @type {PointerEvent} */ press) => {
     pending = null;
-    const point = press.target === frame && press.button === 0 && fingers.size === 1 && locate(press);
+    // A press that arrives after its clip has been covered lands on what lies behind.
+    const isOnFrame = press.target === frame || press.target === frame.parentElement;
+    const point = isOnFrame && press.button === 0 && fingers.size === 1 && locate(press);
     if (!point) return;
     // A mouse means it at once. A finger may yet scroll, hold or pinch.
     if (press.pointerType === "mouse") accept(point, press);

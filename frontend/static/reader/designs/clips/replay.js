@@ -3,12 +3,14 @@
 import * as player from "../../clips/player.js";
 import { recentMarks } from "../../clips/points.js";
 import { downloadClip } from "../../clips/ranges.js";
-import { listen } from "../../lifetime.js";
+import { listen, repeat } from "../../lifetime.js";
 import { find, translate } from "../../page.js";
 import { addJudgedMarks, addOutline, kindOf, panel } from "../feedback.js";
 import { addShape, resetDrawing } from "../svg.js";
 
 /** @typedef {import("../feedback.js").Feedback} Feedback */
+
+const WATCH_EVERY_MS = 100;
 
 const room = find(".room", panel);
 const stage = find(".stage", panel);
@@ -62,7 +64,12 @@ function listenToControls(signal) {
 
   listen(toggle, "click", signal, () => set(!wantsPlay));
   listen(slider, "input", signal, () => (set(false), player.seek(slider.valueAsNumber)));
-  listen(player.video, "ended", signal, () => wantsPlay && set(true));
+  // A phone that was locked has paused it too.
+  repeat(WATCH_EVERY_MS, signal, () => {
+    if (!wantsPlay || document.hidden) return;
+    if (player.hasEnded()) player.seek(0);
+    if (player.video.paused) set(true);
+  });
   signal.addEventListener("abort", player.pause);
   set(true);
 }
