@@ -29,6 +29,8 @@ class ReadOptions:
     fps: float | None = None
     # They are still frames.
     stills: bool = False
+    # Where still frames and videos came together, the videos are meant.
+    videos: bool = False
     # The predictions become one of a study's own models, which keeps its regions' boxes, peaks and heat maps.
     for_study: bool = False
 

@@ -10,6 +10,7 @@ from scoring.files.clips.numbering import numbers_in
 from scoring.files.clips.source_clip import SourceClip
 from scoring.files.details import tables_called
 from scoring.files.folders import list_files, open_folder
+from scoring.files.layouts.extras import some_of
 from scoring.files.layouts.sorting import is_image
 from scoring.files.layouts.videos import video_levels
 from scoring.files.layouts.words import holds_masks
@@ -17,6 +18,7 @@ from scoring.files.names import fold
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.sources import SourceFrame, read_source
 
+FEW = 10  # One file in so many of another kind is a stray.
 RATES = (25, 30, 50, 60)
 SEQUENCE = 20  # Folders with fewer numbered frames than this hold stills that were picked from a video.
 
@@ -57,25 +59,35 @@ def has_clips(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> bool:
     """For a folder or a video. Images are still frames unless the user says otherwise, or answers so."""
     if not path.is_dir():
         return is_video(path)
-    if options.stills or options.fps is not None:
+    if options.stills or options.videos or options.fps is not None:
         return not options.stills
     files = [file.relative_to(path) for file in list_files(path)]
     of_frames, images = tables_called("frames", files), list(filter(is_image, files))
     if tables_called("clips", files) and not of_frames:
         return True
-    if (videos := list(filter(is_video, files))) and _are_no_stills(videos, images):
+    videos = list(filter(is_video, files))
+    stills = _without_masks(videos, images) if videos else images
+    if videos and FEW * len(stills) <= len(images) - len(stills):
         return True
     if not of_frames:
         _ask_about_sequences(images, options)
+        if options.ask and FEW * len(videos) > len(stills):
+            raise _mixed(videos, stills)
     return False
 
 
-def _are_no_stills(videos: Sequence[PurePath], images: Sequence[PurePath]) -> bool:
-    """Whether they are the masks of videos, with at most a few other pictures."""
-    roles = folder_roles(videos, images)
-    of_masks = {folder for folder, own in roles.items() if holds_masks(own)}
-    masks = sum(file.parent in of_masks for file in images)
-    return 10 * (len(images) - masks) <= masks
+def _without_masks(videos: Sequence[PurePath], images: Sequence[PurePath]) -> Sequence[PurePath]:
+    of_masks = {folder for folder, own in folder_roles(videos, images).items() if holds_masks(own)}
+    return [file for file in images if file.parent not in of_masks]
+
+
+def _mixed(videos: Sequence[PurePath], stills: Sequence[PurePath]) -> Ambiguous:
+    found = "There are both videos and still pictures, and a study holds only one kind."
+    choices = [
+        Choice("The videos, as clips", f"{some_of(videos)}.", {"videos": True}),
+        Choice("The still pictures", f"{some_of(stills)}.", {"stills": True}),
+    ]
+    return Ambiguous(found, f"{found} What should readers see?", choices)
 
 
 def _ask_about_sequences(images: Sequence[PurePath], options: ReadOptions) -> None:

@@ -64,12 +64,26 @@ def sort_clip_files(files: Sequence[PurePath], name: str, instances: bool = Fals
         found.problems.append(f"Masks cannot be a video: {some_of(filmed)}. Save each as PNG, in masks/CLIP.")
     beside_videos = {file.parent for file in videos}
     for folder, own in list(pictures.items()):
-        if not is_named_clip(folder) and (
-            len(own) == 1 or folder in beside_videos or not any(map(numbers_in, own))
-        ):
-            found.notes.append(f"Left out for being no clip: {some_of(pictures.pop(folder))}.")
+        # Beside videos, a folder that is only called "images" holds snapshots.
+        is_apart = folder in beside_videos or (videos and not _place(folder))
+        if not is_named_clip(folder) and (len(own) == 1 or is_apart or not any(map(numbers_in, own))):
+            _leave_out_stills(found, pictures.pop(folder))
     _name_clips(found, [file for file in videos if file not in filmed], pictures, name)
     return found
+
+
+def _leave_out_stills(found: ClipLayout, stills: Sequence[PurePath]) -> None:
+    """Those with a mask of their own were meant for the study, so they are refused."""
+    stems = {fold(file.stem) for file in stills}
+    masks = {file for file in found.masks if fold(file.stem) in stems and not _place(file.parent)}
+    if masks:
+        found.masks = [file for file in found.masks if file not in masks]
+        found.problems.append(
+            f"Beside the clips are still frames with masks: {some_of(stills)}. "
+            "A study holds only one kind, so make a study of each."
+        )
+    else:
+        found.notes.append(f"Left out for being no clip: {some_of(stills)}.")
 
 
 def folder_roles(videos: Sequence[PurePath], images: Sequence[PurePath]) -> dict[PurePath, Place]:

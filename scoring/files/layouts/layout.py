@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path, PurePath
 
 from scoring.errors import LISTED, refuse
+from scoring.files.clips.layout import is_video
 from scoring.files.details import Detail, Details, read_details
 from scoring.files.kinds import FOLDER, IMAGE, other_kind, other_kinds_in
 from scoring.files.layouts.bare import CLASS_LISTS
@@ -54,6 +55,8 @@ def read_layout(folder: Path, files: Sequence[Path], name: str, options: ReadOpt
     details = read_details(folder, tables, list(frames))
     details.frames = {frame: details.frames.get(frame) or Detail() for frame in frames}
     said = [*notes, *details.warnings, *_add_negatives(pairing, details), *_add_cases(pairing, details)]
+    if videos := list(filter(is_video, pairing.others)):
+        said.append(f"Left out, since a study of still frames holds no video: {some_of(videos)}.")
     return Layout(frames, pairing, details, problems + details.problems, said)
 
 
