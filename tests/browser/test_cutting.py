@@ -60,9 +60,9 @@ def test_what_is_marked_on_screen_is_what_is_cut(
     phone.on("dialog", lambda dialog: dialog.accept())
     phone.get_by_role("button", name="Remove procedure-1").tap()
     phone.get_by_role("button", name="+1 s").tap()
-    for _ in range(2):
-        phone.get_by_role("button", name="Pick this still").tap()
+    phone.get_by_role("button", name="Pick this still").dblclick()
     expect(phone.get_by_text("1 still from this video")).to_be_visible()
+    expect(phone.get_by_text("Added the still at 0:01.00")).to_be_visible()
     cut_job(procedure.id)
     assert number_of(Image.open(BytesIO(blanking.picture(Stimulus.objects.get())))) == 25
     assert phone.evaluate("document.documentElement.scrollWidth") <= 390

@@ -17,6 +17,7 @@ from survey.cutting.models import Procedure
 from survey.site.ranges import ranged_response
 from survey.staff.access import editor_view, locked, study_page
 from survey.staff.forms import EditForm
+from survey.staff.responses import refuse
 from survey.studies.frame_details import roles_fixed
 from survey.studies.models import Study
 from survey.studies.uploads import posted_files
@@ -65,6 +66,9 @@ def cutting(request: HttpRequest, study: Study) -> HttpResponse:
 @editor_view
 @require_safe
 def one_procedure(request: HttpRequest, study: Study, procedure: int) -> HttpResponse:
+    # Back, or a second tab, asks for one that has been erased.
+    if not study.procedures.filter(id=procedure).exists():
+        return refuse(request, "That video has been erased.", reverse("staff:cutting", args=[study.slug]))
     found = _find(study, procedure)
     if not found.preview:
         return _page(request, study, procedure=found, problem=procedures.problem(found))

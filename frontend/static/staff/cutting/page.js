@@ -50,6 +50,8 @@ for (const holder of [form, list])
       send(/** @type {HTMLFormElement} */ (event.target), /** @type {SubmitEvent} */ (event).submitter);
     event.preventDefault();
   });
+// The second press of a double click would only be refused, in place of the word that the first was taken.
+form?.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
 list.addEventListener("click", ({ target }) => {
   const figure = /** @type {HTMLElement} */ (target).closest("[data-show]")?.closest("figure");
   if (!figure) return;
