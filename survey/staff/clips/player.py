@@ -28,6 +28,7 @@ def player_settings(study: Study, clip: Stimulus) -> dict[str, Any]:
     address = reverse("staff:clip_outlines", args=[study.slug, clip.id], query={"version": clip.reference_id})
     return {
         "video": reverse("staff:clip_video", args=[study.slug, clip.id]),
+        "still": reverse("staff:outlined", args=[study.slug, clip.id], query={"plain": "", "video_frame": 0}),
         "width": clip.width,
         "height": clip.height,
         "length": clip.length,
@@ -53,9 +54,10 @@ def video(request: HttpRequest, study: Study, frame: int) -> HttpResponseBase:
     clip = find_clip(study, frame)
     try:
         return ranged_response(request, blanking.video_name(clip))
-    except blanking.BeingBlanked as refusal:
+    except blanking.BeingBlanked:
         # The player shows this, and asks again.
-        return HttpResponse(str(refusal), "text/plain; charset=utf-8", 409)
+        waiting = f"{clip} is being blanked. It will play here when that is done."
+        return HttpResponse(waiting, "text/plain; charset=utf-8", 409)
 
 
 @study_view

@@ -148,11 +148,23 @@ export class ClipPlayer {
     Object.assign(this.find(".clip-problem"), { hidden: !text, textContent: text });
   }
 
+  /** A black picture would look as if everything had been blanked. */
+  showStill() {
+    const [still, picture] = [new Image(), /** @type {HTMLCanvasElement} */ (this.find("canvas"))];
+    still.addEventListener("load", () => {
+      if (this.video.readyState) return;
+      Object.assign(picture, { width: still.width, height: still.height });
+      picture.getContext("2d")?.drawImage(still, 0, 0);
+    });
+    if (this.settings.still) still.src = this.settings.still;
+  }
+
   /** A video element does not tell what the server said. A clip that is being blanked is waited for. */
   async explain(hasWaited = false) {
     const reply = await fetch(this.settings.video, { headers: { Range: "bytes=0-0" } }).catch(() => null);
     if (reply?.status === 409) {
       this.complain(await reply.text());
+      if (!hasWaited) this.showStill();
       setTimeout(() => this.explain(true), RETRY_MS);
     } else if (reply?.status === 206 && (hasWaited || !this.hasRetried)) {
       this.hasRetried = true;

@@ -5,6 +5,7 @@ type Span = [first: number, last: number];
 
 type PlayerSettings = {
   video: string;
+  still?: string;
   width: number;
   height: number;
   length: number;
