@@ -23,7 +23,7 @@ def create_draft(title: str, team: Team | None, user: Any, action: str = "Create
 
 def create_from_upload(title: str, team: Team | None, files: Mapping[str, IO[bytes]], user: Any) -> Study:
     """Make a draft and queue its frames."""
-    study = create_draft(title, team, user, "Created the study and uploaded its frames")
+    study = create_draft(title, team, user, "Created the study and uploaded its files")
     uploads.receive(study, FRAMES_UPLOAD, files, ask=True)
     return study
 
@@ -31,4 +31,4 @@ def create_from_upload(title: str, team: Team | None, files: Mapping[str, IO[byt
 def upload_again(study: Study, files: Mapping[str, IO[bytes]], actor: object) -> None:
     """Queue other frames for a study whose upload failed."""
     uploads.receive(study, FRAMES_UPLOAD, files, ask=True)
-    audit.record(study, actor, "Uploaded frames")
+    audit.record(study, actor, "Uploaded files")

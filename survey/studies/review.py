@@ -38,8 +38,10 @@ def limits(study: Study) -> str:
     if not study.has_clips:
         return f"Readers get {task.seconds} seconds{points and f' and {points}'} a frame."
     whole = study.shown_frames.aggregate(seconds=Sum("seconds"), size=Sum("video_bytes"))
+    seconds = whole["seconds"]
+    length = f"{seconds / 60:.1f} minutes" if seconds >= 120 else f"{seconds:.0f} s"
     return (
-        f"Each plays once{points and f', with up to {points}'}: {whole['seconds'] / 60:.1f} minutes of video in all, "
+        f"Each plays once{points and f', with up to {points}'}: {length} of video in all, "
         f"and {whole['size'] / 10**6:,.1f} MB to download."
     )
 
@@ -61,8 +63,10 @@ def _lesions(study: Study) -> str:
     frames, with_lesion, bare = plural(len(listed), study.noun), sum(map(bool, lesions)), listed.count(None)
     if bare and not lesions:
         return f"{frames}, with no truth yet"
+    # Until then, one lesion may count as many.
+    caveat = ", yet to be confirmed" if study.has_clips and study.unconfirmed.exists() else ""
     return (
-        f"{frames} and {plural(sum(lesions), 'lesion')} ({with_lesion} with a lesion, "
+        f"{frames} and {plural(sum(lesions), 'lesion')}{caveat} ({with_lesion} with a lesion, "
         f"{len(lesions) - with_lesion} without{f', {bare} with no truth yet' if bare else ''})"
     )
 

@@ -66,6 +66,9 @@ def test_clips_are_cut_blanked_alike_and_outlive_their_original(admin_client, pr
     assert not ask(admin_client, procedure, kind="clip", first=0, last=9)
     assert list(study.stimuli.values_list("case", "blanks")) == [("patient 7", [[0, 0, 0.2, 0.2]])] * 2
 
+    overview = admin_client.get(f"/admin/studies/{study.slug}/").text
+    assert "2 clips are still being blanked" in overview and "Start a pilot run" not in overview
+
     back_up(tmp_path / "backup.zip", lambda *_: None)
     with ZipFile(tmp_path / "backup.zip") as backup:
         assert not [
@@ -75,6 +78,7 @@ def test_clips_are_cut_blanked_alike_and_outlive_their_original(admin_client, pr
         ]
     admin_client.post(f"{PAGE}{procedure.id}/erase/")
     assert (stored_files.listing("uploads"), study.stimuli.count()) == ([], 2)
+    assert "That video has been erased" in admin_client.get(f"{PAGE}{procedure.id}/", follow=True).text
     admin_client.post(PAGE, {"files": video()})
     assert Procedure.objects.get().case == "procedure-2"
     delete_study(study, "Ana")
