@@ -61,4 +61,29 @@ class Migration(migrations.Migration):
             name="has_clips",
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name="annotation",
+            name="change",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AddField(
+            model_name="annotation",
+            name="key_frames",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AlterField(
+            model_name="annotation",
+            name="form",
+            field=models.CharField(
+                choices=[
+                    ("mask", "Mask"),
+                    ("polygons", "Polygons"),
+                    ("boxes", "Boxes"),
+                    ("drawn", "Drawn"),
+                    ("keyframes", "Key Frames"),
+                ],
+                default="mask",
+                max_length=10,
+            ),
+        ),
     ]
