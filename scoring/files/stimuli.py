@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 from statistics import median
 
 from scoring.ambiguity import Ambiguous, Choice
-from scoring.files.clips.layout import folder_roles, is_video, sort_clip_files
+from scoring.files.clips.layout import folder_roles, is_named_clip, is_video, sort_clip_files
 from scoring.files.clips.numbering import numbers_in
 from scoring.files.clips.source_clip import SourceClip
 from scoring.files.details import tables_called
@@ -92,7 +92,8 @@ def _mixed(videos: Sequence[PurePath], stills: Sequence[PurePath]) -> Ambiguous:
 
 def _ask_about_sequences(images: Sequence[PurePath], options: ReadOptions) -> None:
     """Numbered frames in folders, as public video sets come. A command asks only about those in "clips"."""
-    in_clips = any(fold(folder.parent.name) == "clips" for folder in {file.parent for file in images})
+    folders = {file.parent for file in images}
+    in_clips = any(fold(folder.parent.name) == "clips" and is_named_clip(folder) for folder in folders)
     if not (in_clips or options.ask) or not all(map(numbers_in, images[:SEQUENCE])):
         return
     clips = sort_clip_files(images, "").clips.values()

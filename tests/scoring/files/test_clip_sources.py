@@ -254,7 +254,9 @@ def test_only_long_sequences_are_asked_about(tmp_path):
     video(tmp_path / "stills", "our_annotations/videos/procedure.mp4")
     images(tmp_path / "few", "Frame/video1/{}.jpg")
     images(tmp_path / "many", "Frame/video1/{}.jpg", range(25))
-    assert not any(has_clips(tmp_path / name, asking) for name in ("stills", "few"))
+    # A set of still frames whose own folder happens to be called so.
+    images(tmp_path / "zipped", "clips/images/{}.jpg", range(3))
+    assert not any(has_clips(tmp_path / name, asking) for name in ("stills", "few", "zipped"))
     with pytest.raises(Ambiguous) as asked:
         has_clips(tmp_path / "many", asking)
     answers = [has_clips(tmp_path / "many", replace(asking, **one.options)) for one in asked.value.choices]
