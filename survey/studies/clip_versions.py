@@ -7,13 +7,14 @@ from scoring.rules.clips.key_frames import KeyFrame, Outlined
 from scoring.rules.clips.tracks import Tracks
 from survey.site.text import plural
 from survey.studies import audit, mask_versions, storage
-from survey.studies.clips import from_tracks, read_tracks
+from survey.studies.clips import Packed, from_tracks, pack, read_tracks
 from survey.studies.frame_details import roles_fixed
 from survey.studies.models import Annotation, Stimulus
 
 CHANGED = "The clip's lesions have been changed since this page was shown. Nothing was changed now."
 NEEDED = "The study has opened or has readers or models, so the clip needs a settled truth. Correct this one."
 LINKED, CONFIRMED = Annotation.Identities.LINKED, Annotation.Identities.CONFIRMED
+CORRECTION = Annotation.Origin.CORRECTION
 
 
 def read_outlined(clip: Stimulus) -> Outlined:
@@ -24,20 +25,28 @@ def read_outlined(clip: Stimulus) -> Outlined:
 
 
 def set_truth(
-    clip: Stimulus, truth: Outlined, change: str, actor: object, like: Annotation | None = None
+    clip: Stimulus,
+    truth: Outlined,
+    change: str,
+    actor: object,
+    like: Annotation | None = None,
+    packed: Packed | None = None,
 ) -> Annotation:
     """Make a new version the reference, if that is still the one that `clip` has. `change` is for the log.
 
     Its form and identities are those of `like`, or the reference's. So linked lesions wait through corrections.
+    A caller that is in a transaction gives the tracks `packed`.
     """
     present, like = clip.reference, like or clip.truth
     identities = LINKED if like.identities == LINKED else CONFIRMED
     with storage.storing("frames") as store:
         # A baseline knows a clip's truth by its file's name, and still holds if the pixels are the same.
-        same = present.tracks.name if present and truth.tracks.same_as(read_tracks(clip)) else ""
-        version = from_tracks(
-            truth.tracks, identities, Annotation.Origin.CORRECTION, (lambda *_: same) if same else store
-        )
+        if present and truth.tracks.same_as(read_tracks(clip)):
+            version = Annotation(
+                origin=CORRECTION, tracks=present.tracks.name, identities=identities, lesions=present.lesions
+            )
+        else:
+            version = from_tracks(packed or pack(truth.tracks), identities, CORRECTION, store)
         version.stimulus, version.author, version.previous, version.change = clip, str(actor), present, change
         version.form = like.form
         version.warnings = present.warnings if present else []
@@ -52,7 +61,9 @@ def set_truth(
     return version
 
 
-def set_drawn(clip: Stimulus, start: Annotation | None, truth: Outlined, actor: object) -> Annotation:
+def set_drawn(
+    clip: Stimulus, start: Annotation | None, truth: Outlined, actor: object, packed: Packed | None = None
+) -> Annotation:
     """`truth` was drawn on key frames, from the version `start`."""
     if start and start.identities == LINKED and clip.truth.identities != LINKED and roles_fixed(clip.study):
         raise InputError(
@@ -64,7 +75,7 @@ def set_drawn(clip: Stimulus, start: Annotation | None, truth: Outlined, actor: 
         if start and start.lesions and truth.tracks.count
         else Annotation(form=Annotation.Form.KEY_FRAMES)
     )
-    return set_truth(clip, truth, change if truth.tracks.count else "Found no lesion", actor, like)
+    return set_truth(clip, truth, change if truth.tracks.count else "Found no lesion", actor, like, packed)
 
 
 def set_no_lesion(clip: Stimulus, actor: object) -> Annotation:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from typing import Any, NamedTuple
 
 from django.http import Http404
 
@@ -14,15 +15,23 @@ from survey.studies.masks import NewFrame
 from survey.studies.models import Annotation, Stimulus, Study
 
 
-def from_tracks(tracks: Tracks, identities: str, origin: str, store: storage.Store) -> Annotation:
-    """An unsaved annotation, whose tracks are stored. So are their outlines, which take seconds to trace."""
+class Packed(NamedTuple):
+    """Tracks as an annotation holds them."""
+
+    content: bytes
+    lesions: list[dict[str, Any]]
+
+
+def pack(tracks: Tracks) -> Packed:
+    """With their outlines. Those take seconds to trace, so call it outside any transaction."""
     traced = json.dumps(outlines(tracks), separators=(",", ":")).encode()
-    return Annotation(
-        origin=origin,
-        tracks=store(encode_tracks(tracks, traced), ".npz") if tracks.count else "",
-        identities=identities,
-        lesions=list(map(asdict, tracks.lesions())),
-    )
+    return Packed(encode_tracks(tracks, traced), list(map(asdict, tracks.lesions())))
+
+
+def from_tracks(packed: Packed, identities: str, origin: str, store: storage.Store) -> Annotation:
+    """An unsaved annotation, whose tracks are stored."""
+    name = store(packed.content, ".npz") if packed.lesions else ""
+    return Annotation(origin=origin, tracks=name, identities=identities, lesions=packed.lesions)
 
 
 def new_clip(study: Study, source: SourceClip, store: storage.Store) -> NewFrame:
@@ -48,7 +57,7 @@ def new_clip(study: Study, source: SourceClip, store: storage.Store) -> NewFrame
     if source.tracks is None:
         clip.import_warnings = source.warnings
         return NewFrame(clip, None)
-    reference = from_tracks(source.tracks, source.identities, Annotation.Origin.IMPORT, store)
+    reference = from_tracks(pack(source.tracks), source.identities, Annotation.Origin.IMPORT, store)
     reference.form, reference.warnings = source.form, source.warnings
     return NewFrame(clip, reference)
 

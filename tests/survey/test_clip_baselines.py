@@ -74,7 +74,7 @@ def study(db, tmp_path, monkeypatch):
     assert linked.count == 3
     joined = replace(linked, lesion=np.where(linked.lesion == 3, 1, linked.lesion).astype(np.uint16))
     with storage.storing("frames") as store:
-        clip.reference = clips.from_tracks(joined, "confirmed", "correction", store)
+        clip.reference = clips.from_tracks(clips.pack(joined), "confirmed", "correction", store)
         clip.reference.stimulus = clip
         clip.reference.save()
         clip.save()

@@ -1,8 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.db import transaction
-
 from scoring.errors import InputError
 from scoring.files.names import FrameNames
 from survey.management.base import StudyCommand
@@ -44,11 +42,10 @@ class Command(StudyCommand):
             raise InputError(
                 f"The lesions of {name} are settled. To change them, use the study's Clips page."
             )
-        with transaction.atomic():
-            if options["lesions"] is not None:
-                identities.group(clip(), options["lesions"], audit.COMMAND_LINE)
-            elif options["join"]:
-                identities.join(clip(), options["join"], audit.COMMAND_LINE)
-            identities.confirm(clip(), audit.COMMAND_LINE)
+        if options["lesions"] is not None:
+            identities.group(clip(), options["lesions"], audit.COMMAND_LINE)
+        elif options["join"]:
+            identities.join(clip(), options["join"], audit.COMMAND_LINE)
+        identities.confirm(clip(), audit.COMMAND_LINE)
         self.stdout.write(f"Confirmed {plural(len(clip().lesions), 'lesion')} in {name}.")
         self.list_lesions(clip())

@@ -22,6 +22,7 @@ from survey.staff.clips.edits import MAX_EDITS, DraftIn, PreviewIn, apply_edits,
 from survey.staff.clips.player import find_clip, player_settings
 from survey.staff.drawing.base import as_shown, read_shown, shown_query
 from survey.studies import clip_versions
+from survey.studies.clips import pack
 from survey.studies.frame_details import roles_fixed
 from survey.studies.models import Annotation, Stimulus, Study
 
@@ -109,6 +110,7 @@ def save(request: HttpRequest, study: Study, frame: int) -> Data:
     truth = apply_edits(clip, sent) if sent["done"] else None
     if truth and not truth.tracks.count and not (sent["strokes"] and "erase" in sent["strokes"][-1]):
         raise ValidationError('These edits leave no lesion. For "no lesion", end them with an erase.')
+    packed = pack(truth.tracks) if truth else None
 
     def answer(drawing: Drawing) -> Annotation | None:
         if not truth:
@@ -118,7 +120,7 @@ def save(request: HttpRequest, study: Study, frame: int) -> Data:
                 raise InputError(
                     "The clip's lesions have been changed elsewhere. Reload: your drawing is kept."
                 )
-            made = clip_versions.set_drawn(drawing.stimulus, clip.reference, truth, request.user)
+            made = clip_versions.set_drawn(drawing.stimulus, clip.reference, truth, request.user, packed)
         scored = ", and every reader and model is being scored again" if shown["warned"] else ""
         messages.success(request, f"{clip} is saved with {_lesions(truth)}{scored}.")
         return made

@@ -6,9 +6,11 @@ import secrets
 import zipfile
 
 import pytest
+from django.db import connection
 
 from scoring.errors import InputError
 from scoring.files.stimuli import read_stimuli
+from scoring.rules.clips.borders import outlines
 from survey.results.freshness import revision_of
 from survey.site import ranges
 from survey.studies import blanking, storage
@@ -151,8 +153,16 @@ def test_linked_lesions_are_corrected_confirmed_and_undone_version_by_version(st
 
 
 def test_a_draft_outlasts_other_tabs_and_becomes_a_truth_that_downloads_as_it_is(
-    study, admin_client, tmp_path
+    study, admin_client, tmp_path, monkeypatch
 ):
+    depth = len(connection.atomic_blocks)
+
+    def traced_unlocked(tracks):
+        assert len(connection.atomic_blocks) == depth, "Readers would wait for it."
+        return outlines(tracks)
+
+    monkeypatch.setattr("survey.studies.clips.outlines", traced_unlocked)
+
     def editor(name="bare"):
         return Editor(admin_client, study, name)
 
