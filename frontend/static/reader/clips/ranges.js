@@ -33,9 +33,15 @@ async function keepRange(clip, { ok, status, headers }, body) {
   clip.bytes = Number(total);
   /** @type {BlobPart[]} */
   const chunks = [];
-  const whole = await body((chunk) => (chunks.push(chunk), (held.bytes += chunk.length))).catch(() => null);
-  // A browser can move a blob out of memory.
-  held.parts.push(whole ?? new Blob(chunks));
+  try {
+    await body((chunk) => {
+      chunks.push(chunk);
+      held.bytes += chunk.length;
+    });
+  } finally {
+    // A browser can move a blob out of memory.
+    held.parts.push(new Blob(chunks));
+  }
 }
 
 /** @param {Clip} clip @returns {Promise<Blob | null>} Null unless that completes it. */

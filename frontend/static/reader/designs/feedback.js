@@ -64,8 +64,8 @@ export function addJudgedMarks(svg, media, points) {
 /** @type {Picture} */
 export const stillFrame = {
   async load(step, kept) {
-    const blob = kept?.blob ?? (await request(step.image, (_, body) => body()));
-    return blob && image(blob);
+    const parts = kept?.blob ? [kept.blob] : await request(step.image, (_, body) => body());
+    return parts && image(new Blob(parts, { type: "image/jpeg" }));
   },
   draw({ lesions, points }, media) {
     const svg = find("svg", panel);

@@ -7,7 +7,8 @@ const LONGEST_WAIT_MS = 4000;
 /** When a download last brought something. */
 export let arrivedAt = -Infinity;
 
-/** @typedef {(onPart?: (part: Uint8Array<ArrayBuffer>) => void) => Promise<Blob>} ReadBody */
+/** @typedef {Uint8Array<ArrayBuffer>} Part */
+/** @typedef {(onPart?: (part: Part) => void) => Promise<Part[]>} ReadBody */
 
 /**
  * Resolves with what `read` makes of the response, or with null if that fails or falls silent.
@@ -33,7 +34,7 @@ export async function request(path, read, options) {
       const parts = [];
       for (keepWaiting(); ; keepWaiting()) {
         const { done, value } = await reader.read();
-        if (done) return new Blob(parts, { type });
+        if (done) return parts;
         if (isDownload) arrivedAt = performance.now();
         parts.push(value);
         onPart?.(value);
@@ -47,7 +48,10 @@ export async function request(path, read, options) {
 }
 
 /** @param {ReadBody} body */
-const parse = async (body) => new Response(await body()).json();
+async function parse(body) {
+  const decoder = new TextDecoder();
+  return JSON.parse((await body()).map((part) => decoder.decode(part, { stream: true })).join(""));
+}
 
 /** Null unless the reply has the field. @param {string} url @param {string} field */
 export function getJson(url, field) {
@@ -88,8 +92,8 @@ export function download(url, lengths) {
   return request(url, async ({ ok, headers }, body) => {
     // The total alone would not show where one file ends and the next begins.
     if (!ok || (lengths.length > 1 && headers.get("Part-Lengths") !== lengths.join())) return null;
-    const whole = await body();
-    const type = headers.get("Part-Type") ?? whole.type;
+    const whole = new Blob(await body());
+    const type = headers.get("Part-Type") ?? headers.get("Content-Type") ?? "";
     let end = 0;
     const files = lengths.map((length) => whole.slice(end, (end += length), type));
     return whole.size === end ? files : null;
