@@ -103,6 +103,8 @@ def test_a_heat_map_follows_a_clip_that_is_rated_and_diagnosed(study, prepared):
 def test_a_second_look_keeps_removes_and_adds_marks_on_one_download(prepared):
     asked = []
     person = prepared(PHONE, before=lambda page: page.on("request", lambda one: asked.append(one.url)))
+    expect(person.button("Start")).to_be_visible()
+    expect(person.page.get_by_text("still to download").filter(visible=True)).to_have_count(0)
     person.press("Start")
     person.look(1, [on(UPPER, 7), (*NOWHERE, 16)], [4, 2])
     (first,) = person.trials(1)

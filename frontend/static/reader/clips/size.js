@@ -21,10 +21,14 @@ export function announceSize(clips, opensRound) {
   // A newcomer has read it on the welcome screen, and a browser that the reading knows has shown it before.
   isTold = Boolean(state.browser) && !opensRound;
   if (isTold) return;
-  for (const line of document.querySelectorAll(".clip-size")) {
+  const lines = document.querySelectorAll(".clip-size");
+  for (const line of lines) {
     line.textContent = sentence;
     line.closest(".screen")?.addEventListener("click", ({ target }) => {
-      if (/** @type {Element} */ (target).closest("button")) isTold = true;
+      if (!(/** @type {Element} */ (target).closest("button"))) return;
+      isTold = true;
+      // On a later screen it would be out of date.
+      for (const other of lines) if (other !== line) other.textContent = "";
     });
   }
 }

@@ -11,6 +11,8 @@ import { addMark, addShape, resetDrawing } from "./svg.js";
 
 // More choices than this are set smaller, since one that is out of view would be chosen less.
 const FEW = 4;
+// The button that keeps the first look's answers names no more than this, since a clip can have dozens.
+const MOST_NAMED = 8;
 
 const panel = find("#ask");
 const options = find(".options", panel);
@@ -68,8 +70,10 @@ export function open(look, { question, group, choices, limitMs }, status) {
   // It keeps its room, so that the options stay where they are.
   keep.hidden = !look.trial.secondLook;
   keep.classList.toggle("unused", !keepable.length);
-  if (keepable.length)
-    keep.textContent = translate("keep", { answers: keepable.map(({ label }) => label).join(" · ") });
+  const labels = keepable.map(({ label }) => label);
+  // The diagnosis and its confidence come last.
+  if (labels.length > MOST_NAMED) labels.splice(MOST_NAMED - 3, labels.length - MOST_NAMED + 1, "…");
+  if (labels.length) keep.textContent = translate("keep", { answers: labels.join(" · ") });
   showChosen(status.chosen);
   back.toggleAttribute("disabled", !status.canGoBack);
   next.toggleAttribute("disabled", !status.isDone);

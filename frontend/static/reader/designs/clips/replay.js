@@ -88,6 +88,7 @@ export const replay = {
     stage.replaceChildren(media.element, drawing);
     fit();
     slider.max = String(length - 1);
+    slider.valueAsNumber = 0;
     drawBars(reply, length);
     drawMoment(reply, media, 0);
     player.onFrame((videoFrame) => drawMoment(reply, media, videoFrame), signal);
