@@ -19,7 +19,6 @@ from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from scoring.errors import InputError
@@ -28,7 +27,7 @@ from scoring.files.signatures import Family
 from survey.backups import layout
 from survey.jobs.health import Health
 from survey.jobs.models import Job
-from survey.site import datafolder
+from survey.site import datafolder, schema
 from survey.site.progress import Progress
 from survey.studies import storage_owners
 from survey.studies.models import ANALYSE, StorageId, Study
@@ -53,7 +52,7 @@ def restore(path: Path, progress: Progress) -> None:
         _require_unused()
         if StorageId._meta.db_table in connection.introspection.table_names():
             storage_owners.give_up(storage_owners.name_of(storage_owners.own_id()))
-        apps = _empty_tables(manifest["migrations"])
+        apps = schema.empty_tables_as_of([(app, name) for app, name in manifest["migrations"]])
         # The same each time, so that a restore which was cut short leaves no second claim.
         own = StorageId(value=sha256(json.dumps(manifest).encode()).hexdigest()[:32])
         # The rows go in first and commit last, so that rows which do not fit leave no file behind.
@@ -131,13 +130,6 @@ def _require_unused() -> None:
         raise InputError(
             "This installation is in use: a worker ran in the last minute. Stop it, and try again."
         )
-
-
-def _empty_tables(migrations: list[list[str]]) -> Apps:
-    """Empty tables as the backup's version had them, and that version's models."""
-    loader = MigrationLoader(connection)
-    MigrationExecutor(connection).migrate([(app, None) for app in loader.migrated_apps])
-    return MigrationExecutor(connection).migrate([(app, name) for app, name in migrations]).apps
 
 
 def _fill(apps: Apps, archive: ZipFile, manifest: dict[str, Any]) -> None:
