@@ -13,7 +13,7 @@ from PIL import Image
 from scoring.errors import InputError
 from survey.results.analysis import analyse
 from survey.results.facts import gather
-from survey.standalone import evaluate
+from survey.standalone import evaluate, evaluate_frames
 from survey.studies.blanking import picture
 from survey.studies.models import Study
 
@@ -63,7 +63,7 @@ def imported(db, real_data):
 @pytest.mark.parametrize(("given", "counts", "words"), EVALUATED)
 def test_evaluate(real_data, capsys, monkeypatch, given, counts, words):
     # Forking the test's process is not safe.
-    monkeypatch.setattr(evaluate, "using_processes", nullcontext)
+    monkeypatch.setattr(evaluate_frames, "using_processes", nullcontext)
     case, *options = given.split()
     folder = real_data / "awkward" / case
     evaluate.add_arguments(parser := ArgumentParser())

@@ -116,9 +116,9 @@ def test_a_paused_worker_does_not_fail_an_import_that_another_has_finished(
         with as_another_process():
             Job.objects.update(lease_until=timezone.now())
             run_upload()
-        return importing.read_source(*arguments, **options)
+        return importing.read_stimuli(*arguments, **options)
 
-    monkeypatch.setattr(importing, "read_source", paused)
+    monkeypatch.setattr(importing, "read_stimuli", paused)
     run_upload()
     upload.refresh_from_db()
     assert (upload.finished, upload.error, study.frames.count()) == (True, "", 4)

@@ -106,7 +106,7 @@ def test_no_upload_of_frames_waits_where_no_page_shows_it(study, monkeypatch):
     def ask(*_, **__):
         raise Ambiguous("Message.", "Question?", [Choice("Yes", "", {})])
 
-    monkeypatch.setattr("survey.studies.importing.read_source", ask)
+    monkeypatch.setattr("survey.studies.importing.read_stimuli", ask)
     empty = Study.objects.create(slug="empty", title="Empty")
     first, second, late = (
         uploads.receive(one, FRAMES_UPLOAD, {"frames.zip": io.BytesIO(b"zip")}, ask=True)
