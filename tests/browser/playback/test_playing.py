@@ -88,11 +88,12 @@ def test_a_press_from_before_the_end_counts_even_if_it_arrives_after(viewer, cli
     person = viewer([clip(1)]).open().come_back()
     person.wait_for(1)
     seen = watch_for(person.page, 10, FPS)
-    # The page waits for such a press by a timer, which a busy machine would outlast.
-    person.page.evaluate("void (window.setTimeout = ((set) => (task, ms) => set(task, ms * 4))(setTimeout))")
+    # The page waits for such a press by a timer, which a busy machine would outlast. Leaving ends the wait.
+    person.page.evaluate("void (window.setTimeout = ((set) => (task, ms) => set(task, ms * 20))(setTimeout))")
     person.watch_to_end()
     click_stamped(person.page, *seen.on_screen(200, 100), seen.when, touch=False)
     person.point_at(*seen.on_screen(50, 100))
+    person.set_hidden(True)
     assert person.trials(1)[0].points == [pytest.approx([200, 100, seen.video_frame], abs=0.1)]
 
 

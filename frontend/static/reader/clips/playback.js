@@ -20,7 +20,7 @@ const GIVE_UP_MS = 2000;
 const START_WAIT_MS = 5000;
 const HALF_A_REPAINT_MS = 8;
 // On a busy device, a press from before the end can reach the page after it.
-const LATE_PRESS_MS = 300;
+const LATE_PRESS_MS = 500;
 const SAVE_EVERY_MS = 100;
 // A device that dies says nothing, so this bounds what the next one shows again.
 const REPORT_EVERY_MS = 10000;
@@ -90,7 +90,9 @@ export function playClip({ draft, limitMs, takeInput, save, overtaken }) {
       viewer.reveal(false);
       endedAt = performance.now();
       save();
-      if (hasBegun && how !== "hidden") await sleep(LATE_PRESS_MS).then(fingersLifted);
+      // A phone that is put away stops its timers, and the answer must not wait for them.
+      const left = new Promise((done) => listen(document, "visibilitychange", listening.signal, done));
+      if (hasBegun && how !== "hidden") await Promise.race([sleep(LATE_PRESS_MS).then(fingersLifted), left]);
       listening.abort();
       resolve(how);
     }

@@ -117,7 +117,8 @@ export async function runTrial(trial, draft, signal, { save = () => {}, pause } 
       draft.asking?.ended ?? (await (media.expose ?? expose)({ draft, limitMs, takeInput, save, overtaken }));
     const answer = { ...responder.answer(draft.events), ended, shown: viewer.shownSize() };
     if (isOver(ended)) {
-      gapMs = ended === "next" ? GAP_MS : GAP_AFTER_TIMEOUT_MS;
+      // A clip has been dark for a while already.
+      gapMs = ended === "next" || media.expose ? GAP_MS : GAP_AFTER_TIMEOUT_MS;
       ended = (await extension.ask?.({ trial, draft, answer, media, save, overtaken })) ?? ended;
     }
     if (isOver(ended))
