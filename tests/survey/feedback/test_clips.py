@@ -21,7 +21,7 @@ def test_a_miss_and_a_false_alarm_are_shown_at_their_moments_unless_withheld(tmp
     assert "A la vista de 1,0 s a 3,0 s" in results.of(reader, "?lang=es")
     clip = study.frames.get(name="polyp-two")
     assert f'src="result/{clip.id}.jpg?video_frame=10"' in page
-    assert 'd="M60,160 100,160 100,200 60,200Z"' in page
+    assert 'd="M60 160l40 0 0 40-40 0z"' in page
     stills = [reader.get(f"result/{clip.id}.jpg?video_frame={at}") for at in (0, 10, 30, "x")]
     assert [one.status_code for one in stills] == [200, 200, 404, 404]
     assert stills[0].content != stills[1].content
