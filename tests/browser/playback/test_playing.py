@@ -123,6 +123,10 @@ def test_a_clip_goes_on_where_it_stopped(viewer, clip):
     person.sees("open in another tab")
     seen.extend(shown(person))
     go_on(tab)
+    # A page that stays in view beside the new one plays on until it hears of it.
+    again = [one for one in seen if one >= shown(tab)[0]]
+    assert len(again) <= FPS // 2
+    del seen[len(seen) - len(again) :]
     with tab.page.expect_response("**/unfinished"):
         stop(tab)
     phone = viewer(device=PHONE, invitation=person.invitation).open().come_back()

@@ -4,7 +4,7 @@ import { IS_FIREFOX } from "./painter.js";
 
 const MEMORY_MS = 5000;
 // From a picture's handing over until it is on screen, by benchmarks/video_frames.py. Firefox waits for a refresh.
-const COMPOSITING_MS = IS_FIREFOX ? 14 : 1;
+const COMPOSITING_MS = IS_FIREFOX ? 16 : 3;
 
 /** @type {{ videoFrame: number, at: number }[]} */
 let history = [];
