@@ -1,7 +1,8 @@
 """The regions in clips' masks. What their values mean is decided over the masks of all the clips."""
 
 import pickle
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -9,6 +10,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.errors import InputError
 from scoring.files.clips.identities import ClipMarks
@@ -19,9 +21,10 @@ from scoring.rules.clips.linking import Sighting, labels_hold
 from scoring.rules.clips.rectangles import rectangles_of
 from scoring.rules.clips.video_frames import name_of
 from scoring.rules.frames import Size
-from scoring.rules.lesions import MIN_LESION_AREA, Truth
+from scoring.rules.lesions import MIN_LESION_AREA, Region, Truth
 from scoring.rules.regions import find_regions
 
+BESIDE_PX = 5
 WARNINGS_LISTED = 3
 NO_RUNS = find_regions(np.zeros((1, 1), bool)).labels
 
@@ -56,7 +59,8 @@ class ClipMasks:
             warnings += [warning for warning in mask.warnings if warning not in specks]
         if (more := len(warnings) - WARNINGS_LISTED) > 0:
             warnings[WARNINGS_LISTED:] = [f"The masks in {files[0].parent} have {more:,} more such warnings."]
-        if specked := [file for file, mask in masks.items() if mask.truth.specks]:
+        specks_of = (mask.truth.specks for mask in masks.values())
+        if specked := [files[at] for at in _with_stray_specks(specks_of, sightings)]:
             warnings.append(f"Specks under {MIN_LESION_AREA} px were dropped from {some_of(specked)}.")
         numbered = all(mask.numbered for mask in masks.values() if mask.values)
         several = len({one.label for one in sightings}) > 1
@@ -73,6 +77,22 @@ def read_clip_masks(
         masks = ClipMasks(files, spare, bool(options.instances))
         masks.read = read_true_masks(folder, listed, options, step, masks.set_aside)
         yield masks
+
+
+def _with_stray_specks(specks: Iterable[Sequence[Region]], sightings: Sequence[Sighting]) -> Iterator[int]:
+    """The video frames with a speck that is no lesion on its way into view or out of it."""
+    seen = defaultdict(list)
+    for one in sightings:
+        seen[one.video_frame].append(one.rectangles)
+    for at, own in enumerate(specks):
+        around = [*seen[at - 1], *seen[at + 1]] if own else []
+        if not all(any(_is_beside(speck, rectangles) for rectangles in around) for speck in own):
+            yield at
+
+
+def _is_beside(speck: Region, rectangles: NDArray[np.integer]) -> bool:
+    gaps = np.hstack([rectangles[:, :2] - (speck.x, speck.y), (speck.x, speck.y) - rectangles[:, 2:]])
+    return bool(gaps.max(1).min() <= BESIDE_PX)
 
 
 def _other_size(clip: str, size: Size, own: Size, masks: list[PurePath]) -> str:

@@ -56,6 +56,13 @@ def test_a_zip_of_videos_and_folders(tmp_path):
         assert said in notes(read)
 
 
+def test_a_lesion_that_slides_into_view_is_no_speck(tmp_path):
+    video(tmp_path, "clips/one.mp4")
+    masks(tmp_path, "masks/one/{}.png", ((2, 5, 4, 17), 1, 1), (LEFT, 2, 10), ((40, 20, 42, 22), 11, 11))
+    [clip] = check_clips(tmp_path, "source", ReadOptions())
+    assert clip.warnings == ["Specks under 50 px were dropped from masks/one/12.png."]
+
+
 def test_every_fault_is_named_at_once(tmp_path):
     for name in ("short", "gap", "turned", "none", "twice", "counted"):
         video(tmp_path, f"clips/{name}.mp4")
