@@ -58,6 +58,7 @@ def test_its_metadata_brings_everything_that_it_imports(installed):
     assert python(installed, absent) == "['pytest']"
 
 
+@pytest.mark.long
 def test_the_demo_does_the_whole_job(installed):
     polypspot, port, log = installed.bin / "polypspot", free_port(), installed.home / "log"
     with log.open("w") as output:

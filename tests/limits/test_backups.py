@@ -21,7 +21,7 @@ def restore(db, tmp_path, settings, monkeypatch):
     """Into the test's own tables: making them afresh takes seconds."""
     settings.DATA_DIR, settings.MEDIA_ROOT = tmp_path, tmp_path / "files"
     apps = MigrationLoader(None).project_state().apps
-    monkeypatch.setattr(restoring, "_empty_tables", lambda migrations: apps)
+    monkeypatch.setattr(restoring.schema, "empty_tables_as_of", lambda migrations: apps)
     monkeypatch.setattr(restoring, "call_command", lambda *_, **__: None)
     ContentType.objects.all().delete()
 
