@@ -80,6 +80,12 @@ class Person:
 
     def practise(self, answers=()):
         self.press(f"Try a practice {'clip' if self.has_clips else 'image'}")
+        if self.has_clips:
+            # A busy server is slow to draw its practice clip, and the page then waits for the reader.
+            late = self.page.get_by_text("The clip has arrived").filter(visible=True)
+            self.page.locator("#frame.shown").or_(late).wait_for(timeout=90_000)
+            if late.count():
+                self.press("Continue")
         self.look("Practice", answers=answers)
 
     def calibrate(self, offset=(0, 0)):

@@ -35,7 +35,9 @@ def site(request, tmp_path_factory):
     else:
         installation = Installation(folder, DATABASE_URL="", REDIS_URL="")
         with tarfile.open(RELEASE / "data.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
+            # Python 3.11.2, which Debian 12 has, knows no filter.
+            archive.extraction_filter = getattr(tarfile, "data_filter", None)
+            archive.extractall(folder)
     # Before any test adds an answer.
     installation.run("export", "open", folder / "export")
     with installation.serving(), requests.Session() as session:
