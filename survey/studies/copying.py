@@ -21,6 +21,7 @@ COPIED = (
     "group_by",
     "reference_group",
     "margin",
+    "calibrates",
     "removes_outliers",
     "positive_diagnosis",
     "diagnosis_threshold",

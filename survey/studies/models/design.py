@@ -35,6 +35,7 @@ class Condition(models.Model):
         HEAT_MAP = "heat map", "Heat map"
 
     TASK = (
+        "timed",
         "seconds",
         "max_points",
         "takes_points",
@@ -47,6 +48,8 @@ class Condition(models.Model):
 
     study = models.ForeignKey("Study", models.CASCADE, related_name="conditions")
     name = models.CharField(max_length=10, choices=Name, blank=True)
+    # Without it, neither `seconds` nor `diagnosis_seconds` applies. Read them through the two limits below.
+    timed = models.BooleanField(default=True)
     # A clip has its own length instead.
     seconds = models.PositiveSmallIntegerField("seconds per frame", default=10)
     # 0 sets no limit.
@@ -68,6 +71,14 @@ class Condition(models.Model):
     def is_the_papers(self) -> bool:
         """The study's only condition, with points and nothing else."""
         return not (self.name or self.rating or self.diagnosis_column)
+
+    @property
+    def time_limit(self) -> int | None:
+        return self.seconds if self.timed else None
+
+    @property
+    def diagnosis_limit(self) -> int | None:
+        return self.diagnosis_seconds if self.timed else None
 
     @property
     def is_teaching(self) -> bool:

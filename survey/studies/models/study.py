@@ -68,6 +68,8 @@ class Study(models.Model):
     group_by = models.CharField(max_length=40, default="experience")
     reference_group = models.CharField(max_length=200, default=">1000")
     margin = models.FloatField(default=5.0)
+    # Without it, readers click no crosses, and the paper's errors give the tolerance.
+    calibrates = models.BooleanField(default=True)
     removes_outliers = models.BooleanField(default=True)
     # The diagnosis that a negative predictive value rules out, and the percentage that confident answers must reach.
     positive_diagnosis = models.TextField(blank=True)
