@@ -26,6 +26,8 @@ class Channel(models.Model):
     revoked = models.BooleanField(default=False)
     # The most readings that it may start.
     cap = models.PositiveIntegerField(default=1000)
+    # By a field's key, the value that every reader from this link gets.
+    field_values = models.JSONField(default=dict)
 
     def get_absolute_url(self) -> str:
         return reverse("reader:open", args=[self.token])
@@ -42,9 +44,21 @@ class Invitation(models.Model):
     revoked = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     withdrawn_at = models.DateTimeField(null=True)
+    # By a field's key, its value in the contact list or, from an open link, in the address that the reader opened.
+    field_values = models.JSONField(default=dict)
 
     def get_absolute_url(self) -> str:
         return reverse("reader:page", args=[self.token])
+
+
+class DroppedParameter(models.Model):
+    """The name of something that a link's address held after "?", and that was not kept. Its value is never stored."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="dropped_parameters", db_index=False)
+    name = models.CharField(max_length=40)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_dropped_parameter")]
 
 
 class Participant(models.Model):
