@@ -1,6 +1,7 @@
 """The models, one module for each subject."""
 
 from survey.studies.models.audit import AuditEntry
+from survey.studies.models.corrections import Correction
 from survey.studies.models.design import Arm, Condition, Design, Question, Round
 from survey.studies.models.files import StorageId, Upload
 from survey.studies.models.frames import WARNED, Annotation, SetAsideExpert, Stimulus
@@ -25,6 +26,7 @@ __all__ = [
     "Arm",
     "AuditEntry",
     "Condition",
+    "Correction",
     "Design",
     "PendingScrub",
     "Question",

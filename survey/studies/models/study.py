@@ -65,6 +65,10 @@ class Study(models.Model):
     came_bare = models.BooleanField(default=False)
     languages = models.JSONField(default=all_languages)
     texts = models.JSONField(default=dict)
+    institution = models.CharField(max_length=200, blank=True)
+    logo = models.FileField(blank=True)
+    # Of the wording, the institution and the logo. Each correction raises it.
+    version = models.PositiveSmallIntegerField(default=1)
     group_by = models.CharField(max_length=40, default="experience")
     reference_group = models.CharField(max_length=200, default=">1000")
     margin = models.FloatField(default=5.0)
