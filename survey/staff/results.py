@@ -14,7 +14,7 @@ from survey.results.exports.catalogue import exports_of, file_sets_of
 from survey.results.freshness import Freshness, include_new_trials, open_file, revision_of
 from survey.results.models import Layer
 from survey.results.pages import blocks_of, uses_of
-from survey.results.report.contents import PAGES, titles_of
+from survey.results.report.contents import PAGES, steps_of, titles_of
 from survey.results.scheduling import result_jobs
 from survey.results.uses import Uses
 from survey.site import links
@@ -41,6 +41,14 @@ def chosen_condition(request: HttpRequest, study: Study) -> Condition:
     return next((one for one in conditions if one.name == request.GET.get("condition")), conditions[0])
 
 
+def _path(uses: Uses, section: str) -> dict[str, Any]:
+    """Each step with the page that it opens on, this page's step and its detail, and the step after it."""
+    steps = steps_of(uses)
+    openings = [(title, next(iter(pages))) for title, pages in steps.items()]
+    at, (step, pages) = next((at, one) for at, one in enumerate(steps.items()) if section in one[1])
+    return {"steps": openings, "step": step, "details": pages, "next_steps": openings[at + 1 : at + 2]}
+
+
 def results_page(
     request: HttpRequest, study: Study, section: str, template: str, **context: Any
 ) -> HttpResponse:
@@ -65,8 +73,10 @@ def results_page(
         "updating": scores.updating,
         "section": section,
         "sections": sections,
+        **_path(uses, section),
         "uses": uses,
         "condition": condition,
+        "kept": f"?condition={condition.name}" if condition.name and "condition" in request.GET else "",
         "conditions": study.scored_conditions if has_switch else [],
         "blocks": blocks,
         "last": last,
@@ -79,7 +89,7 @@ def results_page(
 @study_view
 def report_page(request: HttpRequest, study: Study, section: str = "") -> HttpResponse:
     """Without a section, the study's first."""
-    section = section or next(iter(titles_of(Uses.of(study))))
+    section = section or next(iter(steps_of(Uses.of(study))["Findings"]))
     link = links.absolute(study.calibration_path, request)
     return results_page(request, study, section, "page", metrics=point_labels(study.noun), link=link)
 

@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import URLPattern, URLResolver, include, path
 
+from survey.results.report.contents import PAGES
 from survey.staff import (
     ai_models,
     benchmark,
@@ -26,6 +27,15 @@ from survey.staff import (
 )
 
 app_name = "staff"
+
+# The pages of results that show more than their blocks.
+RESULT_VIEWS = {
+    "models": ai_models.models,
+    "mistakes": gallery.mistakes,
+    "gallery": gallery.gallery,
+    "planning": planning.planning,
+    "downloads": results.downloads,
+}
 
 of_a_study: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
@@ -72,37 +82,21 @@ of_a_study: list[URLPattern | URLResolver] = [
     path("readings/<int:reading>/exclude/", readings.exclude, name="exclude"),
     path("results/", results.report_page, name="results"),
     *(
-        path(f"results/{section}/", results.report_page, {"section": section}, name=section)
-        for section in (
-            "conditions",
-            "baseline",
-            "reactions",
-            "lesions",
-            "ratings",
-            "diagnoses",
-            "comparisons",
-            "participation",
-            "timing",
-            "calibration",
-            "sensitivity",
-            "methods",
-        )
+        path(f"results/{name}/", RESULT_VIEWS[name], name=name)
+        if name in RESULT_VIEWS
+        else path(f"results/{name}/", results.report_page, {"section": name}, name=name)
+        for name in PAGES
     ),
-    path("results/models/", ai_models.models, name="models"),
     path("results/models/<int:model>/remove/", ai_models.remove, name="remove_model"),
-    path("results/mistakes/", gallery.mistakes, name="mistakes"),
-    path("results/gallery/", gallery.gallery, name="gallery"),
     path("results/gallery/legend.png", gallery.key, name="legend"),
     path("results/gallery/<int:frame>/", gallery.one_frame, name="overlay_page"),
     path("results/gallery/<int:frame>.<kind>", gallery.picture, name="overlay"),
     path("results/gallery/<int:frame>/spot.jpg", gallery.spot, name="spot"),
-    path("results/downloads/", results.downloads, name="downloads"),
     path("results/figures/<slug:name>.svg", results.figure, name="figure"),
     path("uploads/<int:upload>/", uploads.status, name="upload"),
     path("uploads/<int:upload>/answer/", uploads.answer, name="answer_upload"),
     path("uploads/<int:upload>/preview.jpg", uploads.preview, name="upload_preview"),
     path("uploads/<int:upload>/dismiss/", ai_models.dismiss, name="dismiss_upload"),
-    path("results/planning/", planning.planning, name="planning"),
     path("benchmark/", benchmark.benchmark, name="benchmark"),
     path("benchmark/publish/", benchmark.publish, name="publish"),
     path("benchmark/published/", benchmark.published, name="published"),

@@ -55,53 +55,70 @@ def _methods(study: StudyAnalysis) -> list[Block]:
 
 _participation = by_condition.blocks(participation.blocks)
 
-# In the admin's order. A study's Results open on the first that it has.
-PAGES = {
-    "conditions": Page("Conditions", paired.blocks, lambda uses: uses.conditions, methods=paired.sentences),
-    "baseline": Page(
-        "Baseline",
-        by_condition.blocks(performance.blocks),
-        _has_points,
-        quick=by_condition.blocks(performance.mean_tables),
-    ),
-    "reactions": Page(
-        "Reaction time",
-        reactions.blocks,
-        lambda uses: uses.clips and uses.points,
-        methods=reactions.sentences,
-    ),
-    "lesions": Page(
-        "By lesion",
-        by_condition.blocks(lesions.blocks),
-        lambda uses: uses.clips and uses.points,
-        Layer.STATISTICS,
-    ),
-    "ratings": Page("Ratings", ratings.blocks, lambda uses: uses.ratings, methods=ratings.sentences),
-    "diagnoses": Page(
-        "Diagnoses",
-        diagnoses.blocks,
-        lambda uses: uses.diagnoses,
-        Layer.STATISTICS,
-        methods=diagnoses.sentences,
-    ),
-    "comparisons": Page("Comparisons", by_condition.blocks(significance.blocks), layer=Layer.STATISTICS),
-    "models": Page(
-        "Models",
-        lambda study: model_tables.model_blocks(study.first),
-        lambda uses: uses.masks or uses.prompts,
-    ),
-    "sensitivity": Page(sensitivity.TITLE, by_condition.blocks(sensitivity.blocks), _has_points),
-    "participation": Page("Participation", _participation, layer=Layer.SCORES, quick=_participation),
-    "mistakes": Page("False positives", by_condition.blocks(mistakes.blocks), _has_points, Layer.STATISTICS),
-    "timing": Page("Time and clicks", by_condition.blocks(timing.blocks), methods=fatigue.sentences),
-    "calibration": Page("Calibration", lambda study: calibration.blocks(study.first), _has_points),
-    "methods": Page("Methods", _methods, layer=Layer.STATISTICS),
-    "gallery": Page("Heat maps", None, _has_points, Layer.STATISTICS),
-    "planning": Page(
-        "Planning", None, lambda uses: uses.conditions or (uses.points and not uses.clips), Layer.STATISTICS
-    ),
-    "downloads": Page("Downloads", None),
+# The admin's path through the results. A step opens on the first of its pages that a study has, and the others
+# are its detail. A page's name is also that of its address.
+STEPS = {
+    "Readers": {
+        "participation": Page("Participation", _participation, layer=Layer.SCORES, quick=_participation),
+        "timing": Page("Time and clicks", by_condition.blocks(timing.blocks), methods=fatigue.sentences),
+        "calibration": Page("Calibration", lambda study: calibration.blocks(study.first), _has_points),
+    },
+    "Findings": {
+        "conditions": Page(
+            "Conditions", paired.blocks, lambda uses: uses.conditions, methods=paired.sentences
+        ),
+        "baseline": Page(
+            "Baseline",
+            by_condition.blocks(performance.blocks),
+            _has_points,
+            quick=by_condition.blocks(performance.mean_tables),
+        ),
+        "reactions": Page(
+            "Reaction time",
+            reactions.blocks,
+            lambda uses: uses.clips and uses.points,
+            methods=reactions.sentences,
+        ),
+        "lesions": Page(
+            "By lesion",
+            by_condition.blocks(lesions.blocks),
+            lambda uses: uses.clips and uses.points,
+            Layer.STATISTICS,
+        ),
+        "ratings": Page("Ratings", ratings.blocks, lambda uses: uses.ratings, methods=ratings.sentences),
+        "diagnoses": Page(
+            "Diagnoses",
+            diagnoses.blocks,
+            lambda uses: uses.diagnoses,
+            Layer.STATISTICS,
+            methods=diagnoses.sentences,
+        ),
+        "comparisons": Page("Comparisons", by_condition.blocks(significance.blocks), layer=Layer.STATISTICS),
+        "mistakes": Page(
+            "False positives", by_condition.blocks(mistakes.blocks), _has_points, Layer.STATISTICS
+        ),
+        "gallery": Page("Heat maps", None, _has_points, Layer.STATISTICS),
+        "sensitivity": Page(sensitivity.TITLE, by_condition.blocks(sensitivity.blocks), _has_points),
+    },
+    "Models": {
+        "models": Page(
+            "Models",
+            lambda study: model_tables.model_blocks(study.first),
+            lambda uses: uses.masks or uses.prompts,
+        ),
+    },
+    "Write up": {
+        "downloads": Page("Downloads", None),
+        "methods": Page("Methods", _methods, layer=Layer.STATISTICS),
+        "planning": Page(
+            "Planning",
+            None,
+            lambda uses: uses.conditions or (uses.points and not uses.clips),
+            Layer.STATISTICS,
+        ),
+    },
 }
+PAGES = {name: page for pages in STEPS.values() for name, page in pages.items()}
 
 
 def pages_of(uses: Uses) -> dict[str, Page]:
@@ -116,3 +133,10 @@ def titles_of(uses: Uses) -> dict[str, str]:
     if uses.clips or not uses.points:
         others["timing"] = "Fatigue" if uses.clips else "Time"
     return {name: others.get(name, page.title) for name, page in pages_of(uses).items()}
+
+
+def steps_of(uses: Uses) -> dict[str, dict[str, str]]:
+    """Each step that the study has, with the titles of its pages by name."""
+    titles = titles_of(uses)
+    steps = {step: {name: titles[name] for name in pages if name in titles} for step, pages in STEPS.items()}
+    return {step: pages for step, pages in steps.items() if pages}
