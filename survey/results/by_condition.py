@@ -26,9 +26,11 @@ def _named(block: Block, condition: Condition) -> Block:
     label = condition.get_name_display()
     block = replace(block, title=f"{block.title} ({label})", condition=name)
     if isinstance(block, FigureBlock):
-        return replace(block, key=f"{block.key}-{name}", stamp=label)
+        return replace(block, key=f"{block.key}-{name}", stamp=label, plain_key=block.key)
     if isinstance(block, TableBlock):
-        return replace(block, key=f"{block.key[: SHEET_NAME_LENGTH - len(name) - 1]} {name}")
+        return replace(
+            block, key=f"{block.key[: SHEET_NAME_LENGTH - len(name) - 1]} {name}", plain_key=block.key
+        )
     return block
 
 

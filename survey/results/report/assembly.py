@@ -1,7 +1,9 @@
 """Putting the report's pages together, and writing every file of a result."""
 
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from survey.results.analysis import Analysis
 from survey.results.captions import point_labels
 from survey.results.exports.catalogue import exports_of, file_sets_of
 from survey.results.exports.dictionary import dictionary
-from survey.results.exports.writers import write_csv, write_workbook
+from survey.results.exports.writers import SHEET_NAME_LENGTH, write_csv, write_workbook
 from survey.results.gallery.data import FrameOutcome, GalleryData, Selection
 from survey.results.gallery.legend import legend
 from survey.results.gallery.overlay import overlay
@@ -21,6 +23,7 @@ from survey.results.report import style
 from survey.results.report.blocks import Block, FigureBlock, TableBlock
 from survey.results.report.contents import pages_of, titles_of
 from survey.results.report.embedding import embedded, styles
+from survey.results.report.numbering import Numbering, Section
 from survey.results.report.summaries import full_summary
 from survey.results.study_analysis import StudyAnalysis
 from survey.studies.models import Stimulus
@@ -34,7 +37,7 @@ class Report:
     """Every table of an analysis, with its figures laid out but not yet drawn. `galleries` is by condition."""
 
     analysis: StudyAnalysis
-    blocks: list[Block]
+    pages: dict[str, Sequence[Block]]
     summary: dict[str, Any]
     galleries: dict[str, GalleryData]
 
@@ -44,13 +47,22 @@ class Report:
         listed = sorted(pages_of(analysis.uses).items(), key=lambda page: page[0] != "participation")
         with style.drawing():
             pages = {name: own for name, page in listed if page.blocks and (own := page.blocks(analysis))}
-        blocks = [block for page in pages.values() for block in page]
         galleries = {
             one.facts.condition.name: (ReplayData if analysis.uses.clips else GalleryData).of(one)
             for one in analysis.conditions
             if analysis.uses.points
         }
-        return cls(analysis, blocks, full_summary(analysis, pages), galleries)
+        return cls(analysis, pages, full_summary(analysis, pages), galleries)
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        listed, sections = pages_of(self.analysis.uses), []
+        for name, blocks in self.pages.items():
+            page = listed[name]
+            sections.append(
+                Section.of(name, blocks, page.main, page.results(self.analysis) if page.results else ())
+            )
+        return Numbering.of(sections)
 
 
 def write_all(report: Report, folder: Path) -> None:
@@ -66,15 +78,15 @@ def write_all(report: Report, folder: Path) -> None:
             if not analysis.uses.clips
         ]
         with style.drawing():
-            for block in report.blocks:
+            for block in report.numbering.blocks:
                 if isinstance(block, FigureBlock) and block.drawing:
                     stamp = ". ".join(filter(None, [block.stamp, demo]))
                     style.save(block.drawing, folder / block.key, stamp)
-        _write_tables(analysis, report.blocks, report.summary["basis"], folder)
+        _write_tables(analysis, report.numbering, report.summary["basis"], folder)
         _write_report(report, [one.result() for one in galleries], folder)
 
 
-def _write_tables(analysis: StudyAnalysis, blocks: list[Block], basis: str, folder: Path) -> None:
+def _write_tables(analysis: StudyAnalysis, numbering: Numbering, basis: str, folder: Path) -> None:
     exports = exports_of(analysis.uses)
     small = {name: list(export.rows(analysis)) for name, export in exports.items() if export.in_workbook}
     for name, export in exports.items():
@@ -91,16 +103,26 @@ def _write_tables(analysis: StudyAnalysis, blocks: list[Block], basis: str, fold
                 [analysis.study.title],
                 *([sentence] for sentence in basis.split(". ")),
                 [computed],
+                [],
+                ["In the report", "Sheet or file", "Title"],
+                *_places(numbering),
             ],
             **{
                 block.key: block.for_workbook()
-                for block in blocks
-                if isinstance(block, TableBlock) and block.rows
+                for block in map(numbering.numbered, numbering.blocks)
+                if isinstance(block, TableBlock)
             },
             **small,
             "dictionary": meanings,
         },
     )
+
+
+def _places(numbering: Numbering) -> Iterator[tuple[str, str, str]]:
+    """Sheets and files keep the paper's numbers in their names, so this says which is which."""
+    for block in numbering.blocks:
+        place = block.key[:SHEET_NAME_LENGTH] if isinstance(block, TableBlock) else f"{block.key}.png"
+        yield str(numbering.labels[block.key]), place, block.title
 
 
 def _gallery(frames: list[Stimulus], everyone: Selection) -> tuple[Selection, list[Card]]:
@@ -126,8 +148,16 @@ def _timelines(analysis: Analysis, report: Report) -> tuple[str, list[tuple[Stim
 
 
 def _write_report(report: Report, galleries: list[tuple[Selection, list[Card]]], folder: Path) -> None:
-    analysis = report.analysis
+    analysis, numbering = report.analysis, report.numbering
+
+    def shown(blocks: list[Block]) -> list[dict[str, Any]]:
+        return [numbering.numbered(block).for_page() for block in blocks]
+
     context = {
+        "main": {one.name: shown(one.main) for one in numbering.sections if one.main},
+        "supplementary": {
+            one.name: shown(one.supplementary) for one in numbering.sections if one.supplementary
+        },
         "study": analysis.study,
         "uses": analysis.uses,
         "computed_at": analysis.first.facts.read_at,

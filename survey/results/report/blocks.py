@@ -1,6 +1,7 @@
 """The tables, figures and paragraphs that the report's pages are made of.
 
-A block's `condition` names the one that it shows, in a study with several.
+A block's `condition` names the one that it shows, in a study with several. Titles have no number, since
+`numbering.py` gives them one. A number in a key is the paper's, and is kept for the names of sheets and files.
 """
 
 import math
@@ -57,6 +58,12 @@ class TableBlock:
     labels: int = 1
     empty: str = "Nothing to show yet."
     condition: str = ""
+    plain_key: str = ""
+
+    @property
+    def family(self) -> str:
+        """The key without its condition, by which the block is cited."""
+        return self.plain_key or self.key
 
     def _cells(self) -> list[list[Cell]]:
         return [[cell if isinstance(cell, Cell) else Cell(cell) for cell in row] for row in self.rows]
@@ -108,6 +115,12 @@ class FigureBlock:
     empty: str = "This figure appears once a reading is complete."
     condition: str = ""
     stamp: str = ""
+    plain_key: str = ""
+
+    @property
+    def family(self) -> str:
+        """The key without its condition, by which the block is cited."""
+        return self.plain_key or self.key
 
     def for_page(self) -> dict[str, Any]:
         file = self.key if self.drawing else None

@@ -58,13 +58,13 @@ def blocks(analysis: Analysis) -> list[Block]:
     )
     scatter = FigureBlock(
         "figure-1-calibration",
-        "Figure 1. Where calibration clicks landed",
+        "Where calibration clicks landed",
         figures.offsets(analysis) if analysis.facts.runs else None,
         "Each dot is a click, relative to its cross. The circle is the error used as tolerance, and the "
         "diamond the mean offset. Only the runs used are shown, without slips. The panels' scales differ.",
         "This figure appears once the study has a calibration run.",
     )
     return [
-        TableBlock("Table 1", f"Table 1. Click error by device and {shown} size", header, rows, note, 2),
+        TableBlock("Table 1", f"Click error by device and {shown} size", header, rows, note, 2),
         scatter,
     ]

@@ -12,12 +12,13 @@ from survey.results.answer_estimates import reader_sets
 from survey.results.clip_lesions import LesionOutcome, lesion_outcomes
 from survey.results.report.answer_tables import group_label, shown_groups
 from survey.results.report.blocks import Block, Cell, TableBlock, worded
+from survey.results.report.citations import cite
 from survey.results.report.verdicts import worded_bounds
 
 NOTE = (
     f"The percentage of readers who found each lesion, with its exact {CONFIDENCE_LEVEL} interval (Clopper-Pearson) "
     f"for new readers of that lesion, where there are {MIN_READERS} readers or more. Visible runs from its first "
-    "video frame to the end of its last. The mean over lesions is the sensitivity of Table 3."
+    f"video frame to the end of its last. The mean over lesions is the readers' sensitivity{cite('Table 3')}."
 )
 
 

@@ -50,4 +50,4 @@ def blocks(analysis: Analysis) -> list[Block]:
         "are the researcher's judgement."
     )
     empty = f"No place has been marked wrongly by {share} of the readers, and by at least {fewest}."
-    return [TableBlock("Table 4", "Table 4. Causes of false positives", header, rows, note, empty=empty)]
+    return [TableBlock("Table 4", "Causes of false positives", header, rows, note, empty=empty)]

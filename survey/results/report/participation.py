@@ -123,7 +123,7 @@ def _demographics(analysis: Analysis) -> TableBlock:
         "%",
         *(part for name in times for part in (f"{name}, mean", f"{name}, SD")),
     )
-    return TableBlock("Table 2", "Table 2. Demographics and completion time", header, rows, note, labels=2)
+    return TableBlock("Table 2", "Demographics and completion time", header, rows, note, labels=2)
 
 
 def _by_device(analysis: Analysis) -> TableBlock:
@@ -134,7 +134,7 @@ def _by_device(analysis: Analysis) -> TableBlock:
         (name, *(int((members & column).sum()) for column in columns.values()))
         for name, members in [*analysis.groups.items(), ("All", analysis.included)]
     ]
-    title = f"Table 6. Readers by {analysis.factor.lower()} and device"
+    title = f"Readers by {analysis.factor.lower()} and device"
     note = "Outliers are left out." if analysis.facts.removes_outliers else ""
     return TableBlock("Table 6", title, (analysis.factor, *columns), rows, note)
 

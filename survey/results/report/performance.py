@@ -14,6 +14,7 @@ from survey.results.analysis import Analysis
 from survey.results.captions import point_labels
 from survey.results.report import figures, verdicts
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, worded
+from survey.results.report.citations import cite
 
 MEANS = (
     "Means over readers, with the standard deviation below. TP to FN are counts, and the rest percentages."
@@ -27,7 +28,7 @@ def blocks(analysis: Analysis) -> list[Block]:
         verdicts.group_table(analysis.facts.frame_set, analysis.panels),
         FigureBlock(
             "figure-2-distributions",
-            f"Figure 2. Distribution of TP, TN, FP and FN by {factor}",
+            f"Distribution of TP, TN, FP and FN by {factor}",
             figures.distributions(analysis) if anyone else None,
             "Bars give the share of a group's readers with each count, on one scale within a panel. "
             "Diamonds mark the means.",
@@ -35,7 +36,7 @@ def blocks(analysis: Analysis) -> list[Block]:
         _by_device(analysis),
         FigureBlock(
             "figure-5-confusion",
-            f"Figure 5. Confusion matrices by {factor} and device",
+            f"Confusion matrices by {factor} and device",
             figures.confusion(analysis) if anyone else None,
             "Mean counts per reader. The shade is a cell's share of its row: TP and FN above, FP and TN below.",
         ),
@@ -88,19 +89,18 @@ def _by_group(analysis: Analysis) -> TableBlock:
     rows += [[f"Model: {name}", *_model_row(own)] for name, own in of_models.items()]
     if len(analysis.models) > 1:
         rows.append(["All models", *_summarised(np.array(list(of_models.values())))])
-    title = f"Table 3. Metrics by {analysis.factor.lower()}" + (
-        ", with the models" if analysis.models else ""
-    )
+    title = f"Metrics by {analysis.factor.lower()}" + (", with the models" if analysis.models else "")
     return TableBlock("Table 3", title, (analysis.factor, "n", *_columns(analysis)), rows, _note(analysis))
 
 
 def _by_device(analysis: Analysis) -> TableBlock:
     metrics = _metrics(analysis, analysis.counts)
     rows = [[name.title(), *_summarised(metrics[members])] for name, members in analysis.devices.items()]
-    note = f"{_note(analysis)} Readers chose their own device, so devices may also differ in who used them (Table 6)."
-    return TableBlock(
-        "Table 5", "Table 5. Metrics by device", ("Device", "n", *_columns(analysis)), rows, note
+    note = (
+        f"{_note(analysis)} Readers chose their own device, so devices may also differ in who used "
+        f"them{cite('Table 6')}."
     )
+    return TableBlock("Table 5", "Metrics by device", ("Device", "n", *_columns(analysis)), rows, note)
 
 
 def _adr(analysis: Analysis) -> TableBlock:
@@ -122,7 +122,7 @@ def _adr(analysis: Analysis) -> TableBlock:
     if not analysis.facts.frame_set.cases_known:
         note += f" A {analysis.facts.noun} without a case counts here as a case of its own."
     return TableBlock(
-        "Table 7", "Table 7. Simulated adenoma detection rate (ADR)", (analysis.factor, *columns), rows, note
+        "Table 7", "Simulated adenoma detection rate (ADR)", (analysis.factor, *columns), rows, note
     )
 
 

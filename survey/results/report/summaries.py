@@ -15,6 +15,7 @@ from survey.results.report import participation
 from survey.results.report.basis import basis
 from survey.results.report.blocks import Block
 from survey.results.report.contents import pages_of
+from survey.results.report.numbering import without_numbers
 from survey.results.study_analysis import StudyAnalysis
 
 Pages = Mapping[str, Sequence[Block]]
@@ -55,6 +56,7 @@ def full_summary(analysis: StudyAnalysis, pages: Pages) -> dict[str, Any]:
 
 
 def _summary(analysis: StudyAnalysis, pages: Pages) -> dict[str, Any]:
+    blocks = [block for page in pages.values() for block in page]
     return {
         "basis": basis(analysis),
         "flow": participation.study_flow(analysis),
@@ -66,7 +68,8 @@ def _summary(analysis: StudyAnalysis, pages: Pages) -> dict[str, Any]:
         "rated": analysis.uses.ratings,
         "pages": {
             name: [
-                block.for_page() | {"key": getattr(block, "key", block.title), "condition": block.condition}
+                without_numbers(block, blocks).for_page()
+                | {"key": getattr(block, "key", block.title), "condition": block.condition}
                 for block in page
             ]
             for name, page in pages.items()

@@ -42,7 +42,7 @@ def _times(analysis: Analysis) -> FigureBlock:
     numbering = "the gallery" if analysis.facts.condition.takes_points else "per_frame.csv"
     return FigureBlock(
         "figure-6-time",
-        f"Figure 6. Time by frame{' and by position' if ordered.any() else ''}",
+        f"Time by frame{' and by position' if ordered.any() else ''}",
         figures.times(analysis, ordered) if timed.any() else None,
         f"Mean visible time. Frames are numbered as in {numbering}. {_position_note(analysis, ordered)}",
         "This figure appears once a reading with times is complete.",
@@ -52,7 +52,7 @@ def _times(analysis: Analysis) -> FigureBlock:
 def _clicks(analysis: Analysis) -> FigureBlock:
     return FigureBlock(
         "figure-7-clicks",
-        "Figure 7. Clicks and time against the ideal number of clicks",
+        "Clicks and time against the ideal number of clicks",
         figures.clicks(analysis) if analysis.included.any() else None,
         "The ideal is one click for each lesion. Clicks are the points left when a frame ended. "
         "Below, marks are means over readers, and bars one standard deviation between readers.",

@@ -148,9 +148,15 @@ def test_a_crossover_gives_each_condition_its_own_results(tmp_path, export, admi
     report = (made.folder / "report.html").read_text("utf-8")
     assert not re.search("interquartile|IQR|outliers anew|outliers included|outlier 0", report)
     assert [
-        report.count(part) for part in (">Table 3.", "Figures 3 and 4.", ">Table 1.", "<h3>Verdicts")
+        report.count(part)
+        for part in (
+            "Metrics by device (Without AI)</h3>",
+            ">Frames with lesions",
+            "frame size</h3>",
+            "Verdicts</h3>",
+        )
     ] == [
-        2,
+        1,
         2,
         1,
         1,

@@ -47,8 +47,8 @@ def test_a_small_study_worked_by_hand(study, tmp_path):
     result = refresh(study, tmp_path)
 
     assert [row[2] for row in table(result, "Flow")] == ["1", "7", "1", "6", "0", "6"]
-    assert table(result, "Table 2")[0] == ["Experience", "<200", "3", "50.0", "16", "0"]
-    assert [row[1:6] for row in table(result, "Table 3")] == [
+    assert table(result, "Demographics")[0] == ["Experience", "<200", "3", "50.0", "16", "0"]
+    assert [row[1:6] for row in table(result, "Metrics by experience")] == [
         ["3", "1.00", "1.00", "1.00", "2.00"],
         ["0", "–", "–", "–", "–"],
         ["3", "3.00", "2.00", "0.00", "0.00"],
@@ -56,9 +56,9 @@ def test_a_small_study_worked_by_hand(study, tmp_path):
         ["", "3", "2", "0", "0"],
         ["2", "2.00", "1.50", "1.00", "1.00"],
     ]
-    assert table(result, "Table 4") == [["Fold", "1", "1", "3", "1"]]
-    assert table(result, "Table 6")[-1] == ["All", "3", "0", "0", "3", "6"]
-    assert table(result, "Table 7")[-1] == ["All", "100.00", "–", "–", "50.00", "75.00"]
+    assert table(result, "Causes") == [["Fold", "1", "1", "3", "1"]]
+    assert table(result, "Readers by")[-1] == ["All", "3", "0", "0", "3", "6"]
+    assert table(result, "Simulated adenoma")[-1] == ["All", "100.00", "–", "–", "50.00", "75.00"]
     assert table(result, "Metrics by modality")[0][:7] == ["NBI", "<200", "3", "1.00", "0.00", "1.00", "0.00"]
     assert [row["reaches_baseline"] for row in read_csv(tmp_path / "models.csv")] == ["false", "true"]
     assert [float(row["rate"]) for row in read_csv(tmp_path / "lesions.csv")] == [100, 50, 50]

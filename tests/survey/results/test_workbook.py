@@ -40,7 +40,9 @@ def test_every_number_of_a_table_has_a_cell_of_its_own(db, tmp_path):
         ]
     smaller_lines = 0
     for table in (block for page in pages for block in page if block.get("rows")):
-        sheet = next(rows for rows in sheets if table["title"] in (row[0] for row in rows))
+        sheet = next(
+            rows for rows in sheets if any(str(row[0]).partition(". ")[2] == table["title"] for row in rows)
+        )
         for shown, stored in zip(table["rows"], sheet[1:], strict=False):
             values = iter(value for value in stored if isinstance(value, float | int))
             for text, below, _ in shown[table["labels"] :]:
