@@ -29,6 +29,8 @@ from survey.results.study_analysis import StudyAnalysis
 from survey.studies.models import Stimulus
 
 PICTURE_WIDTH = 480
+# A report goes from who took part straight to what they found.
+LAST_PAGES = ("timing", "calibration", "methods")
 Card = tuple[Stimulus, FrameOutcome, str]
 
 
@@ -43,8 +45,7 @@ class Report:
 
     @classmethod
     def of(cls, analysis: StudyAnalysis) -> "Report":
-        # A report says who took part before what they found.
-        listed = sorted(pages_of(analysis.uses).items(), key=lambda page: page[0] != "participation")
+        listed = sorted(pages_of(analysis.uses).items(), key=lambda page: page[0] in LAST_PAGES)
         with style.drawing():
             pages = {name: own for name, page in listed if page.blocks and (own := page.blocks(analysis))}
         galleries = {

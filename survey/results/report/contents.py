@@ -33,7 +33,8 @@ class Page(NamedTuple):
     """A page without `blocks` is only in the admin. `layer` is the last that it shows anything of.
 
     `quick` makes those of its blocks that need no test, interval or figure, and so belong to the first layer.
-    `methods` gives its sentences of the methods paragraph.
+    `methods` gives its sentences of the methods paragraph, and `results` its paragraphs of the Word file's results
+    text, which may `cite` blocks. `main` has the keys of its main tables and figures: the rest are supplementary.
     """
 
     title: str
@@ -42,6 +43,8 @@ class Page(NamedTuple):
     layer: Layer = Layer.FILES
     quick: Builder | None = None
     methods: Callable[[StudyAnalysis], Iterable[str]] | None = None
+    results: Callable[[StudyAnalysis], Iterable[str]] | None = None
+    main: tuple[str, ...] = ()
 
 
 def _has_points(uses: Uses) -> bool:
@@ -59,25 +62,37 @@ _participation = by_condition.blocks(participation.blocks)
 # are its detail. A page's name is also that of its address.
 STEPS = {
     "Readers": {
-        "participation": Page("Participation", _participation, layer=Layer.SCORES, quick=_participation),
+        "participation": Page(
+            "Participation",
+            _participation,
+            layer=Layer.SCORES,
+            quick=_participation,
+            main=("figure-flow", "Table 2"),
+        ),
         "timing": Page("Time and clicks", by_condition.blocks(timing.blocks), methods=fatigue.sentences),
         "calibration": Page("Calibration", lambda study: calibration.blocks(study.first), _has_points),
     },
     "Findings": {
         "conditions": Page(
-            "Conditions", paired.blocks, lambda uses: uses.conditions, methods=paired.sentences
+            "Conditions",
+            paired.blocks,
+            lambda uses: uses.conditions,
+            methods=paired.sentences,
+            main=("Primary endpoints", "figure-reader-changes"),
         ),
         "baseline": Page(
             "Baseline",
             by_condition.blocks(performance.blocks),
             _has_points,
             quick=by_condition.blocks(performance.mean_tables),
+            main=("Table 3", "figure-2-distributions"),
         ),
         "reactions": Page(
             "Reaction time",
             reactions.blocks,
             lambda uses: uses.clips and uses.points,
             methods=reactions.sentences,
+            main=("Reaction times", "figure-reaction-times"),
         ),
         "lesions": Page(
             "By lesion",
@@ -85,13 +100,20 @@ STEPS = {
             lambda uses: uses.clips and uses.points,
             Layer.STATISTICS,
         ),
-        "ratings": Page("Ratings", ratings.blocks, lambda uses: uses.ratings, methods=ratings.sentences),
+        "ratings": Page(
+            "Ratings",
+            ratings.blocks,
+            lambda uses: uses.ratings,
+            methods=ratings.sentences,
+            main=("Area table", "figure-roc"),
+        ),
         "diagnoses": Page(
             "Diagnoses",
             diagnoses.blocks,
             lambda uses: uses.diagnoses,
             Layer.STATISTICS,
             methods=diagnoses.sentences,
+            main=("Diagnosis table", "Threshold"),
         ),
         "comparisons": Page("Comparisons", by_condition.blocks(significance.blocks), layer=Layer.STATISTICS),
         "mistakes": Page(
@@ -105,6 +127,7 @@ STEPS = {
             "Models",
             lambda study: model_tables.model_blocks(study.first),
             lambda uses: uses.masks or uses.prompts,
+            main=("Verdicts", "figure-8-forest"),
         ),
     },
     "Write up": {
