@@ -138,6 +138,10 @@ class Reading(models.Model):
     # For a round after a wait: when it may begin. It is set when the round before ends.
     opens_at = models.DateTimeField(null=True)
     started_at = models.DateTimeField(null=True)
+    # The study's version on the page where it began, and the highest on a page that sent an answer.
+    # A reading that has not begun, or was not read here, has neither.
+    text_version = models.PositiveSmallIntegerField(null=True)
+    last_text_version = models.PositiveSmallIntegerField(null=True)
     # When its last trial arrived. It may still be excluded, and so not count as complete.
     completed_at = models.DateTimeField(null=True)
     # Set with the last trial, so that the default exclusion needs no look at the trials.
