@@ -3,7 +3,7 @@ BIN := .venv/bin
 # In the order given, slow files first. By default those with the fewest tests would come last.
 BY_FILE := --dist loadfile --no-loadscope-reorder
 
-.PHONY: setup demo test test-services test-system lint bundle bench lock
+.PHONY: setup demo test test-services test-system lint bundle texts bench lock
 
 setup: .venv/.runtime
 
@@ -50,6 +50,12 @@ lint: .venv/.dev node_modules/.installed
 # After any change to frontend/static/reader/ or base.css. Commit the result.
 bundle: setup node_modules/.installed
 	$(BIN)/python -m survey.site.bundle
+
+# After any change to frontend/texts/ or a .po file. Needs gettext. Commit the result.
+# compilemessages would refuse a translation that leaves out {target}, as one must where its gender matters.
+texts: setup
+	cd frontend && ../$(BIN)/django-admin makemessages --all --extension py --no-location --no-obsolete --no-wrap
+	for po in frontend/locale/*/LC_MESSAGES/django.po; do msgfmt -o $${po%.po}.mo $$po; done
 
 # SOURCE names a folder of frames and masks; without it they are synthetic.
 bench: .venv/.dev

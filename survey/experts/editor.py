@@ -13,9 +13,10 @@ from survey.experts.models import Drawing
 from survey.experts.serializers import MAX_POINTS, MAX_STROKES
 from survey.site.endpoints import Data
 from survey.studies.blanking import picture
+from survey.studies.catalogues import catalogue
 from survey.studies.models import Stimulus, Study
 from survey.studies.placeholders import fill
-from survey.studies.texts import catalogue, own_texts
+from survey.studies.texts import own_texts
 
 LIMITS = {"area": MIN_LESION_AREA, "strokes": MAX_STROKES, "points": MAX_POINTS, "crossings": MAX_CROSSINGS}
 
@@ -29,7 +30,7 @@ def editor_texts(study: Study, language: str, for_staff: bool = False) -> dict[s
         if "target" in texts
     ]
     values = {"target": targets[0] if targets else own["target"], "area": MIN_LESION_AREA}
-    texts = catalogue(f"outline/{language}") | (catalogue("outline/staff") if for_staff else {})
+    texts = catalogue("outline", language) | (catalogue("outline_staff", "en") if for_staff else {})
     return {key: fill(text, values) for key, text in texts.items()} | {"title": own["title"]}
 
 

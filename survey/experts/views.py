@@ -13,8 +13,9 @@ from survey.experts.links import has_ended, neutral_ids
 from survey.experts.models import Drawing, Expert
 from survey.site.endpoints import Data, Refused, endpoint
 from survey.studies import outlines
+from survey.studies.catalogues import catalogue
 from survey.studies.models import LANGUAGES, Annotation, Stimulus
-from survey.studies.texts import browser_languages, catalogue
+from survey.studies.texts import browser_languages
 
 EXPERTS = Expert.objects.select_related("study")
 
@@ -60,7 +61,7 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
         context = {
             "notice": "unknown",
             "language": language,
-            "t": {"unknown": catalogue(language)["unknown"]},
+            "t": {"unknown": catalogue("reader", language)["unknown"]},
         }
         response = render(request, "reader/notice.html", context, status=404)
     response["Referrer-Policy"], response["X-Robots-Tag"] = "no-referrer", "noindex"

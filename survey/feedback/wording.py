@@ -4,10 +4,11 @@ from typing import Any
 
 from survey.baselines.totals import MIN_PUBLIC_GROUP
 from survey.feedback.people import EVERYONE
+from survey.studies.catalogues import catalogue
 from survey.studies.diagnoses import diagnosis_labels
 from survey.studies.models import Study
 from survey.studies.placeholders import fill
-from survey.studies.texts import catalogue, own_texts, translated
+from survey.studies.texts import own_texts, translated
 
 Data = dict[str, Any]
 
@@ -25,7 +26,7 @@ class Wording:
             "least": MIN_PUBLIC_GROUP,
             "levels": conditions[0].rating_levels,
         }
-        texts = dict(catalogue(f"feedback/{language}"))
+        texts = dict(catalogue("feedback", language))
         of_clips = texts.pop("clips")
         texts |= of_clips if study.has_clips else {}
         self.words = {key: fill(text, values) for key, text in texts.items()}

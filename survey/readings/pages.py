@@ -20,10 +20,11 @@ from survey.readings.open_links import at_cap
 from survey.readings.progress import practice_frames, storage_key, usual_aspect
 from survey.readings.timeline import calibration_timeline, progress_with_timeline
 from survey.readings.tokens import find_channel
+from survey.studies.catalogues import catalogue
 from survey.studies.designs import ARMS
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import LANGUAGES, Design, Question, Study
-from survey.studies.texts import browser_languages, catalogue, offered_languages, page_texts, translated
+from survey.studies.texts import browser_languages, offered_languages, page_texts, translated
 
 # The screens that come before a design's rounds. To a reader, a second look is one round.
 ROUND_SCREENS = {design: arms[0] for design, arms in ARMS.items()} | {
@@ -39,7 +40,7 @@ def language_of(request: HttpRequest, study: Study | None, reading: Reading | No
 
 
 def render_page(template: str, study: Study | None, language: str, **context: Any) -> str:
-    texts = page_texts(study, language) if study else catalogue(language)
+    texts = page_texts(study, language) if study else catalogue("reader", language)
     context |= {"study": study, "language": language, "t": texts}
     if "config" in context:
         context["config"] |= {"language": language, "texts": texts["live"]}
@@ -115,7 +116,7 @@ def _page_html(
             for stage in Question.Stage.values
         },
         max_text=MAX_TEXT,
-        devices=[(value, catalogue(language)["device"][value]) for value in DEVICES],
+        devices=[(value, catalogue("reader", language)["device"][value]) for value in DEVICES],
         languages={code: LANGUAGES[code] for code in offered_languages(study) if code != language},
         calibration_only=calibration_only,
         is_extended=is_extended,

@@ -7,9 +7,10 @@ from django.core.exceptions import ValidationError
 from survey.readings.monitoring import awaited_round
 from survey.recruiting.models import Kind
 from survey.studies import audit, placeholders
+from survey.studies.catalogues import catalogue
 from survey.studies.default_texts import merged
 from survey.studies.models import Study
-from survey.studies.texts import catalogue, offered_languages
+from survey.studies.texts import offered_languages
 
 PLACEHOLDERS = ("name", "link", "title", "minutes", "frames", "megabytes", "target", "targets")
 
@@ -18,12 +19,12 @@ Templates = dict[str, dict[str, str]]
 
 
 def mail_texts(language: str) -> dict[str, Any]:
-    return catalogue(f"mail/{language}")
+    return catalogue("mail", language)
 
 
 def standard(study: Study, kind: str, language: str) -> dict[str, str]:
     """The default template, with the words for the study's design and task."""
-    texts = merged(mail_texts(language), catalogue(f"clips/{language}")["mail"] if study.has_clips else {})
+    texts = merged(mail_texts(language), catalogue("clips", language)["mail"] if study.has_clips else {})
     task = "locating" if study.condition.takes_points else "assessing"
     words = {"aim": texts["aim"][task], "design": texts["design"].get(study.design, ""), **texts["shown"]}
     words |= texts["wait"] if awaited_round(study) else dict.fromkeys(texts["wait"], "")

@@ -231,6 +231,7 @@ if not (_pace.isdecimal() and (MAIL_PER_MINUTE := int(_pace))):
 
 TIME_ZONE = env.str("POLYPSPOT_TIME_ZONE", "UTC")
 LANGUAGE_CODE = "en"
+LOCALE_PATHS = [FRONTEND / "locale"]
 
 # A reader's link is the only credential: no cookie can expire, and no address is throttled.
 REST_FRAMEWORK = {

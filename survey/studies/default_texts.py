@@ -1,21 +1,11 @@
 """The reader's default texts, made true for a study's design and task."""
 
-import tomllib
-from functools import cache
 from typing import Any
 
-from django.conf import settings
-
 from survey.studies import designs
+from survey.studies.catalogues import Counts, Texts, catalogue
 from survey.studies.models import Condition, Design, Study
 from survey.studies.placeholders import fill
-
-Texts = dict[str, Any]
-
-
-@cache
-def catalogue(language: str) -> Texts:
-    return tomllib.loads((settings.FRONTEND / "texts" / f"{language}.toml").read_text("utf-8"))
 
 
 def fill_all(texts: Texts, values: dict[str, Any]) -> Texts:
@@ -49,13 +39,17 @@ def _instructions(design: str, task: Condition, parts: Texts) -> str:
 
 def default_texts(study: Study, task: Condition, language: str) -> Texts:
     """All of the page's texts, before the study's settings are filled in."""
-    texts = catalogue(language)
+    counts = Counts(points=task.max_points or 0)
+    texts = catalogue("reader", language, counts)
     if task.is_the_papers and not study.has_clips:
         return texts
-    more = merged(catalogue(f"designs/{language}"), catalogue(f"clips/{language}") if study.has_clips else {})
-    more.pop("mail", None)
-    parts, where, chosen = more.pop("parts"), more.pop("where"), designs.settings_of(study)
+    chosen = designs.settings_of(study)
     days = chosen["wait_days"]
+    counts = counts._replace(days=days or 0)
+    clips = catalogue("clips", language, counts) if study.has_clips else {}
+    more = merged(catalogue("designs", language, counts), clips)
+    more.pop("mail", None)
+    parts, where = more.pop("parts"), more.pop("where")
     applies = {
         study.design: True,
         "wait": days,
@@ -76,6 +70,6 @@ def default_texts(study: Study, task: Condition, language: str) -> Texts:
     phrases = {
         "task": parts["task"][_task_name(task)],
         "prompts": parts["prompts"].get(chosen["prompts"], ""),
-        "later": parts["later"][{0: "none", 1: "day"}.get(days, "days")],
+        "later": parts["later"]["days" if days else "none"],
     }
     return fill_all(texts, phrases)

@@ -8,13 +8,14 @@ from django.http import HttpRequest
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from survey.studies import designs
-from survey.studies.default_texts import catalogue, default_texts, fill_all
+from survey.studies.catalogues import catalogue
+from survey.studies.default_texts import default_texts, fill_all
 from survey.studies.duration import sittings
 from survey.studies.models import LANGUAGES, Design, Question, Stimulus, Study
 
 LEGAL = {"information", "consent"}
-DEFAULT_TITLE = catalogue("en")["study"]["title"]
-DEFAULT_TITLES = {DEFAULT_TITLE, catalogue("designs/en")["parts"]["title_without_points"]}
+DEFAULT_TITLE = catalogue("reader", "en")["study"]["title"]
+DEFAULT_TITLES = {DEFAULT_TITLE, catalogue("designs", "en")["parts"]["title_without_points"]}
 
 
 def _with_own(study: Study, language: str, defaults: dict[str, str]) -> dict[str, str]:
@@ -82,7 +83,7 @@ def translated(words: dict[str, str], language: str) -> str:
 
 def experience_question(study: Study) -> Question:
     """The paper's one question besides the device."""
-    words = {language: catalogue(language)["experience"] for language in LANGUAGES}
+    words = {language: catalogue("reader", language)["experience"] for language in LANGUAGES}
     return Question(
         study=study,
         key="experience",

@@ -8,8 +8,8 @@ from scoring.rules.calibration import DEVICES
 from survey.imports.cells import normalise_label
 from survey.imports.qualtrics.records import AnswerMapping, ExportedQuestion, ExportSummary
 from survey.readings.models import NO_GROUP
+from survey.studies.catalogues import catalogue
 from survey.studies.models import LANGUAGES, Study
-from survey.studies.texts import catalogue
 
 # Words that can be dropped without changing which choice is meant, unlike "or more" and "not".
 FILLER = re.compile(
@@ -82,7 +82,10 @@ def factors(study: Study) -> tuple[Factor, Factor]:
     groups = {choice["value"]: list(choice["label"].values()) for choice in grouping.choices}
     asked = [re.escape(fold(words)) for words in (grouping.name, *grouping.prompt.values()) if words]
     devices = {
-        device: [*DEVICE_WORDS[device], *(catalogue(language)["device"][device] for language in LANGUAGES)]
+        device: [
+            *DEVICE_WORDS[device],
+            *(catalogue("reader", language)["device"][device] for language in LANGUAGES),
+        ]
         for device in DEVICES
     }
     return Factor("group", groups, "|".join(asked), NO_GROUP), Factor("device", devices, "device|dispositivo")

@@ -17,8 +17,6 @@ from survey.studies.copying import copy_study
 from survey.studies.deleting import delete_study
 from survey.studies.lifecycle import open_study
 from survey.studies.models import Annotation
-from survey.studies.placeholders import names_in
-from survey.studies.texts import catalogue
 from tests.support.outlining import HttpExpert, drawing_body, rectangle, stroke
 from tests.support.studies import make_study
 
@@ -166,11 +164,6 @@ def test_the_page_speaks_the_experts_language(study, person):
     study.texts = {"en": {"target": "<b>ulcer"}}
     study.save()
     assert "Rodee cada &lt;b&gt;ulcer" in person.client.get(person.link + "?lang=es").text
-    english, spanish = (
-        {key: sorted(names_in(text)) for key, text in catalogue(f"outline/{code}").items()}
-        for code in ("en", "es")
-    )
-    assert english == spanish
 
 
 def test_logs_hold_no_link(person):

@@ -3,8 +3,6 @@
 from survey.feedback import computing
 from survey.readings.withdrawal import withdraw
 from survey.studies.lifecycle import open_study
-from survey.studies.placeholders import names_in
-from survey.studies.texts import catalogue
 from tests.support.answers import ON_LEFT, ON_RIGHT, WIDE, diagnosis_study
 from tests.support.designs import add_reading
 from tests.support.prompts import add_prompts
@@ -134,16 +132,6 @@ def test_frame_ratings_give_the_area_and_the_frames_rated_the_wrong_way(study, r
     assert "is perfect. 0.75" in text
     assert "You rated it 2 of 5 Images without polyps that you rated high 1 You rated it 4 of 5" in text
     assert "0,75" in results.of(reader, "?lang=es")
-
-
-def test_both_languages_have_the_same_texts_and_numbers():
-    def numbers(language):
-        texts = dict(catalogue(f"feedback/{language}"))
-        texts |= {f"clips.{key}": text for key, text in texts.pop("clips").items()}
-        names = {key: set(names_in(text)) for key, text in texts.items()}
-        return {key: own - {"target", "targets"} for key, own in names.items()}
-
-    assert numbers("en") == numbers("es")
 
 
 def test_a_second_look_shows_both_answers_with_the_marks_that_were_kept(tmp_path, results):

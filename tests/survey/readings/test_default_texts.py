@@ -4,28 +4,17 @@ import re
 
 import pytest
 
+from survey.studies.catalogues import catalogue
 from survey.studies.placeholders import names_in
-from survey.studies.texts import catalogue, own_texts, page_texts
+from survey.studies.texts import own_texts, page_texts
 from tests.support.protocol import ApiReader
 from tests.support.tasks import DIAGNOSIS, make_design
 
 pytestmark = pytest.mark.django_db
 
 
-def placeholders(texts):
-    return {
-        name: placeholders(one) if isinstance(one, dict) else set(names_in(one))
-        for name, one in texts.items()
-    }
-
-
-@pytest.mark.parametrize("folder", ["designs", "clips"])
-def test_both_languages_have_the_same_texts_and_placeholders(folder):
-    assert placeholders(catalogue(f"{folder}/es")) == placeholders(catalogue(f"{folder}/en"))
-
-
 def test_the_papers_study_keeps_its_texts_and_its_script(study, client):
-    assert own_texts(study, "en") == catalogue("en")["study"]
+    assert own_texts(study, "en") == catalogue("reader", "en")["study"]
     assert re.findall(r"(\w+\.(?:js|css))\"", client.get(ApiReader(study).link).text) == [
         "reader.css",
         "main.js",

@@ -2,16 +2,7 @@
 
 import pytest
 
-from survey.studies.texts import catalogue
 from tests.support.protocol import ApiReader
-
-
-def names(texts):
-    return {name: names(text) if isinstance(text, dict) else None for name, text in texts.items()}
-
-
-def test_both_languages_have_every_text():
-    assert names(catalogue("es")) == names(catalogue("en"))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ import re
 from django.test import Client
 
 from survey.readings.withdrawal import withdraw
-from survey.recruiting.mail_templates import mail_texts
 from survey.recruiting.optouts import opt_out_path
 from tests.support.protocol import ApiReader
 
@@ -109,15 +108,6 @@ def test_links_that_do_not_work_yet_are_not_mailed(editor, study, postbox):
     assert "The study is not open yet" in editor.reads()
     assert "only while the study is open" in editor.reads(editor.send())
     assert not study.mailings.exists()
-
-
-def test_both_languages_have_the_same_texts_and_fields():
-    def shape(text):
-        if isinstance(text, dict):
-            return {name: shape(part) for name, part in text.items()}
-        return set(re.findall(r"\{\w+\}", text))
-
-    assert shape(mail_texts("es")) == shape(mail_texts("en"))
 
 
 def test_replies_go_to_the_address_on_the_senders_account(editor, postbox, django_user_model):

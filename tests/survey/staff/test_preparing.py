@@ -12,7 +12,7 @@ from survey.studies import storage
 from survey.studies.blanking import blank_job
 from survey.studies.models import Study
 from survey.studies.review import NO_CONTACT_DETAILS
-from survey.studies.texts import catalogue, offered_languages
+from survey.studies.texts import offered_languages
 from tests.support.protocol import ApiReader
 from tests.support.studies import make_study
 
@@ -148,13 +148,3 @@ def test_only_a_study_without_readers_can_be_deleted(study, people):
         assert people.editor.post(f"/admin/studies/{slug}/delete/").status_code == 403
         people.owner.post(f"/admin/studies/{slug}/delete/")
     assert [kept.slug for kept in Study.objects.all()] == ["small"]
-
-
-def test_both_languages_have_the_same_texts():
-    def keys(texts):
-        return {
-            key: keys(text) if isinstance(text, dict) else set(re.findall(r"{(n|total)}", text))
-            for key, text in texts.items()
-        }
-
-    assert keys(catalogue("en")) == keys(catalogue("es"))

@@ -1,0 +1,1 @@
+"""Templates, texts, styles and scripts."""
