@@ -44,6 +44,8 @@ class Invitation(models.Model):
     revoked = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     withdrawn_at = models.DateTimeField(null=True)
+    # The key of the question that turned its holder away. Nothing else is kept of them.
+    screened_out_by = models.CharField(max_length=40, blank=True, db_default="", default="")
     # By a field's key, its value in the contact list or, from an open link, in the address that the reader opened.
     field_values = models.JSONField(default=dict)
 

@@ -1,5 +1,8 @@
 """How a study is read, and what its readers are asked."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.db import models
 
 from survey.studies.models.frames import Stimulus
@@ -122,17 +125,22 @@ class Round(models.Model):
 
 
 class Question(models.Model):
-    """`prompt` maps languages to words. A choice has a `value`, for files, and a `label` per language."""
+    """`prompt` maps languages to words. A choice has a `value`, for files, and a `label` per language.
+
+    A grid's `rows` have the same form, and its choices are the scale. Its answer maps rows to choices, by value.
+    """
 
     class Kind(models.TextChoices):
         SINGLE = "single", "Single choice"
         MULTIPLE = "multiple", "Multiple choice"
+        GRID = "grid", "Rating grid"
         NUMBER = "number", "Number"
         TEXT = "text", "Text"
 
     class Stage(models.TextChoices):
         BEFORE = "before", "Before the frames"
         AFTER = "after", "After the frames"
+        FIELD = "field", "Carried by the link"
 
     study = models.ForeignKey("Study", models.CASCADE, related_name="questions")
     key = models.SlugField(max_length=40)
@@ -143,6 +151,17 @@ class Question(models.Model):
     place = models.PositiveIntegerField(default=0)
     prompt = models.JSONField()
     choices = models.JSONField(default=list)
+    rows = models.JSONField(default=list)
+    # The value of the choice that comes with a text, which is answered under `other_key`.
+    other = models.TextField(blank=True)
+    # The values of the choices that end the study.
+    screens_out = models.JSONField(default=list)
+    # The key of an earlier question, and the values of which its answer must hold one.
+    shown_if = models.CharField(max_length=40, blank=True)
+    shown_for = models.JSONField(default=list)
+    minimum = models.FloatField(null=True, blank=True)
+    maximum = models.FloatField(null=True, blank=True)
+    whole = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["place", "id"]
@@ -154,3 +173,19 @@ class Question(models.Model):
     @property
     def values(self) -> list[str]:
         return [choice["value"] for choice in self.choices]
+
+    @property
+    def row_values(self) -> list[str]:
+        return [row["value"] for row in self.rows]
+
+    @property
+    def other_key(self) -> str:
+        """No question's own key has a full stop."""
+        return f"{self.key}.other"
+
+    def applies(self, answers: Mapping[str, Any]) -> bool:
+        """Whether a reader with these answers is asked. A hidden question has no answer, so it hides its own."""
+        if not self.shown_if:
+            return True
+        given = answers.get(self.shown_if)
+        return any(one in self.shown_for for one in (given if isinstance(given, list) else [given]))

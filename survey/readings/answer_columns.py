@@ -1,0 +1,86 @@
+"""A study's answers as columns, for every file and page that lists them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Literal
+
+from survey.readings.models import Participant
+from survey.studies.models import Question
+from survey.studies.texts import translated
+
+ASKED_HERE = (Participant.Source.LIVE, Participant.Source.PILOT)
+
+
+class Missing(Enum):
+    """Not shown: ruled out by an earlier answer, never reached, or not asked here, as with an imported reader."""
+
+    NOT_SHOWN = "Not shown"
+    SKIPPED = "Skipped"
+
+
+Value = str | float | Missing
+
+
+def was_shown(question: Question, person: Participant) -> bool:
+    if question.key in person.answers:
+        return True
+    stage = question.stage
+    is_reached = stage == Question.Stage.BEFORE or (stage == Question.Stage.AFTER and person.answered_after)
+    return is_reached and person.source in ASKED_HERE and question.applies(person.answers)
+
+
+@dataclass(frozen=True)
+class AnswerColumn:
+    """`name` is the question's key, followed by ".2" for its second row or choice, or by ".other".
+
+    A "choice" holds one of `value_labels`, which numbers them from 1. "ticked" holds 0 or 1.
+    `part` is the value of the grid's row, or of the choice that is ticked or that comes with a text.
+    """
+
+    question: Question
+    name: str
+    label: str
+    type: Literal["choice", "ticked", "number", "text"]
+    value_labels: dict[int, str] = field(default_factory=dict)
+    part: str = ""
+
+    def value(self, person: Participant) -> Value:
+        question = self.question
+        if not was_shown(question, person):
+            return Missing.NOT_SHOWN
+        given = person.answers.get(question.key)
+        if self.name == question.other_key:
+            if self.part not in (given if isinstance(given, list) else [given]):
+                return Missing.NOT_SHOWN
+            given = person.answers.get(self.name)
+        elif self.part and given is not None:
+            # A pilot run may have answered the question while it was of another kind.
+            if not isinstance(given, list if self.type == "ticked" else dict):
+                return Missing.NOT_SHOWN
+            given = int(self.part in given) if self.type == "ticked" else given.get(self.part)
+        return Missing.SKIPPED if given is None else given
+
+
+def columns_of(question: Question) -> Iterator[AnswerColumn]:
+    key, label = question.key, translated(question.prompt, "en") or question.name
+    scale = dict(enumerate(question.values, 1))
+    if question.kind == Question.Kind.GRID:
+        for number, row in enumerate(question.row_values, 1):
+            yield AnswerColumn(question, f"{key}.{number}", f"{label} - {row}", "choice", scale, row)
+    elif question.kind == Question.Kind.MULTIPLE:
+        ticks = {0: "Not ticked", 1: "Ticked"}
+        for number, choice in scale.items():
+            yield AnswerColumn(question, f"{key}.{number}", f"{label} - {choice}", "ticked", ticks, choice)
+    elif question.kind == Question.Kind.SINGLE:
+        yield AnswerColumn(question, key, label, "choice", scale)
+    else:
+        yield AnswerColumn(
+            question, key, label, "number" if question.kind == Question.Kind.NUMBER else "text"
+        )
+    if other := question.other:
+        yield AnswerColumn(question, question.other_key, f"{label} - {other} - Text", "text", part=other)
+
+
+def answer_columns(questions: Iterable[Question]) -> list[AnswerColumn]:
+    return [column for question in questions for column in columns_of(question)]
