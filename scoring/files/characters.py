@@ -1,6 +1,8 @@
 """Text without the characters that nobody sees, which pasting from web pages, PDFs and mail brings along."""
 
 import re
+import unicodedata
+from functools import lru_cache
 
 ODD_SPACE = re.compile("[\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 JOINERS = "\u200c\u200d"
@@ -19,3 +21,10 @@ def visible(text: str) -> str:
     'Ana Muñoz'
     """
     return text if text.isascii() else INVISIBLE.sub("", ODD_SPACE.sub(" ", text))
+
+
+@lru_cache(10_000)
+def normalise_label(text: str) -> str:
+    """A label without what typing adds to it: case, spaces, long dashes and a full stop."""
+    text = unicodedata.normalize("NFKC", visible(text)).casefold().replace("–", "-").replace("—", "-")
+    return "".join(text.split()).rstrip(".")

@@ -1,19 +1,10 @@
 """Reading the labels in a row of `readings.csv`."""
 
-import unicodedata
 from collections.abc import Iterable
-from functools import cache
 
 from scoring.errors import InputError
-from scoring.files.characters import visible
+from scoring.files.characters import normalise_label
 from scoring.files.tables import Row
-
-
-@cache
-def normalise_label(text: str) -> str:
-    """A label without what typing adds to it: case, spaces, long dashes and a full stop."""
-    text = unicodedata.normalize("NFKC", visible(text)).casefold().replace("–", "-").replace("—", "-")
-    return "".join(text.split()).rstrip(".")
 
 
 def wrong(row: Row, problem: str) -> InputError:

@@ -82,3 +82,5 @@ class ImportedReading:
     order_known: bool = True
     condition: str = ""
     round: int | None = None
+    # The reader's values, by a field's key.
+    fields: dict[str, str] = field(default_factory=dict)

@@ -9,16 +9,17 @@ from django.db import transaction
 from django.utils.text import get_text_list
 
 from scoring.errors import InputError, refuse
-from scoring.files.characters import JOINERS
+from scoring.files.characters import JOINERS, normalise_label
 from scoring.files.names import FrameNames
 from scoring.files.options import DEFAULT_OPTIONS, ReadOptions
 from scoring.files.tables import Row, Table, read_table
 from scoring.rules.calibration import DEVICES
 from scoring.rules.points import on_frame
 from survey.imports import clip_clicks, frame_answers, task
-from survey.imports.cells import choice, normalise_label, wrong
+from survey.imports.cells import choice, wrong
 from survey.imports.imported import Answer, ClickRows, ImportedReading
 from survey.imports.misread import Fixes, check_readings
+from survey.imports.reader_fields import FieldColumns
 from survey.imports.storing import store_readings
 from survey.readings.models import NO_GROUP
 from survey.studies import audit
@@ -26,6 +27,7 @@ from survey.studies.lifecycle import require_truth
 from survey.studies.models import Condition, Stimulus, Study
 
 COLUMNS = ("reader", "experience", "device", "frame", "position", "seconds", "x", "y")
+OPTIONAL = "clip video_frame condition round rating diagnosis confidence local_hour source order_known"
 MAX_POSITION = 1_000_000
 OTHER_PEOPLE = "If they are other people with the same names, give them other names in the table."
 WITHOUT_JOINERS = dict.fromkeys(map(ord, JOINERS))
@@ -47,6 +49,7 @@ def read_readings(
     names = FrameNames(frames)
     numbers = {frame.id: number for number, frame in enumerate(frames.values(), 1)}
     groups = [*study.grouping.values, NO_GROUP]
+    fields = FieldColumns(study, table, [*COLUMNS, *OPTIONAL.split()], notes)
     readings: Readings = {}
     problems: dict[str, str] = {}
     off: ClickRows = []
@@ -58,6 +61,7 @@ def read_readings(
                 _frame(row, study.noun, frames, names),
                 _reading(row, condition, groups, readings),
             )
+            fields.add(row, reading)
             answer = _answer(row, reading, frame, numbers[frame.id])
             _add_point(row, reading, answer, off, timed)
             if "local_hour" in table.positions:

@@ -39,6 +39,7 @@ class Outcome:
     partial: int = 0
     trimmed: int = 0
     excluded: int = 0
+    with_fields: int = 0
 
     def __str__(self) -> str:
         parts = [f"{self.added} readings added ({self.partial} of them partial)."]
@@ -50,6 +51,8 @@ class Outcome:
             parts.append(f"{self.extended} partial readings got more {self.noun}s.")
         if self.unchanged:
             parts.append(f"{self.unchanged} {'was' if self.unchanged == 1 else 'were'} there already.")
+        if self.with_fields:
+            parts.append(f"Fields were stored for {plural(self.with_fields, 'reader')}.")
         if self.trimmed:
             parts.append(f"{self.trimmed} {self.noun}s had more points than allowed; the last ones count.")
         if self.excluded:
@@ -94,7 +97,8 @@ def store_readings(
             _remove(study, unwanted)
         is_changed = _save_participants(study, readings, source, stored.people, arms)
         outcome = _add(study, readings, stored, arms)
-        if is_changed or outcome.added or outcome.extended:
+        outcome.with_fields = _save_fields(readings, stored.people, name, replacing)
+        if is_changed or outcome.with_fields or outcome.added or outcome.extended:
             study.results_changed()
     return replace(outcome, replaced=len(replaced), removed=len(unwanted))
 
@@ -111,11 +115,33 @@ def _save_participants(
             arms.assign(person)
             new.append(person)
         elif arms.move(person) or person.group(study) != given.experience:
-            person.answers = answers
+            person.answers.pop(study.group_by, None)
+            person.answers |= answers
             person.save(update_fields=["answers", "arm", "arm_known"])
             is_changed = True
     Participant.objects.bulk_create(new, batch_size=500)
     return is_changed
+
+
+def _save_fields(
+    readings: list[ImportedReading], people: dict[str, Participant], name: str, replacing: bool
+) -> int:
+    """Returns how many readers got a value. Those who read here keep what their link gave them."""
+    changed = {}
+    for given in readings:
+        person = people.get(given.reader)
+        if not person or person.invitation_id or given.fields.items() <= person.answers.items():
+            continue
+        for key, value in given.fields.items():
+            if person.answers.get(key, value) != value and not replacing:
+                raise InputError(
+                    f'Nothing was imported from {name}: "{person}" has both {person.answers[key]} and {value} as '
+                    f"{key}. Correct the table or, if an earlier import was wrong, choose to replace it."
+                )
+        person.answers |= given.fields
+        changed[person.id] = person
+    Participant.objects.bulk_update(changed.values(), ["answers"], 200)
+    return len(changed)
 
 
 def _add(study: Study, readings: list[ImportedReading], stored: StoredReadings, arms: Arms) -> Outcome:

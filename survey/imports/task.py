@@ -3,9 +3,9 @@
 from typing import Any
 
 from scoring.errors import InputError
+from scoring.files.characters import normalise_label
 from scoring.files.numbers import is_missing
 from scoring.files.tables import Table
-from survey.imports.cells import normalise_label
 from survey.imports.imported import ImportedReading
 from survey.site.text import first_few
 from survey.studies import diagnoses

@@ -1,10 +1,6 @@
 """Saving, moving and deleting a study's questions, and choosing the one that groups its readers."""
 
-from itertools import count
-
 from django.db import transaction
-from django.db.models import Max
-from django.utils.text import slugify
 
 from scoring.errors import InputError
 from survey.studies import audit, pilot_runs
@@ -24,10 +20,7 @@ def save(
     study = question.study
     require_editable(study)
     if not question.key:
-        stem = slugify(question.name)[:35] or "question"
-        taken = set(study.questions.values_list("key", flat=True))
-        question.key = next(key for n in count(1) if (key := stem if n == 1 else f"{stem}-{n}") not in taken)
-        question.place = (study.questions.aggregate(last=Max("place"))["last"] or 0) + 1
+        question.take_key_and_place()
     question.save()
     if renamed:
         _rename_answers(question, renamed)

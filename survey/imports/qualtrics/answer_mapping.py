@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from scoring.files.characters import normalise_label
 from scoring.files.names import fold
 from scoring.rules.calibration import DEVICES
-from survey.imports.cells import normalise_label
 from survey.imports.qualtrics.records import AnswerMapping, ExportedQuestion, ExportSummary
 from survey.readings.models import NO_GROUP
 from survey.studies.catalogues import catalogue

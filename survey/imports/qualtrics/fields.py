@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from scoring.errors import InputError
+from scoring.files.characters import normalise_label
 from scoring.files.numbers import is_missing, parse_number
 from scoring.files.tables import Row
-from survey.imports.cells import normalise_label
 from survey.imports.qualtrics.header import EXPORT_AGAIN, Column
 
 # What Qualtrics writes, on request, for a question that was seen but not answered.

@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
+from scoring.files.characters import normalise_label
 from scoring.files.tables import Row
-from survey.imports.cells import normalise_label
 from survey.imports.qualtrics import fields
 from survey.imports.qualtrics.header import Column
 from survey.imports.qualtrics.layout import Layout

@@ -1,9 +1,11 @@
 """How a study is read, and what its readers are asked."""
 
 from collections.abc import Mapping
+from itertools import count
 from typing import Any
 
 from django.db import models
+from django.utils.text import slugify
 
 from survey.studies.models.frames import Stimulus
 
@@ -175,6 +177,10 @@ class Question(models.Model):
         return [choice["value"] for choice in self.choices]
 
     @property
+    def is_field(self) -> bool:
+        return self.stage == self.Stage.FIELD
+
+    @property
     def row_values(self) -> list[str]:
         return [row["value"] for row in self.rows]
 
@@ -182,6 +188,13 @@ class Question(models.Model):
     def other_key(self) -> str:
         """No question's own key has a full stop."""
         return f"{self.key}.other"
+
+    def take_key_and_place(self) -> None:
+        """For a new one: an unused key from its name, and the last place."""
+        others, stem = self.study.questions, slugify(self.name)[:35] or "question"
+        taken = set(others.values_list("key", flat=True))
+        self.key = next(key for n in count(1) if (key := stem if n == 1 else f"{stem}-{n}") not in taken)
+        self.place = (others.aggregate(last=models.Max("place"))["last"] or 0) + 1
 
     def applies(self, answers: Mapping[str, Any]) -> bool:
         """Whether a reader with these answers is asked. A hidden question has no answer, so it hides its own."""
