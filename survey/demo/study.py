@@ -16,6 +16,7 @@ from survey.ai.models import ModelRun
 from survey.ai.prompting import choose_prompts
 from survey.ai.runs import new_run, set_detections, store_run
 from survey.demo.crossover import simulate_crossover
+from survey.demo.network import add_network
 from survey.demo.readers import simulate_calibration, simulate_model, simulate_readers
 from survey.demo.video import simulate_clip_model, simulate_clip_readers, synthetic_clips
 from survey.imports.imported import ImportedReading
@@ -64,6 +65,7 @@ def _of_frames(design: Design, progress: Progress) -> Study:
         study.conditions.update(rating=Condition.Rating.POINT)
         choose_prompts(run, audit.COMMAND_LINE)
         return _add_readers(study, simulate_crossover(frames, decoys, found))
+    add_network(study)
     return _add_readers(study, simulate_readers(frames, decoys))
 
 

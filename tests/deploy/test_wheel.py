@@ -7,11 +7,13 @@ import sys
 from types import SimpleNamespace
 from zipfile import ZipFile
 
+import av
 import pytest
 
 from tests.deploy import wheel
 from tests.deploy.programs import ROOT, attempt, bare_environment, fields, succeeded
 from tests.deploy.visitor import Visitor
+from tests.support.bodies import calibration_body, start_body
 from tests.support.services import free_port, wait_until
 
 PACKAGES = ["scoring", "survey", "frontend"]
@@ -77,6 +79,11 @@ def test_the_demo_does_the_whole_job(installed):
             scored = visitor.readers("synthetic-demo")
             report = visitor.download("synthetic-demo", "report.html").decode()
             workbook = ZipFile(io.BytesIO(visitor.download("synthetic-demo", "results.xlsx")))
+            models = visitor.download("synthetic-demo", "models.csv").decode()
+            steps = visitor.ok(printed["Video"] + "start", "POST", json=start_body()).json()["timeline"]
+            visitor.ok(printed["Video"] + "calibration", "POST", json=calibration_body())
+            shown = next(step["stimulus"] for step in steps if step["type"] == "trial")
+            clip = visitor.ok(printed["Video"] + shown["url"]).content
     finally:
         demo.terminate()
         demo.wait(60)
@@ -85,5 +92,8 @@ def test_the_demo_does_the_whole_job(installed):
     live = [(row["tp"], row["tn"], row["fp"], row["fn"]) for row in scored if row["source"] == "live"]
     assert live == [("0", "19", "0", "13")]
     assert "data:image/" in report
+    assert "Toy network" in models
+    with av.open(io.BytesIO(clip)) as video:
+        assert sum(1 for _ in video.decode(video=0)) == shown["length"]
     assert workbook.testzip() is None
     assert (installed.home / ".polypspot" / "polypspot.sqlite3").exists()
