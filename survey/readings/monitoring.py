@@ -51,7 +51,11 @@ def expected_back(study: Study) -> QuerySet[Reading]:
 
 def funnel(study: Study) -> dict[str, int]:
     real = study.invitations.filter(pilot=False)
-    links = real.aggregate(invited=Count("id", Q(channel=None)), withdrawn=Count("withdrawn_at"))
+    links = real.aggregate(
+        invited=Count("id", Q(channel=None)),
+        withdrawn=Count("withdrawn_at"),
+        screened_out=Count("id", ~Q(screened_out_by="")),
+    )
     readers = readers_of(study)
     counts = readers.aggregate(
         started=Count("id"), reading=Count("id", Q(stored__gt=0)), excluded=Count("id", ~Q(reason=""))

@@ -41,6 +41,8 @@ def personal_links(study: Study) -> QuerySet[Invitation]:
         status=Case(
             When(withdrawn_at__isnull=False, then=Value("Withdrew")),
             When(revoked=True, then=Value("Revoked")),
+            # Beside a name, "Screened out" would tell that person's answer.
+            When(~Q(screened_out_by=""), then=Value("Finished")),
             When(participant=None, then=Value("Not started")),
             When(~has_reading(Q(completed_at=None)), then=Value("Finished")),
             *(between_rounds if awaited else []),

@@ -35,7 +35,7 @@ def reachable(study: Study, kind: str) -> QuerySet[Invitation]:
 
     Exclusions play no part: who was left out of a mailing would tell whose answers those are.
     """
-    links = usable_links(study).filter(contact__isnull=False)
+    links = usable_links(study).filter(contact__isnull=False, screened_out_by="")
     if kind == Kind.FEEDBACK:
         return links.filter(has_reading(Q(completed_at__isnull=False)))
     if kind == Kind.ROUND:

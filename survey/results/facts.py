@@ -17,6 +17,7 @@ from scoring.rules.counts import Counts
 from scoring.rules.frames import FrameSet
 from scoring.rules.matching import Matches, match_points
 from scoring.rules.points import Points
+from survey.readings import screening
 from survey.readings.exclusions import readings_of
 from survey.readings.models import LateTrial, Reading, Trial
 from survey.results.fact_cache import FactCache
@@ -68,6 +69,9 @@ class Facts:
     invited: int
     started_personally: int
     withdrawn: int
+    # By the key of the question.
+    screened_out: dict[str, int]
+    screened_personally: int
 
     @property
     def noun(self) -> str:
@@ -153,6 +157,8 @@ def gather(study: Study, cache: FactCache | None = None) -> list[Facts]:
         "invited": personal.count(),
         "started_personally": personal.exclude(participant=None, withdrawn_at=None).count(),
         "withdrawn": study.invitations.filter(pilot=False).exclude(withdrawn_at=None).count(),
+        "screened_out": screening.by_question(study),
+        "screened_personally": personal.exclude(screened_out_by="").count(),
         "runs": [run for _, reason, run in runs if not reason],
         "excluded_runs": [run for _, reason, run in runs if reason],
     }

@@ -26,6 +26,7 @@ from survey.results.report.verdicts import AT_FLOOR, methods_sentence
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
 from survey.studies.models import Design
+from survey.studies.texts import translated
 
 
 def blocks(study: StudyAnalysis, statistics: Iterable[str] = ()) -> list[Block]:
@@ -116,7 +117,22 @@ def _waiting(study: StudyAnalysis) -> int:
     return sum(arm["waiting"] for arm in dropout(study.comparison).values())
 
 
+def _screening(study: StudyAnalysis) -> Iterator[str]:
+    """A study that only holds imported readings screened nobody here."""
+    counts = study.first.facts.screened_out
+    if not (counts or study_flow(study)["live"]):
+        return
+    for question in study.study.questions.all():
+        if question.screens_out:
+            answers = " or ".join(f'"{value}"' for value in question.screens_out)
+            yield (
+                f'Those who answered {answers} to "{translated(question.prompt, "en")}" were screened out '
+                f"before they started (n = {counts.get(question.key, 0)})."
+            )
+
+
 def _readers(study: StudyAnalysis) -> Iterator[str]:
+    yield from _screening(study)
     n, first = study_flow(study), study.first
     both = " both conditions" if study.is_paired else ""
     waiting = _waiting(study)

@@ -42,6 +42,7 @@ def _stages(facts: Facts, people: Collection[Participant], statuses: Counter[str
     return {
         "invited": facts.invited,
         "withdrawn": facts.withdrawn,
+        "screened_out": sum(facts.screened_out.values()),
         "live": live,
         "outside": len(people) - live,
         "started": len(people),
@@ -62,8 +63,10 @@ def _flow(analysis: Analysis) -> TableBlock:
     unbegun = sum(is_paired and not (one.stored or one.reason) for one in analysis.facts.readings)
     outliers = f"TP, TN, FP or FN more than {FENCE:g} IQR beyond their group's quartiles"
     analysed = "In this condition's tables and figures" if is_paired else "In every table and figure"
+    screened = "Consented, but a screening question ended the study. They are not counted as started"
     rows = [
         ("Invited", "Personal links made here", n["invited"] or None),
+        *([("Screened out", screened, n["screened_out"])] if n["screened_out"] else []),
         ("Started", started, n["started"]),
         *([("− Excluded", "For the reasons below", n["excluded"])] if n["excluded"] else []),
         *([("− Not begun", f"Saw no {noun} in this condition", unbegun)] if unbegun else []),

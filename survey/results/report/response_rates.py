@@ -14,20 +14,29 @@ def table(study: StudyAnalysis) -> TableBlock:
     live = np.array([person.source == "live" for person in study.participants.values()], bool)
     kept, complete = statuses != Status.EXCLUDED, np.isin(statuses, [Status.INCLUDED, Status.OUTLIER])
     done, added = ("Complete in both conditions", "readers") if study.is_paired else ("Complete", "readings")
-    personal = facts.started_personally
+    personal = facts.started_personally + facts.screened_personally
+    screened = (
+        f". That includes {facts.screened_personally} then screened out" if facts.screened_personally else ""
+    )
     withdrew = f". Not complete includes {facts.withdrawn} who withdrew" if facts.withdrawn else ""
+    left_out = "screened out or excluded" if facts.screened_out else "excluded"
 
     def row(name: str, part: int, whole: int, meaning: str) -> list[object]:
         rate = float(percent(part, whole))
         return [name, meaning, part, whole, Cell(rate, worded(rate, 1))]
 
     rows = [
-        row("Participation", personal, facts.invited, "Agreed to take part, of the personal links made"),
+        row(
+            "Participation",
+            personal,
+            facts.invited,
+            f"Agreed to take part, of the personal links made{screened}",
+        ),
         row(
             "Completion",
             int((complete & live).sum()),
             int((kept & live).sum()) + facts.withdrawn,
-            f"{done}, of those who agreed here and are not excluded{withdrew}",
+            f"{done}, of those who agreed here and are not {left_out}{withdrew}",
         ),
     ]
     if not live.all():

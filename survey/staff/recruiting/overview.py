@@ -8,6 +8,7 @@ from survey.readings.exclusions import complete_readers
 from survey.readings.inviting import MAX_AT_ONCE
 from survey.readings.monitoring import by_channel
 from survey.readings.open_links import capped
+from survey.readings.screening import screened_out
 from survey.recruiting.contacts import personal_links, usable_links
 from survey.recruiting.models import Delivery
 from survey.staff.access import editor_view
@@ -43,6 +44,7 @@ def recruit(request: HttpRequest, study: Study) -> HttpResponse:
             .annotate(Count("id"))
             .order_by()
         ),
+        screened_out=dict(screened_out(study).values_list("channel").annotate(Count("id")).order_by()),
         page=Paginator(listed, PAGE).get_page(1 if sought else request.GET.get("page")),
         sought=sought,
         contacts=study.contacts.count(),
