@@ -124,9 +124,56 @@ TEXTS = {
             },
         },
     },
-    "practised": {
-        "title": _("That was the practice"),
-        "text": _("The study's images work in the same way."),
+    # Without a time limit, these replace the texts that name one. Clips take only the diagnosis.
+    "untimed": {
+        "parts": {
+            "steps": {
+                "next": _("Press **Next** when you are done, or if you see none. There is no time limit."),
+                "look": _(
+                    "**Look at each image**, and press **Next** when you have seen enough. There is no time limit."
+                ),
+                "diagnosis": _(
+                    "Then give your **diagnosis**, and say whether your confidence is high or low."
+                ),
+            },
+        },
+        "facts": {
+            "seconds": _("No limit"),
+            "seconds_unit": _("on your time"),
+        },
+        "ready": {
+            "text": _("{frames} images follow, with no time limit. From here on your answers count."),
+        },
+        "round": {
+            "unaided": {
+                "text": _("{frames} images follow, with no time limit. You read them on your own."),
+            },
+            "aided": {
+                "text": _(
+                    "{frames} images follow, with no time limit. An AI shows what it takes for {targets} with "
+                    "{prompts}. The AI can be wrong."
+                ),
+            },
+            "second-look": {
+                "text": _(
+                    "{frames} images follow, with no time limit. After your answer, each returns with the AI's "
+                    "suggestions, as {prompts}. The AI can be wrong."
+                ),
+            },
+            "pretest": {
+                "text": _(
+                    "{frames} images follow, with no time limit. You will not see the right answers in this part."
+                ),
+            },
+            "posttest": {
+                "text": _(
+                    "{frames} images follow, with no time limit. You will not see the right answers in this part."
+                ),
+            },
+        },
+        "live": {
+            "paused": _("Paused. You can go on where you were."),
+        },
     },
     "round": {
         "ai": _("AI"),

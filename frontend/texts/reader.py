@@ -110,6 +110,10 @@ TEXTS = {
         "done": _("Your calibration is saved. You can close this page."),
         "another": _("Do another run"),
     },
+    "practised": {
+        "title": _("That was the practice"),
+        "text": _("The study's images work in the same way."),
+    },
     "ready": {
         "title": _("Ready for the study"),
         "text": _(
@@ -173,6 +177,10 @@ TEXTS = {
     "closed": {
         "title": _("This study has closed"),
         "text": _("Thank you for your interest. No more answers are being collected."),
+    },
+    "no_calibration": {
+        "title": _("This study needs no calibration"),
+        "text": _("It uses published figures for each kind of device. You can close this page."),
     },
     "full": {
         "title": _("Your group is complete"),

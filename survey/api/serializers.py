@@ -34,7 +34,11 @@ class TaskSerializer(serializers.Serializer):
         help_text="The frames' column with the truth. Empty if none is asked."
     )
     diagnoses = serializers.ListField(source="diagnosis_values", child=serializers.CharField())
-    diagnosis_seconds = serializers.IntegerField(help_text="The time limit on a diagnosis.")
+    diagnosis_seconds = serializers.IntegerField(
+        source="diagnosis_limit",
+        allow_null=True,
+        help_text="The time limit on a diagnosis, or null for none.",
+    )
 
 
 class StudySerializer(serializers.ModelSerializer):
@@ -49,8 +53,9 @@ class StudySerializer(serializers.ModelSerializer):
     teaching_frames = serializers.SerializerMethodField(help_text="Frames that teach, and are not scored.")
     task = TaskSerializer(source="condition")
     seconds = serializers.SerializerMethodField(
-        help_text="The time limit on a frame. Null for clips, which play once."
+        help_text="The time limit on a frame. Null without one, and for clips, which play once."
     )
+    timed = serializers.BooleanField(source="condition.timed", help_text="False if the time limit is off.")
     max_points = serializers.IntegerField(
         source="condition.max_points", help_text="Points per frame or clip; 0 for no cap."
     )
@@ -62,7 +67,7 @@ class StudySerializer(serializers.ModelSerializer):
             *("slug", "title", "state", "synthetic", "team", "role", "has_clips", "frames", "readings"),
             *("seconds", "max_points", "languages", "group_by", "reference_group"),
             *("design", "conditions", "wait_days", "teaching_frames", "task"),
-            *("removes_outliers", "positive_diagnosis", "diagnosis_threshold"),
+            *("timed", "calibrates", "removes_outliers", "positive_diagnosis", "diagnosis_threshold"),
             *("created_at", "opened_at", "closes_at", "closed_at", "feedback_released_at"),
         ]
         read_only_fields = fields
@@ -71,7 +76,7 @@ class StudySerializer(serializers.ModelSerializer):
         return study.participants.exclude(source=Participant.Source.PILOT).count()
 
     def get_seconds(self, study: Study) -> int | None:
-        return None if study.has_clips else study.condition.seconds
+        return None if study.has_clips else study.condition.time_limit
 
     def get_wait_days(self, study: Study) -> int:
         return wait_of(study)

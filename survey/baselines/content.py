@@ -72,7 +72,7 @@ def content_of(analysis: Analysis) -> dict[str, Any]:
             "connectivity": 8,
             "outlier_fence": FENCE if facts.removes_outliers else None,
             "outlier_min_group": MIN_GROUP_FOR_OUTLIERS if facts.removes_outliers else None,
-            "min_calibration_runs": MIN_RUNS,
+            "min_calibration_runs": MIN_RUNS if study.calibrates else None,
             "model_tolerance": 0,
         },
         "tolerances": [

@@ -62,7 +62,7 @@ def check_readings(
         hint = chosen.hint
         if not chosen.moved or doubts.unsettled:
             break
-    limit = max(frame.seconds or study.condition.seconds for frame in frames)
+    limit = max(frame.seconds or study.condition.time_limit or 0 for frame in frames)
     _check_times(readings, limit, study.noun, doubts, fixes)
     _check_ratings(readings, study.noun, doubts)
     doubts.stop()

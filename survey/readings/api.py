@@ -70,9 +70,10 @@ def browser(request: HttpRequest, token: str) -> Data:
 @endpoint
 def calibration(request: HttpRequest, token: str) -> Data:
     schedule = schedule_of(token)
-    # In a task without points, the request only says that the reader has been prepared.
-    takes_points = schedule.parts[0].condition.takes_points
-    data = valid_body(serializers.CalibrationIn if takes_points else serializers.BrowserIn, request)
+    # Where none is asked, the request only says that the reader has been prepared.
+    data = valid_body(
+        serializers.CalibrationIn if schedule.asks_calibration else serializers.BrowserIn, request
+    )
     cards = data.pop("cards", [])
     recording.record_calibration(schedule, data, cards)
     return {"receipt": f"calibration-{data['key']}"}

@@ -12,12 +12,17 @@ from survey.studies.models import Study
 
 
 def runs_of(study: Study) -> QuerySet[Any]:
-    """All but the pilots'. Each has the `reason` for which it or its participant is excluded, or ""."""
+    """All but the pilots'. Each has the `reason` for which it or its participant is excluded, or "".
+
+    Runs that a draft collected count for nothing while calibration is off.
+    """
     own = first_reason(study, OuterRef("browser__participant"))
     reason = Coalesce(NullIf("exclusion", Value("")), own, Value(""), output_field=TextField())
     runs: QuerySet[Any] = study.calibration_runs.exclude(
         browser__participant__source=Participant.Source.PILOT
     )
+    if not study.calibrates:
+        runs = runs.none()
     return runs.select_related("browser").annotate(reason=reason)
 
 

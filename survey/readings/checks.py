@@ -1,5 +1,6 @@
 """Refusing a frame or a trial that the reader's page cannot have produced under its condition."""
 
+import math
 from collections import Counter
 from typing import Any
 
@@ -30,7 +31,7 @@ def check_frame(schedule: Schedule, data: Data) -> None:
     times = [*(event["t"] for event in events), data["visible_ms"]]
     if times != sorted(times):
         raise ValidationError({"events": "Clicks must be in order, and within the visible time."})
-    limit_ms = (slot.seconds or condition.seconds) * 1000
+    limit_ms = (slot.seconds or condition.time_limit or math.inf) * 1000
     if data["visible_ms"] > limit_ms + OVERRUN_MS:
         raise ValidationError({"visible_ms": "It was visible past the time limit."})
     ending = data.get("asking", data)
@@ -117,10 +118,10 @@ def _check_answer(condition: Condition, answer: Data) -> None:
         is_offered = value in Trial.Confidence.values
     else:
         is_offered = value is None or value in condition.diagnosis_values
-        limit_ms = condition.diagnosis_seconds * 1000
+        limit_ms = (condition.diagnosis_limit or math.inf) * 1000
         if answer.get("ms", 0) > limit_ms + OVERRUN_MS:
             raise ValidationError({"answers": "The diagnosis came past its time limit."})
-        if value is None and answer.get("ms", limit_ms) < limit_ms - EARLY_MS:
+        if value is None and (not condition.timed or answer.get("ms", limit_ms) < limit_ms - EARLY_MS):
             raise ValidationError({"answers": "The time for the diagnosis had not run out."})
     if not is_offered:
         raise ValidationError({"answers": f"That {question} was not among those offered."})

@@ -205,6 +205,8 @@ def calibration_page(request: HttpRequest, token: str) -> HttpResponse:
         return _unknown(request)
     if study.state == Study.State.CLOSED:
         return _notice(request, "closed", study)
+    if not study.calibrates:
+        return _notice(request, "no_calibration", study)
     return _page(request, study, token, timeline=calibration_timeline())
 
 

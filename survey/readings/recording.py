@@ -93,6 +93,8 @@ def record_calibration_alone(study: Study, browser: Data, cards: list[Data]) -> 
         return
     if study.state == Study.State.CLOSED:
         raise Refused("not_open", "This study is closed.")
+    if not study.calibrates:
+        raise Refused("not_open", "This study has no calibration.")
     _store_run(study.browsers.create(**browser), cards, browser["equipment"])
 
 

@@ -56,6 +56,7 @@ class Schedule:
     slots: list[Slot]
     has_clips: bool
     lookahead: int
+    asks_calibration: bool
 
     def slot(self, position: int) -> Slot:
         if not 1 <= position <= len(self.slots):
@@ -77,7 +78,7 @@ def _readings(token: str) -> QuerySet[Any]:
     readings = Reading.objects.filter(participant__invitation__token=token).order_by("id")
     return readings.values_list(
         *(f"participant__{name}" for name in person),
-        *("study", "id", "order", "round__wait_days", "round__interleaved"),
+        *("study", "study__calibrates", "id", "order", "round__wait_days", "round__interleaved"),
         *(f"round__condition__{name}" for name in CONDITION),
     )
 
@@ -92,11 +93,11 @@ def _sizes(study: int) -> QuerySet[Any]:
 @lru_cache(4000)
 def _schedule(token: str) -> Schedule:
     rows = _readings(token)
-    participant, invitation, pilot, language, study = first_or_404(rows)[:5]
+    participant, invitation, pilot, language, study, calibrates = first_or_404(rows)[:6]
     sizes = {frame[0]: frame for frame in _sizes(study)}
     parts: list[Part] = []
     slots: list[Slot] = []
-    for reading, order, wait_days, interleaved, *settings in (row[5:] for row in rows):
+    for reading, order, wait_days, interleaved, *settings in (row[6:] for row in rows):
         condition = Condition(**dict(zip(CONDITION, settings, strict=True)))
         start = parts[-1].start + 1 if interleaved else len(slots)
         part = Part(reading, condition, wait_days, interleaved, start, len(order))
@@ -108,7 +109,8 @@ def _schedule(token: str) -> Schedule:
         parts.append(part)
     seconds = list(filter(None, (row[4] for row in sizes.values())))
     ahead = lookahead(seconds, any(part.interleaved for part in parts))
-    return Schedule(participant, invitation, pilot, language, study, parts, slots, bool(seconds), ahead)
+    asks = calibrates and parts[0].condition.takes_points
+    return Schedule(participant, invitation, pilot, language, study, parts, slots, bool(seconds), ahead, asks)
 
 
 def schedule_of(token: str) -> Schedule:

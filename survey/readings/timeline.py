@@ -58,7 +58,7 @@ def _feedback(slot: Slot, position: int, length: int) -> Step:
     return step | {"image": f"{url}/frame"}
 
 
-def _calibration(takes_points: bool = True) -> Step:
+def _calibration(is_asked: bool = True) -> Step:
     """Without cards, its result only tells the server that the reader has been prepared."""
     cards = [
         {
@@ -66,7 +66,7 @@ def _calibration(takes_points: bool = True) -> Step:
             "crosses": card.crosses,
             "slipRadius": SLIP_SHARE * card.size[0],
         }
-        for index, card in enumerate(CARDS if takes_points else [])
+        for index, card in enumerate(CARDS if is_asked else [])
     ]
     return {"type": "calibration", "trials": cards}
 
@@ -87,8 +87,8 @@ def _task(condition: Condition, language: str, on_clips: bool) -> dict[str, Any]
         choices = [
             {"value": value, "label": label} for value, label in diagnosis_labels(condition, language).items()
         ]
-        questions["diagnosis"] = {"seconds": condition.diagnosis_seconds, "choices": choices}
-    task = {"seconds": condition.seconds, "response": response}
+        questions["diagnosis"] = {"seconds": condition.diagnosis_limit, "choices": choices}
+    task = {"seconds": condition.time_limit, "response": response}
     return task | {"questions": questions} if questions else task
 
 
@@ -144,7 +144,7 @@ def reading_timeline(state: ReaderState, known: dict[str, Any], language: str) -
     preparation: list[Step] = [
         {"type": "text", "screen": "instructions"},
         {"type": "practice", "trials": practice},
-        _calibration(condition.takes_points),
+        _calibration(schedule.asks_calibration),
         *([{"type": "ready"}] if len(schedule.parts) == 1 else []),
     ]
     ending: list[Step] = [{"type": "questions"}, {"type": "thanks", "button": "handOver"}]

@@ -23,8 +23,9 @@ def imported(analysis: Analysis) -> NDArray[np.bool_]:
 
 
 def time_limit(analysis: Analysis) -> int | None:
-    """The study's seconds per frame, if every complete reading is known to have kept within them."""
-    limit = analysis.facts.condition.seconds
+    """The study's seconds per frame, if it has a limit and every complete reading is known to have kept within them."""
+    if not (limit := analysis.facts.condition.time_limit):
+        return None
     kept = analysis.facts.seconds[imported(analysis)] <= limit + TIMER_SLACK_SECONDS
     return limit if kept.all() else None
 

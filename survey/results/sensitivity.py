@@ -114,7 +114,7 @@ class SensitivityAnalyses:
         return tolerance, int((self.complete & (calibrated_on >= 0)).sum())
 
     def choices(self) -> list[SensitivityAnalysis]:
-        analysis, (own, calibrated) = self.analysis, self._own_tolerance()
+        analysis = self.analysis
         no_phone = self.complete & ~(self.facts.device == DEVICES.index("phone")).any(1)
         no_phone = self._included(self.facts.frame_set, analysis.counts, no_phone)
         return [
@@ -122,10 +122,15 @@ class SensitivityAnalyses:
             self._other_outlier_rule(),
             self._analyse("Phones left out", analysis.counts, no_phone),
             self._analyse("No tolerance", self._counts(0.0)),
-            self._analyse(f"Each reader's own tolerance ({calibrated} have one)", self._counts(own)),
+            *self._with_own_tolerance(),
             *self._without_disturbed(),
             *map(self._analyse_recount, self.recounts),
         ]
+
+    def _with_own_tolerance(self) -> Iterator[SensitivityAnalysis]:
+        if self.facts.study.calibrates:
+            own, calibrated = self._own_tolerance()
+            yield self._analyse(f"Each reader's own tolerance ({calibrated} have one)", self._counts(own))
 
     def _without_disturbed(self) -> Iterator[SensitivityAnalysis]:
         """Without the readers who had a clip that played badly, and without only those clips."""

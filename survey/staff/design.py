@@ -11,9 +11,11 @@ from scoring.errors import InputError
 from survey.staff.access import editor_view, locked, study_page
 from survey.staff.design_forms import GroupingForm, TextsForm
 from survey.staff.question_form import QuestionForm
+from survey.staff.switches_form import SwitchesForm
 from survey.studies import questions
 from survey.studies.lifecycle import is_frozen, require_editable
 from survey.studies.models import Study
+from survey.studies.switches import text_obstacle
 from survey.studies.texts import translated
 
 
@@ -23,9 +25,13 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         require_editable(study)
     form = TextsForm(study, request.POST or None)
-    if form.is_valid():
+    switches = SwitchesForm(study, request.POST or None)
+    if form.is_valid() and switches.is_valid():
         if form.has_changed():
             form.save(request.user)
+        switches.save(request.user)
+        if why := text_obstacle(study):
+            messages.warning(request, why)
         messages.success(request, "Saved. A pilot run shows it as readers will see it.")
         return redirect("staff:design", study.slug)
     listed = [
@@ -33,6 +39,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
     ]
     context: dict[str, Any] = {
         "form": form,
+        "switches": switches,
         "questions": listed,
         "grouping": GroupingForm(study),
         "frozen": is_frozen(study),

@@ -71,12 +71,10 @@ class DesignForm(EditForm):
         label="Days before the post-test",
         help_text="With 0, it follows the teaching at once.",
     )
-    removes_outliers = forms.BooleanField(required=False, label="Leave outliers out of the results")
 
     def __init__(self, study: Study, data: Any) -> None:
         initial = {
             "design": study.design,
-            "removes_outliers": study.removes_outliers and study.design != Design.SINGLE,
             **{field: wait_for(study, design) for design, field in WAITS.items()},
         }
         super().__init__(data, initial=initial, label_suffix="")
@@ -99,9 +97,6 @@ class DesignForm(EditForm):
     def save(self, actor: object) -> None:
         given, design = self.cleaned_data, self.cleaned_data["design"]
         design_editing.set_design(self.study, design, given[WAITS[design]] if design in WAITS else 0, actor)
-        design_editing.set_outlier_rule(
-            self.study, design == Design.SINGLE or given["removes_outliers"], actor
-        )
 
 
 def design_page(request: HttpRequest, study: Study, page: str, **context: Any) -> HttpResponse:
@@ -128,8 +123,10 @@ def say_saved(request: HttpRequest, study: Study, what: str) -> None:
 def choose(request: HttpRequest, study: Study) -> HttpResponse:
     form = DesignForm(study, request.POST or None)
     if form.is_valid():
+        removed = study.removes_outliers
         form.save(request.user)
-        say_saved(request, study, f"Saved. The design is: {study.get_design_display().lower()}.")
+        rule = f" The outlier rule is now {'off' if removed else 'on'}." * (removed != study.removes_outliers)
+        say_saved(request, study, f"Saved. The design is: {study.get_design_display().lower()}.{rule}")
         return redirect("staff:home", study.slug)
     offered = [describe(study, design) for design in ([study.design] if is_frozen(study) else Design.values)]
     return design_page(request, study, "choose", form=form, offered=offered)

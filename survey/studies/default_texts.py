@@ -41,7 +41,8 @@ def default_texts(study: Study, task: Condition, language: str) -> Texts:
     """All of the page's texts, before the study's settings are filled in."""
     counts = Counts(points=task.max_points or 0)
     texts = catalogue("reader", language, counts)
-    if task.is_the_papers and not study.has_clips:
+    is_the_papers = task.is_the_papers and not study.has_clips
+    if is_the_papers and task.timed:
         return texts
     chosen = designs.settings_of(study)
     days = chosen["wait_days"]
@@ -49,7 +50,11 @@ def default_texts(study: Study, task: Condition, language: str) -> Texts:
     clips = catalogue("clips", language, counts) if study.has_clips else {}
     more = merged(catalogue("designs", language, counts), clips)
     more.pop("mail", None)
-    parts, where = more.pop("parts"), more.pop("where")
+    untimed = {} if task.timed else more["untimed"]
+    if untimed and study.has_clips:
+        untimed = {"parts": {"steps": {"diagnosis": untimed["parts"]["steps"]["diagnosis"]}}}
+    del more["untimed"]
+    parts, where = merged(more.pop("parts"), untimed.get("parts", {})), more.pop("where")
     applies = {
         study.design: True,
         "wait": days,
@@ -65,7 +70,9 @@ def default_texts(study: Study, task: Condition, language: str) -> Texts:
         ),
         "instructions": _instructions(study.design, task, parts),
     }
-    for changes in (more, {"study": own}, *(where[name] for name in where if applies.get(name))):
+    if is_the_papers:
+        del own["information"]
+    for changes in (more, {"study": own}, *(where[name] for name in where if applies.get(name)), untimed):
         texts = merged(texts, changes)
     phrases = {
         "task": parts["task"][_task_name(task)],

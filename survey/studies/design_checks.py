@@ -1,7 +1,7 @@
 """What a design still needs before readers can meet it, and what its researcher should know."""
 
 from survey.site.text import first_few, plural
-from survey.studies import designs, diagnoses
+from survey.studies import designs, diagnoses, switches
 from survey.studies.models import Design, Question, Stimulus, Study
 
 NO_PROMPTS = 'Readers need prompts to see. See the step "Choose the AI\'s prompts".'
@@ -56,6 +56,8 @@ def obstacles(study: Study) -> list[str]:
         found.append(f"{why} See Texts and questions.")
     # The rest can no longer be changed.
     if not study.opened_at:
+        if why := switches.text_obstacle(study):
+            found.append(why)
         if lacks_prompts(study):
             found.append(NO_PROMPTS)
         if why := teaching_obstacle(study):

@@ -5,18 +5,22 @@ from typing import Any
 from django.db import transaction
 
 from survey.site.text import plural
-from survey.studies import audit, designs, diagnoses, pilot_runs
+from survey.studies import audit, designs, diagnoses, pilot_runs, switches
 from survey.studies.lifecycle import require_editable
 from survey.studies.models import Design, Study
 from survey.studies.review import task_words
 
 
 def set_design(study: Study, design: str, wait_days: int, actor: object) -> None:
-    """Make the conditions, arms and rounds anew if they would differ. The task and the frames stay."""
+    """Make the conditions, arms and rounds anew if they would differ. The task and the frames stay.
+
+    The outlier rule follows the design, unless it was set against the one before.
+    """
     settings = designs.settings_of(study)
     if (design, wait_days) == (study.design, settings.pop("wait_days")):
         return
     require_editable(study)
+    follows = study.removes_outliers == switches.usually_removes_outliers(study.design)
     wait = f", with a wait of {plural(wait_days, 'day')}" if wait_days else ""
     with audit.logged(study, actor, f"Set the design: {Design(design).label.lower()}{wait}"):
         pilot_runs.end(study)
@@ -26,6 +30,8 @@ def set_design(study: Study, design: str, wait_days: int, actor: object) -> None
         study.save(update_fields=["design"])
         designs.create(study, wait_days, **settings)
         diagnoses.follow_frames(study)
+        if follows:
+            switches.set_rules(study, actor, removes_outliers=switches.usually_removes_outliers(design))
 
 
 def set_task(study: Study, diagnosis_column: str, task: dict[str, Any], actor: object) -> None:
@@ -47,13 +53,6 @@ def set_labels(study: Study, offered: list[dict[str, Any]], actor: object) -> No
     require_editable(study)
     with audit.logged(study, actor, "Changed the labels or the order of the diagnoses"):
         study.conditions.update(diagnoses=offered)
-
-
-def set_outlier_rule(study: Study, removes: bool, actor: object) -> None:
-    if removes != study.removes_outliers:
-        with audit.logged(study, actor, f"Turned the outlier rule {'on' if removes else 'off'}"):
-            study.removes_outliers = removes
-            study.save(update_fields=["removes_outliers"])
 
 
 def set_threshold(study: Study, positive: str, threshold: float, actor: object) -> None:

@@ -13,6 +13,7 @@ OPENING_MINUTES = 2
 TYPICAL_SHARE = 0.7
 # These are allowances, not measurements.
 RATING_SECONDS, DIAGNOSIS_SECONDS, FEEDBACK_SECONDS, GAP_SECONDS = 2, 4, 8, 1
+UNTIMED_SECONDS = 10
 SECOND_LOOK_SHARE = 0.5
 
 
@@ -37,7 +38,8 @@ def estimate(
 ) -> list[int]:
     """With `frames` to score and `teaching` frames. A clip plays to its end, in a second look and feedback too."""
     asked = RATING_SECONDS * bool(task.rating) + DIAGNOSIS_SECONDS * bool(task.diagnosis_column)
-    look = clip_seconds + GAP_SECONDS if clip_seconds else task.seconds * TYPICAL_SHARE
+    on_a_frame = task.seconds * TYPICAL_SHARE if task.timed else UNTIMED_SECONDS
+    look = clip_seconds + GAP_SECONDS if clip_seconds else on_a_frame
     one_pass = frames * look + frames * asked
     taught = teaching * (look + asked + max(FEEDBACK_SECONDS, clip_seconds or 0))
     by_design: dict[str, list[float]] = {

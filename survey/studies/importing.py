@@ -1,7 +1,7 @@
 """Making a study from frames or clips, and their truth."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from django.db import transaction
@@ -21,6 +21,7 @@ from survey.studies import (
     diagnoses,
     masks,
     outlines,
+    switches,
     teaching,
     upload_questions,
     uploads,
@@ -36,7 +37,7 @@ FRAMES_UPLOAD = "frames"
 
 @transaction.atomic
 def create_study(study: Study) -> Study:
-    study.removes_outliers = study.design == Design.SINGLE
+    study.removes_outliers = switches.usually_removes_outliers(study.design)
     study.save()
     designs.create(study, designs.WAIT_DAYS.get(study.design, 0))
     experience_question(study).save()
@@ -53,8 +54,9 @@ def import_study(
     design: str = Design.SINGLE,
     rating: str = "",
     diagnosis_column: str = "",
+    rules: Mapping[str, bool] | None = None,
 ) -> Study:
-    """Store all of the frames as a draft study, or nothing."""
+    """Store all of the frames as a draft study, or nothing. `rules` turns any of `switches.RULES` on or off."""
     if not SLUG.fullmatch(slug):
         raise InputError(f'"{slug}" cannot be a slug. Use up to 60 letters, digits, "-" or "_".')
     if not 0 < len(title.strip()) <= 200:
@@ -79,6 +81,7 @@ def import_study(
             study.conditions.update(rating=rating)
             if diagnosis_column:
                 _ask_diagnosis(study, diagnosis_column)
+            switches.set_rules(study, audit.COMMAND_LINE, **rules or {})
     return study
 
 

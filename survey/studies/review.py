@@ -35,6 +35,8 @@ def limits(study: Study) -> str:
     """The time and the points that readers get, as a sentence."""
     task = study.condition
     points = plural(task.max_points, "point") if task.takes_points and task.max_points else ""
+    if not (study.has_clips or task.timed):
+        return f"Readers have no time limit{points and f', and get {points} a frame'}."
     if not study.has_clips:
         return f"Readers get {task.seconds} seconds{points and f' and {points}'} a frame."
     whole = study.shown_frames.aggregate(seconds=Sum("seconds"), size=Sum("video_bytes"))

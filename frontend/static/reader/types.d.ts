@@ -38,10 +38,10 @@ type Clip = Stimulus & {
 /** A stimulus with its place among the study's frames, or among the practice frames. A card has neither. */
 type Presentation = { stimulus: Stimulus; position?: number; practice?: number };
 
-/** A stimulus with a response and a time limit. */
+/** A stimulus with a response and a time limit, or null for none. */
 type Trial = Presentation & {
   response: { type: string };
-  seconds: number;
+  seconds: number | null;
   questions?: Questions;
   /** Where its prompts are, once `after` trials are stored, and the reply once it has come. */
   prompts?: { url: string; after: number; reply?: Prompts | null };
@@ -79,6 +79,8 @@ type Responder = {
 type Exposure = {
   draft: Pick<Draft, "events" | "visible_ms" | "left_at"> & Partial<Draft>;
   limitMs: number;
+  /** It pauses after this long without any input. */
+  idleMs?: number;
   takeInput(record: (action: Action, when?: number) => void, finish: () => void, signal: AbortSignal): void;
   save(): void;
   overtaken(): boolean;
@@ -100,7 +102,7 @@ type Mark = Place & { id: number; t: number };
 type PauseKind = "hidden" | "reopened" | "stalled" | "idle";
 type Pause = { kind: PauseKind; text: string };
 type Interruption = { kind: PauseKind; t: number; away_ms: number };
-type Ending = "next" | "timeout" | "hidden" | "stalled" | "overtaken";
+type Ending = "next" | "timeout" | "hidden" | "stalled" | "idle" | "overtaken";
 
 // Designs beyond the paper's
 
@@ -129,7 +131,7 @@ type Look = Pick<Exposure, "save" | "overtaken"> & {
 type Choice = { value: number | string; label: string };
 type Questions = {
   rating?: { of: "point" | "frame"; levels: number; shared?: { seconds: number; width: number } };
-  diagnosis?: { seconds: number; choices: Choice[] };
+  diagnosis?: { seconds: number | null; choices: Choice[] };
 };
 
 /** A diagnosis that timed out has the value null. */

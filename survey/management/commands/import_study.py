@@ -1,4 +1,4 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from survey.studies.design_checks import TO_TEACHING, lacks_prompts, teaching_ob
 from survey.studies.importing import import_study
 from survey.studies.models import Condition, Design
 from survey.studies.review import task_words
+from survey.studies.switches import RULES
 from survey.studies.texts import DEFAULT_TITLE
 from survey.teams.models import Team
 
@@ -50,6 +51,16 @@ class Command(PlainCommand):
             default="",
             help="ask for a diagnosis, whose truth is this column of frames.csv or clips.csv",
         )
+        for flag, rule, meaning in (
+            ("--time-limit", "timed", "on each frame and any diagnosis; on by default"),
+            ("--calibration", "calibrates", "on by default; without it, the paper's click errors are used"),
+            (
+                "--outlier-rule",
+                "removes_outliers",
+                "on by default in a single reading, and off in other designs",
+            ),
+        ):
+            parser.add_argument(flag, dest=rule, action=BooleanOptionalAction, help=meaning)
         add_clip_arguments(parser)
         add_mask_arguments(parser)
         add_truth_argument(parser)
@@ -71,6 +82,7 @@ class Command(PlainCommand):
                 design=options["design"],
                 rating=options["ratings"],
                 diagnosis_column=options["diagnosis"],
+                rules={rule: options[rule] for rule in RULES if options[rule] is not None},
             )
         self.describe_import(study)
         if options["ratings"] or options["diagnosis"]:

@@ -14,4 +14,5 @@ class Command(StudyCommand):
         self.caution(study)
         open_unless_full(study, audit.COMMAND_LINE)
         self.stdout.write(f'"{study.slug}" is open. Make personal links with: invite {study.slug} --count 10')
-        self.stdout.write(f"Calibration alone: {links.absolute(study.calibration_path)}")
+        if study.calibrates:
+            self.stdout.write(f"Calibration alone: {links.absolute(study.calibration_path)}")

@@ -13,6 +13,8 @@ from survey.results.report.participation import flow, study_flow
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
 
+PAPERS_ERRORS = "Table 1 of the ClinExpPICCOLO paper"
+
 
 def basis(study: StudyAnalysis) -> str:
     first, uses = study.first, study.uses
@@ -69,7 +71,10 @@ def _limits(study: StudyAnalysis) -> str:
         return f"Limit per frame: {condition.seconds} s."
     anyone_here = any((one.complete & ~imported(one)).any() for one in study.conditions)
     limit = f"Limit per frame: {points}. " if condition.takes_points else ""
-    here = f"Readers who took part here had {condition.seconds} s. " if anyone_here else ""
+    had = f"{condition.seconds} s" if condition.timed else "no time limit"
+    if not any(imported(one).any() for one in study.conditions):
+        return f"{limit}Readers had {had}."
+    here = f"Readers who took part here had {had}. " if anyone_here else ""
     return limit + here + imported_times(study)
 
 
@@ -84,6 +89,8 @@ def imported_times(study: StudyAnalysis) -> str:
 def tolerance_source(analysis: Analysis) -> str:
     """A phrase that names the source of the study's tolerances, and counts the calibration runs left out."""
     facts, tolerances = analysis.facts, analysis.tolerances
+    if not facts.study.calibrates:
+        return f"{PAPERS_ERRORS}, as calibration was turned off"
     sizes = sorted({card_size(frame.width) for frame in facts.frames})
     own = {
         device: [size for size in sizes if tolerances.errors[device, size].source == "study"]
@@ -94,7 +101,7 @@ def tolerance_source(analysis: Analysis) -> str:
         for device, measured in own.items()
         if measured
     ]
-    source = "this study's calibration" if named else "Table 1 of the ClinExpPICCOLO paper"
+    source = "this study's calibration" if named else PAPERS_ERRORS
     if named and named != list(DEVICES):
         source += f" for {', '.join(named)}, and otherwise from the ClinExpPICCOLO paper"
     careless = sum(not set(sizes).isdisjoint(tolerances.careless(run)) for run in facts.runs)

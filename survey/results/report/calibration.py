@@ -2,6 +2,7 @@
 
 import math
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +15,24 @@ from survey.results.report import figures
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, worded_p
 
 
+def _from_the_paper(records: list[dict[str, Any]], shown: str) -> TableBlock:
+    rows = [[row["device"].title(), f"{row['width']}×{row['height']}", row["used"]] for row in records]
+    note = (
+        f"In {shown} pixels. Calibration was turned off, so these are the errors in Table 1 of the ClinExpPICCOLO "
+        f"paper. The tolerance is that of the reader's device, scaled to the {shown}'s width."
+    )
+    header = ("Device", f"{shown.title()} size", "Error used")
+    return TableBlock("Table 1", f"Table 1. Click error by device and {shown} size", header, rows, note, 2)
+
+
 def blocks(analysis: Analysis) -> list[Block]:
     records = sheets.records(calibration.errors(analysis))
-    adjusted = holm(np.array([row["p_shift"] for row in records], float)).tolist()
     # Calibration shows still pictures, also in a study of clips.
-    rows, shown = [], "picture" if analysis.facts.study.has_clips else "frame"
+    shown = "picture" if analysis.facts.study.has_clips else "frame"
+    if not analysis.facts.study.calibrates:
+        return [_from_the_paper(records, shown)]
+    adjusted = holm(np.array([row["p_shift"] for row in records], float)).tolist()
+    rows = []
     for row, p in zip(records, adjusted, strict=True):
         shift = "Too few runs" if math.isnan(p) else "Yes" if p < SIGNIFICANCE_LEVEL else "None found"
         source = "this study" if row["source"] == "study" else "the paper"

@@ -81,7 +81,7 @@ def _overall(groups: Groups, is_paired: bool, noun: str) -> TableBlock:
     rows = [[OVERALL[key], *(cell(key, own) for _, own in groups)] for key in keys]
     header = ["Metric", *(f"{name} (n = {own.rates[RateKey('acc')].n})" for name, own in groups)]
     note = (
-        f"Means over readers, in percent. A time-out is no answer: accuracy and the shares are of all {noun}s, "
+        f"Means over readers, in percent. Accuracy and the shares are of all {noun}s, "
         "answered or not. Kappa is the readers' agreement with each other beyond chance, right or wrong, over the "
         "answers given: 1 is complete, and 0 is chance. "
     ) + interval_note((own.rates[key].interval for key in keys for _, own in groups), noun)
@@ -105,7 +105,7 @@ def _by_class(analysis: Analysis, groups: Groups, confident: bool) -> TableBlock
     counted = (
         "Only high-confidence answers count."
         if confident
-        else "A time-out counts against sensitivity and specificity, and is in neither predictive value."
+        else "A missing answer counts against sensitivity and specificity, and is in neither predictive value."
     )
     note = (
         f"Each diagnosis against all the others, as means over readers, in percent. {counted} Where some readers "

@@ -84,11 +84,13 @@ def _task(study: StudyAnalysis) -> Iterator[str]:
     who = f"Readers who started here (n = {sources['live']})" if sources["imported"] else "Readers"
     before = (
         "consent, practice and a calibration of click error"
-        if condition.takes_points
+        if study.study.asks_calibration
         else "consent and practice"
     )
     anew = " and round" if study.study.design in (Design.CROSSOVER, Design.TRAINING) else ""
     noun, limit = study.uses.noun, f", for up to {condition.seconds} s a frame."
+    if not condition.timed:
+        limit = ", with no time limit."
     if study.uses.clips:
         limit = ". Each played once, at its true speed and without controls."
     yield (
@@ -112,8 +114,9 @@ def _task(study: StudyAnalysis) -> Iterator[str]:
         if study.uses.clips and condition.rating == Condition.Rating.POINT:
             yield f"{SHARED_RATING}."
     if condition.diagnoses:
+        time = f"{condition.diagnosis_seconds} s" if condition.timed else "unlimited time"
         yield (
-            f"With the {noun} covered, they had {condition.diagnosis_seconds} s to choose a diagnosis "
+            f"With the {noun} covered, they had {time} to choose a diagnosis "
             f"({', '.join(condition.diagnosis_values)}), and then said whether their confidence was high or low."
         )
 
@@ -129,7 +132,8 @@ def _rounds(study: StudyAnalysis) -> Iterator[str]:
             else "No washout was set."
         )
     elif design == Design.SECOND_LOOK:
-        again = "saw the clip again" if study.uses.clips else "had the time limit anew"
+        is_timed = study.first.facts.condition.timed and not study.uses.clips
+        again = "had the time limit anew" if is_timed else f"saw the {study.uses.noun} again"
         yield (
             f"The unaided answer was stored before the prompts were sent. Readers then {again}, "
             "and could change that answer."

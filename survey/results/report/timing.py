@@ -11,6 +11,9 @@ from survey.results.report import fatigue, figures
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock
 from survey.site.text import plural
 
+# The wait is IDLE_MS of the reader's script.
+UNTIMED = "No time limit was set here. A frame was covered, and its time stopped, after two minutes without any input."
+
 
 def _position_note(analysis: Analysis, ordered: NDArray[np.bool_]) -> str:
     if not ordered.any():
@@ -40,11 +43,12 @@ def _times(analysis: Analysis) -> FigureBlock:
     timed = ~np.isnan(analysis.facts.seconds).all(1) & analysis.included
     ordered = own_order(analysis)
     numbering = "the gallery" if analysis.facts.condition.takes_points else "per_frame.csv"
+    untimed = "" if analysis.facts.condition.timed else f" {UNTIMED}"
     return FigureBlock(
         "figure-6-time",
         f"Time by frame{' and by position' if ordered.any() else ''}",
         figures.times(analysis, ordered) if timed.any() else None,
-        f"Mean visible time. Frames are numbered as in {numbering}. {_position_note(analysis, ordered)}",
+        f"Mean visible time.{untimed} Frames are numbered as in {numbering}. {_position_note(analysis, ordered)}",
         "This figure appears once a reading with times is complete.",
     )
 
@@ -78,7 +82,10 @@ def _question_times(analysis: Analysis) -> TableBlock:
         if times
     ]
     covered = f"The {analysis.facts.noun} is covered meanwhile."
-    note = f"Medians over answers, in seconds. {covered} Time-outs are left out."
+    note = (
+        f"Medians over answers, in seconds. {covered}"
+        + " Time-outs are left out." * analysis.facts.condition.timed
+    )
     empty = "This table fills once a reader has answered here. Imported answers have no times."
     header = (analysis.factor, *times)
     return TableBlock("Time on questions", "Time on the questions", header, rows, note, empty=empty)

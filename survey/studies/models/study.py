@@ -167,6 +167,10 @@ class Study(models.Model):
         return bool(self.opened_at) or self.publications.exists()
 
     @property
+    def asks_calibration(self) -> bool:
+        return self.calibrates and self.condition.takes_points
+
+    @property
     def calibration_path(self) -> str:
         return reverse("reader:calibration", args=[self.calibration_token])
 

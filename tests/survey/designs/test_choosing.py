@@ -41,11 +41,11 @@ def test_switching_back_and_forth_keeps_the_task_and_ends_the_pilots(draft, rese
     Study.objects.update(texts={"es": {"information": "Una sola vez"}})
     assert "Your own information did not change" in researcher.save(CHOOSE, design="second-look")
     assert list(draft.conditions.values_list("prompts", "seconds")) == [("", 7), ("heat map", 7)]
-    researcher.save(CHOOSE, design="training", posttest_days=180, removes_outliers="on")
+    researcher.save(CHOOSE, design="training", posttest_days=180)
     assert rounds(draft) == [[("pretest", 0), ("teaching", 0), ("posttest", 180)]]
-    assert Study.objects.get().removes_outliers
+    assert not Study.objects.get().removes_outliers
     assert researcher.form(CHOOSE, "design").values["washout_days"] == ["14"]
-    researcher.save(CHOOSE, design="single", removes_outliers=[])
+    assert "The outlier rule is now on." in researcher.save(CHOOSE, design="single")
     assert (rounds(draft), draft.condition.seconds) == ([[("", 0)]], 7)
     assert Study.objects.get().removes_outliers
 
@@ -55,7 +55,7 @@ def test_a_stale_tab_is_told_that_its_washout_was_not_saved(draft, researcher):
     edited, untouched = (researcher.form(CHOOSE, "design") for _ in range(2))
     researcher.save(CHOOSE, design="training")
     assert "The design was changed after you opened the page" in researcher.send(edited, washout_days=21)
-    assert "Saved." in researcher.send(untouched, removes_outliers="on")
+    assert "Saved." in researcher.send(untouched)
     assert rounds(draft) == [[("pretest", 0), ("teaching", 0), ("posttest", 0)]]
 
 
@@ -75,10 +75,8 @@ def test_a_crossover_opens_once_it_is_complete_and_is_then_frozen(draft, researc
 
     assert "frozen" in researcher.send(stale, washout_days=1)
     assert "close the study first" in researcher.post("design/grouping/", reference="late:a")
-    researcher.save(CHOOSE, removes_outliers="on")
     study = Study.objects.get()
-    assert (designs.wait_of(study), study.group_by, study.removes_outliers) == (14, "experience", True)
-    assert study.audit.first().action == "Turned the outlier rule on"
+    assert (designs.wait_of(study), study.group_by, study.removes_outliers) == (14, "experience", False)
 
     close_study(study)
     assert "Give readers their results" in researcher.page()
@@ -91,7 +89,8 @@ def test_a_crossover_opens_once_it_is_complete_and_is_then_frozen(draft, researc
 
 def test_a_copy_has_the_whole_design_and_can_be_deleted(draft, researcher):
     researcher.upload("frame,kind\npolyp-one,a\npolyp-two,b\nclear-a,b\nclear-b,b")
-    researcher.save(CHOOSE, design="crossover", washout_days=3, removes_outliers="on")
+    researcher.save(CHOOSE, design="crossover", washout_days=3)
+    researcher.save("design/", no_outlier_rule=[], no_time_limit="on")
     researcher.save("design/task/", rating="point", rating_levels=7, diagnosis_column="kind")
     researcher.save("design/task/", positive_diagnosis="b", diagnosis_threshold=80)
     draft.refresh_from_db()

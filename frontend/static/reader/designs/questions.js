@@ -17,7 +17,11 @@ export function questionsOf({ trial, answer }, answers) {
       questions.push({ question: "rating", point: group?.[0], group, choices, limitMs });
   }
   if (diagnosis) {
-    questions.push({ question: "diagnosis", choices: diagnosis.choices, limitMs: diagnosis.seconds * 1000 });
+    questions.push({
+      question: "diagnosis",
+      choices: diagnosis.choices,
+      limitMs: (diagnosis.seconds ?? Infinity) * 1000,
+    });
     const choices = ["high", "low"].map((value) => ({ value, label: translate(value) }));
     if (diagnosisIn(answers) !== null) questions.push({ question: "confidence", choices, limitMs });
   }

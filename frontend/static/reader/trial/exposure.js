@@ -2,6 +2,7 @@
 
 import { listen } from "../lifetime.js";
 import { superseded } from "../sync/storage.js";
+import { inputCount } from "../ui/input.js";
 import * as viewer from "../ui/viewer.js";
 
 // Longer than this without a repaint, and the device was asleep.
@@ -17,7 +18,15 @@ function repaint() {
  * Show the placed frame for the time that the draft has left, and add to the draft what happens.
  * @param {Exposure} exposure @returns {Promise<Ending>}
  */
-export function expose({ draft, limitMs, takeInput, save, overtaken, reveal = viewer.reveal }) {
+export function expose({
+  draft,
+  limitMs,
+  idleMs = Infinity,
+  takeInput,
+  save,
+  overtaken,
+  reveal = viewer.reveal,
+}) {
   const over = new AbortController();
   const { signal } = over;
   let zero = NaN;
@@ -62,11 +71,14 @@ export function expose({ draft, limitMs, takeInput, save, overtaken, reveal = vi
       zero = tick - draft.visible_ms;
       takeInput(record, () => end("next", now()), signal);
       const gaps = [];
+      let [inputs, activeAt] = [inputCount(), tick];
       for (let savedAt = tick; !signal.aborted;) {
         const time = await repaint();
         if (signal.aborted) return;
         if (time - tick > STALL_MS) return end("stalled", tick);
         if (overtaken()) return end("overtaken", time);
+        if (inputCount() > inputs) [inputs, activeAt] = [inputCount(), time];
+        if (time - activeAt > idleMs) return end("idle", time);
         gaps.push(time - tick);
         tick = time;
         // The median, because one late repaint says nothing about the next.

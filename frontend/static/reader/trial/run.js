@@ -16,6 +16,8 @@ export const GAP_MS = 500;
 const GAP_AFTER_TIMEOUT_MS = 800;
 // After a pause, the server is asked what happened meanwhile. Offline, the reading goes on without it.
 const REFRESH_WAIT_MS = 2000;
+// Without a time limit, a frame is covered after this long without input, so that a break does not count as time on it.
+const IDLE_MS = 120_000;
 
 let gapMs = GAP_MS;
 
@@ -57,14 +59,16 @@ function adoptLonger(draft) {
  *   With the response's own fields. Null if another device answered it.
  */
 export async function runTrial(trial, draft, signal, { save = () => {}, pause } = {}) {
-  const limitMs = trial.seconds * 1000;
+  const limitMs = (trial.seconds ?? Infinity) * 1000;
+  const idleMs = trial.seconds ? Infinity : IDLE_MS;
+  if (!trial.seconds) viewer.hideTimer();
   /** @type {Record<string, (parameters: any) => Responder>} */
   const types = { ...responseTypes, ...extension.responses };
   const responder = types[trial.response.type](trial.response);
   const overtaken = () => isAnswered(trial) || ranLongerElsewhere(draft);
   const paused = (/** @type {PauseKind} */ kind) => ({
     kind,
-    text: translate(draft.asking ? "paused_question" : "paused", {
+    text: translate(kind === "idle" ? kind : draft.asking ? "paused_question" : "paused", {
       n: Math.max(1, Math.ceil((limitMs - draft.visible_ms) / 1000)),
     }),
   });
@@ -114,7 +118,8 @@ export async function runTrial(trial, draft, signal, { save = () => {}, pause } 
     }
     const inputs = inputCount();
     let ended =
-      draft.asking?.ended ?? (await (media.expose ?? expose)({ draft, limitMs, takeInput, save, overtaken }));
+      draft.asking?.ended ??
+      (await (media.expose ?? expose)({ draft, limitMs, idleMs, takeInput, save, overtaken }));
     const answer = { ...responder.answer(draft.events), ended, shown: viewer.shownSize() };
     if (isOver(ended)) {
       // A clip has been dark for a while already.

@@ -103,6 +103,11 @@ export function showMarks(marks) {
   for (const removed of before.values()) removed.remove();
 }
 
+/** Until the next `open`. */
+export function hideTimer() {
+  find("#timer").hidden = true;
+}
+
 /** @param {number} spentMs @param {number} limitMs */
 export function countDown(spentMs, limitMs) {
   const seconds = String(Math.max(0, Math.ceil((limitMs - spentMs) / 1000)));

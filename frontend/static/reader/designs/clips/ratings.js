@@ -56,7 +56,7 @@ function annotate(svg, { trial, media: { width, height }, answer }, run) {
   svg.setAttribute("viewBox", `0 0 ${width} ${height * (1 + LINE_SHARE)}`);
   const ticks = (/** @type {Point[]} */ points) =>
     points
-      .map((point) => `M${(width * secondsOf(point)) / trial.seconds} ${middle - half}v${2 * half}`)
+      .map((point) => `M${(width * secondsOf(point)) / Number(trial.seconds)} ${middle - half}v${2 * half}`)
       .join("");
   addShape(svg, "path", { d: `M0 ${middle}H${width}${ticks(answer.points)}`, class: "other" });
   addShape(svg, "path", { d: ticks(run.map((index) => answer.points[index])), class: "moment" });
