@@ -13,9 +13,9 @@ from survey.staff.design_forms import GroupingForm, TextsForm
 from survey.staff.question_form import QuestionForm
 from survey.staff.switches_form import SwitchesForm
 from survey.studies import questions
+from survey.studies.design_checks import text_obstacle
 from survey.studies.lifecycle import is_frozen, require_editable
 from survey.studies.models import Study
-from survey.studies.switches import text_obstacle
 from survey.studies.texts import translated
 
 

@@ -1,8 +1,9 @@
 """What a design still needs before readers can meet it, and what its researcher should know."""
 
 from survey.site.text import first_few, plural
-from survey.studies import designs, diagnoses, switches
+from survey.studies import designs, diagnoses
 from survey.studies.models import Design, Question, Stimulus, Study
+from survey.studies.placeholders import names_in
 
 NO_PROMPTS = 'Readers need prompts to see. See the step "Choose the AI\'s prompts".'
 TO_TEACHING = 'See the step "Choose the teaching {noun}s".'
@@ -49,6 +50,22 @@ def grouping_obstacle(study: Study, grouping: Question) -> str:
     )
 
 
+def text_obstacle(study: Study) -> str:
+    """Why the researcher's own texts would promise a limit that is off, or "" if they would not."""
+    if study.condition.timed:
+        return ""
+    # On clips, {seconds} is their length.
+    limits = {"diagnosis_seconds"} if study.has_clips else {"seconds", "diagnosis_seconds"}
+    for language in study.languages:
+        for name, text in study.texts.get(language, {}).items():
+            if named := limits.intersection(names_in(text)):
+                return (
+                    f"There is no time limit, but {{{min(named)}}} gives one in your {name} ({language}). "
+                    "Reword that, under Texts and questions."
+                )
+    return ""
+
+
 def obstacles(study: Study) -> list[str]:
     """Why the study cannot be opened or piloted, apart from its truth. Each says what to do."""
     found = []
@@ -56,7 +73,7 @@ def obstacles(study: Study) -> list[str]:
         found.append(f"{why} See Texts and questions.")
     # The rest can no longer be changed.
     if not study.opened_at:
-        if why := switches.text_obstacle(study):
+        if why := text_obstacle(study):
             found.append(why)
         if lacks_prompts(study):
             found.append(NO_PROMPTS)

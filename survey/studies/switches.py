@@ -3,7 +3,6 @@
 from survey.studies import audit, pilot_runs
 from survey.studies.lifecycle import require_editable
 from survey.studies.models import Design, Study
-from survey.studies.placeholders import names_in
 
 RULES = {"timed": "the time limit", "calibrates": "calibration", "removes_outliers": "the outlier rule"}
 
@@ -33,19 +32,3 @@ def set_rules(study: Study, actor: object, **wanted: bool) -> None:
         study.conditions.update(timed=now["timed"])
         study.calibrates, study.removes_outliers = now["calibrates"], now["removes_outliers"]
         study.save(update_fields=["calibrates", "removes_outliers"])
-
-
-def text_obstacle(study: Study) -> str:
-    """Why the researcher's own texts would promise a limit that is off, or "" if they would not."""
-    if study.condition.timed:
-        return ""
-    # On clips, {seconds} is their length.
-    limits = {"diagnosis_seconds"} if study.has_clips else {"seconds", "diagnosis_seconds"}
-    for language in study.languages:
-        for name, text in study.texts.get(language, {}).items():
-            if named := limits.intersection(names_in(text)):
-                return (
-                    f"There is no time limit, but {{{min(named)}}} gives one in your {name} ({language}). "
-                    "Reword that, under Texts and questions."
-                )
-    return ""
