@@ -55,6 +55,7 @@ TEXTS = {
     },
     "welcome": {
         "title": _("Can you find the {targets}?"),
+        "fields": _("Your link may carry these details, which we store with your answers: {fields}."),
         "agree": _("Agree and continue"),
     },
     "begun": {

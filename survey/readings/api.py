@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404
 from survey.readings import checks, enrolment, recording, serializers, trials, waiting
 from survey.readings.answers import valid_answers
 from survey.readings.models import Invitation
-from survey.readings.progress import progress, storage_key
+from survey.readings.pages import link_config
+from survey.readings.progress import progress
 from survey.readings.schedule import schedule_of
 from survey.readings.state import state_of
 from survey.readings.timeline import progress_with_timeline
@@ -34,7 +35,7 @@ def start_open(request: HttpRequest, token: str) -> Data:
     return {
         "receipt": "start",
         "link": invitation.get_absolute_url(),
-        "storageKey": storage_key(invitation.token),
+        **link_config(invitation),
         **progress_with_timeline(invitation.token),
     }
 

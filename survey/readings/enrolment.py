@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from survey.readings import allocation, open_links, quotas
+from survey.readings import allocation, link_fields, open_links, quotas
 from survey.readings.models import NO_GROUP, Browser, Channel, Invitation, Participant, Reading
 from survey.readings.recording import add_browser, lock_study
 from survey.readings.schedule import schedule_of
@@ -18,6 +18,7 @@ from survey.readings.state import lock_state
 from survey.site.endpoints import Refused
 from survey.site.statements import first_or_404, insert, prepared
 from survey.studies.designs import rounds_by_arm
+from survey.studies.fields import fields_of, names_of
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import Round, Study
 from survey.studies.texts import page_texts
@@ -28,8 +29,8 @@ Rounds = list[tuple[Round, tuple[int, ...]]]
 
 
 @cached_once_opened
-def _terms(study: Study, language: str) -> tuple[str, list[Rounds]]:
-    """What a newcomer consents to, and each arm's rounds."""
+def _terms(study: Study, language: str, _fields: tuple[str, ...]) -> tuple[str, list[Rounds]]:
+    """What a newcomer consents to, and each arm's rounds. Fields can be added after the opening."""
     shown = page_texts(study, language)["study"]
     consent = f"{shown['information'].strip()}\n\n{shown['consent']}"
     return consent, [
@@ -44,13 +45,20 @@ def _enrol(study: Study, invitation: Invitation, start: Data) -> None:
     The invitation is new or locked, so nothing else starts or erases them. The study is not locked: a worker
     locks it to store results, and a full hall would wait.
     """
-    consent, arms = _terms(study, start["language"])
+    fields, channel = fields_of(study.id), invitation.channel
+    consent, arms = _terms(study, start["language"], names_of(fields))
+    fixed = (channel or invitation).field_values
+    addressed = link_fields.from_address(study, fields, start["query"], fixed)
+    answers = start["answers"] | addressed | fixed
+    if channel and addressed:
+        invitation.field_values = addressed
+        invitation.save(update_fields=["field_values"])
     if invitation.pilot:
         rounds = arms[allocation.allocate_pilot(study, len(arms))]
     else:
         if not study.is_open:
             raise Refused("not_open", "This study is not open.")
-        group = start["answers"].get(study.group_by)
+        group = answers.get(study.group_by)
         quotas.refuse_if_full(study, group)
         rounds = arms[allocation.allocate(study, group or NO_GROUP, len(arms))]
     participant = insert(
@@ -59,7 +67,7 @@ def _enrol(study: Study, invitation: Invitation, start: Data) -> None:
             arm_id=rounds[0][0].arm_id,
             invitation=invitation,
             source=Participant.Source.PILOT if invitation.pilot else Participant.Source.LIVE,
-            answers=start["answers"],
+            answers=answers,
             language=start["language"],
             consent=consent,
         )
@@ -91,7 +99,7 @@ def _start(study: Study, invitation: Invitation, start: Data) -> None:
 
 @transaction.atomic
 def start_reading(invitation: Invitation, start: Data) -> None:
-    """`start` holds the language, the checked answers and the browser."""
+    """`start` holds the language, the checked answers, the address's query and the browser."""
     # A pilot's study may still be edited or deleted.
     study = lock_study(invitation.study) if invitation.pilot else invitation.study
     usable = Invitation.objects.select_for_update().filter(revoked=False, withdrawn_at=None)

@@ -22,6 +22,7 @@ from survey.readings.timeline import calibration_timeline, progress_with_timelin
 from survey.readings.tokens import find_channel
 from survey.studies.catalogues import catalogue
 from survey.studies.designs import ARMS
+from survey.studies.fields import fields_of, names_of
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import LANGUAGES, Design, Question, Study
 from survey.studies.texts import browser_languages, offered_languages, page_texts, translated
@@ -70,11 +71,12 @@ def _why_not_open(study: Study) -> str:
 
 
 def link_config(invitation: Invitation) -> dict[str, Any]:
-    """`nextReader` is where this browser goes when it is handed over."""
+    """`nextReader` is where this browser goes when it is handed over: the address by which this reader came."""
     channel = invitation.channel
+    address = reverse("reader:open", args=[channel.token], query=invitation.field_values) if channel else ""
     return {
         "storageKey": storage_key(invitation.token),
-        "nextReader": channel.get_absolute_url() if channel else reverse("reader:next"),
+        "nextReader": address or reverse("reader:next"),
     }
 
 
@@ -144,8 +146,10 @@ def _page(
 
 
 @cached_once_opened
-def _open_page_html(study: Study, token: str, language: str, is_samsung: bool) -> str:
-    """It holds nothing of any one reader, and a whole hall asks for it."""
+def _open_page_html(
+    study: Study, token: str, language: str, is_samsung: bool, _fields: tuple[str, ...]
+) -> str:
+    """It holds nothing of any one reader, and a whole hall asks for it. Fields can be added after the opening."""
     link = reverse("reader:open", args=[token])
     return _page_html(study, token, language, is_samsung, openLink=True, nextReader=link)
 
@@ -192,7 +196,9 @@ def open_page(request: HttpRequest, token: str) -> HttpResponse:
         notice = "capped"
     else:
         return private_response(
-            _open_page_html(study, token, language_of(request, study), _is_samsung(request))
+            _open_page_html(
+                study, token, language_of(request, study), _is_samsung(request), names_of(fields_of(study.id))
+            )
         )
     return _notice(request, notice, study, config={"storageKey": storage_key(token), "openLink": True})
 

@@ -28,7 +28,7 @@ def refuse_if_full(study: Study, group: str | None) -> None:
 
 def quota_obstacle(grouping: Question) -> str:
     """Why the groups of this question can have no quota, or "" if they can."""
-    if grouping.stage == Question.Stage.BEFORE:
+    if grouping.stage != Question.Stage.AFTER:
         return ""
     return (
         f'A quota turns readers away before they start, so it needs "{grouping.name}" to be asked before '

@@ -10,6 +10,7 @@ from rest_framework import serializers
 
 from scoring.rules.calibration import CARDS, DEVICES, match_crosses
 from scoring.rules.points import on_frame
+from survey.readings.link_fields import MAX_QUERY
 from survey.readings.models import Trial
 from survey.site.endpoints import key_field
 from survey.studies.models import LANGUAGES
@@ -65,6 +66,8 @@ class StartIn(serializers.Serializer):
     consent = serializers.ChoiceField([True])
     language = serializers.ChoiceField(list(LANGUAGES))
     answers = serializers.DictField()
+    # What follows "?" in the page's address.
+    query = serializers.CharField(default="", allow_blank=True, max_length=MAX_QUERY)
     sitting = BrowserIn(source="browser")
 
 

@@ -10,9 +10,10 @@ from survey.studies import audit, vacuum
 
 @transaction.atomic
 def withdraw(invitation: Invitation) -> None:
-    """Erase the answers. What remains is that one link was withdrawn."""
+    """Erase the answers and the fields. What remains is that one link was withdrawn."""
     study = invitation.study.lock()
-    if not Invitation.objects.filter(id=invitation.id, withdrawn_at=None).update(withdrawn_at=timezone.now()):
+    link = Invitation.objects.filter(id=invitation.id, withdrawn_at=None)
+    if not link.update(withdrawn_at=timezone.now(), field_values={}):
         return
     participants = Participant.objects.filter(invitation=invitation)
     # Whatever stores an answer holds a reading, so none can arrive between those deleted and the participant.

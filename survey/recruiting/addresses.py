@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
 from django.core.validators import EmailValidator
@@ -22,9 +22,12 @@ _validate = EmailValidator(allowlist=[])
 
 @dataclass(frozen=True)
 class Person:
+    """`others` holds the rest of their row, by heading. It is not stored with them."""
+
     email: str
     name: str = ""
     language: str = ""
+    others: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 def letters_and_digits(text: str) -> str:

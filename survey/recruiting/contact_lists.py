@@ -1,6 +1,7 @@
 """Reading a contact list, from a table or from pasted text."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +12,7 @@ from scoring.files.tables import Row, read_cells, read_table
 from survey.readings.inviting import MAX_AT_ONCE
 from survey.recruiting.addresses import Person, from_cells, letters_and_digits, parse_person
 
+MAX_COLUMNS = 200
 PASTED = "The pasted list"
 # As `letters_and_digits` writes them.
 HEADINGS = {
@@ -64,16 +66,20 @@ def _with_headings(path: Path, name: str, heading: str) -> Entries:
         if meaning and columns.setdefault(meaning, column) != column:
             both = f'"{table.headings[columns[meaning]]}" and "{table.headings[column]}"'
             raise InputError(f"{name} has both {both}. Delete or rename the column that is not to be used.")
-    return [(row.line, partial(_from_row, row, columns)) for row in table.rows]
+    others = [column for column in table.columns if column not in columns.values()]
+    if len(others) > MAX_COLUMNS:
+        raise InputError(f"{name} has more than {MAX_COLUMNS} other columns. Keep only those it needs.")
+    return [(row.line, partial(_from_row, row, columns, others)) for row in table.rows]
 
 
-def _from_row(row: Row, columns: dict[str, str]) -> list[Person]:
+def _from_row(row: Row, columns: dict[str, str], others: list[str]) -> list[Person]:
     cell = {meaning: row.text(columns.get(meaning, "")) for meaning in HEADINGS}
     # Beside a surname, "Name" is the first name, unless it holds the surname already.
     name = cell["whole"] or cell["name"] or cell["first"]
     if not cell["whole"] and f" {cell['last']} " not in f" {name} ":
         name = f"{name} {cell['last']}"
-    return [parse_person(cell["email"], name, cell["language"])]
+    person = parse_person(cell["email"], name, cell["language"])
+    return [replace(person, others={row.table.headings[column]: row.text(column) for column in others})]
 
 
 def _gather(name: str, unit: str, entries: Entries, hint: str = "") -> list[Person]:

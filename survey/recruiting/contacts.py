@@ -71,7 +71,9 @@ def add(study: Study, people: list[Person], actor: object) -> Added:
         if (mark := fingerprint(study, email)) in unwilling:
             opted_out += 1
         elif not (contact := known.get(email)):
-            new.append(Contact(study=study, fingerprint=mark, **vars(one)))
+            new.append(
+                Contact(study=study, fingerprint=mark, email=email, name=one.name, language=one.language)
+            )
         elif one.name not in ("", contact.name) or one.language not in ("", contact.language):
             contact.name, contact.language = one.name or contact.name, one.language or contact.language
             changed.append(contact)

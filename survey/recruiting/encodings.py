@@ -1,12 +1,15 @@
 """The ways to decode a contact list that is not Unicode. Nothing in it says which is right, so its owner is asked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scoring.errors import InputError
 from scoring.files.cells import UNICODE_MARKS, WORKBOOK_SIGNATURES, unicode_text
 from scoring.files.kinds import TABLE, naming_other_kinds
 from survey.recruiting.addresses import Person
+from survey.recruiting.columns import Column, columns_of
 from survey.recruiting.contact_lists import read_file
+from survey.studies.models import Question
 
 # What Excel's plain "CSV" is on Windows in western Europe, on a Mac, and on Windows in central Europe.
 ENCODINGS = ("cp1252", "mac_roman", "cp1250")
@@ -18,28 +21,31 @@ class Decoding:
 
     encoding: str
     people: list[Person]
+    # Where the encoding is in doubt, the other columns that could be kept.
+    columns: list[Column]
 
     @property
     def examples(self) -> list[str]:
-        """Enough names and addresses to show every letter that is in doubt."""
+        """Enough names, addresses and values to show every letter that is in doubt."""
         seen: set[str] = set()
         examples = []
-        for text in (text for one in self.people for text in (one.name, one.email)):
+        texts = [text for one in self.people for text in (one.name, one.email)]
+        for text in [*texts, *(text for one in self.columns for text in (one.heading, *one.counts))]:
             if new := {letter for letter in text if not letter.isascii()} - seen:
                 seen |= new
                 examples.append(text)
         return examples
 
 
-def read(data: bytes, name: str) -> list[Decoding]:
-    """Each different list that the file could be."""
+def read(data: bytes, name: str, fields: Sequence[Question] = ()) -> list[Decoding]:
+    """Each different list that the file could be, for a study with these fields."""
     with naming_other_kinds(data, name, TABLE):
-        return _decodings(data, name)
+        return _decodings(data, name, fields)
 
 
-def _decodings(data: bytes, name: str) -> list[Decoding]:
+def _decodings(data: bytes, name: str, fields: Sequence[Question]) -> list[Decoding]:
     if data.startswith(WORKBOOK_SIGNATURES + UNICODE_MARKS) or unicode_text(data) is not None:
-        return [Decoding("", read_file(data, name))]
+        return [Decoding("", read_file(data, name), [])]
     found: list[Decoding] = []
     errors = []
     for encoding in ENCODINGS:
@@ -50,10 +56,11 @@ def _decodings(data: bytes, name: str) -> list[Decoding]:
         except InputError as error:
             errors.append(error)
         else:
-            if all(people != other.people for other in found):
-                found.append(Decoding(encoding, people))
+            columns = [one for one in columns_of(people, fields) if not one.fault]
+            if all((people, columns) != (other.people, other.columns) for other in found):
+                found.append(Decoding(encoding, people, columns))
     if not found:
         raise errors[0]  # Mac Roman decodes any bytes, so there is one.
     if len(found) == 1 and not found[0].examples:
-        return [Decoding("", found[0].people)]
+        return [Decoding("", found[0].people, [])]
     return found

@@ -23,6 +23,7 @@ from survey.readings.models import LateTrial, Reading, Trial
 from survey.results.fact_cache import FactCache
 from survey.results.stored_trials import StoredTrials
 from survey.studies.clips import lesions_of, read_tracks
+from survey.studies.fields import fields_of
 from survey.studies.models import Condition, Question, Stimulus, Study
 from survey.studies.texts import translated
 
@@ -66,6 +67,7 @@ class Facts:
     maybe_seen: NDArray[np.bool_]
     answered_twice: NDArray[np.bool_]
     grouping: Question
+    fields: list[Question]
     invited: int
     started_personally: int
     withdrawn: int
@@ -154,6 +156,7 @@ def gather(study: Study, cache: FactCache | None = None) -> list[Facts]:
         "frames": frames,
         "frame_set": _frame_set(study, conditions[0], frames),
         "grouping": study.grouping,
+        "fields": fields_of(study.id),
         "invited": personal.count(),
         "started_personally": personal.exclude(participant=None, withdrawn_at=None).count(),
         "withdrawn": study.invitations.filter(pilot=False).exclude(withdrawn_at=None).count(),

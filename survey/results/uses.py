@@ -1,7 +1,8 @@
 """What a study's design and task use, which decides the pages, files and columns of its results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from survey.studies.fields import fields_of
 from survey.studies.models import Design, Study
 
 
@@ -19,6 +20,8 @@ class Uses:
     ratings: bool = False
     diagnoses: bool = False
     positive_diagnosis: bool = False
+    # They are no part of the design or task, so `is_default` ignores them.
+    fields: bool = field(default=False, compare=False)
 
     @classmethod
     def of(cls, study: Study, rated: bool = False) -> "Uses":
@@ -35,6 +38,7 @@ class Uses:
             ratings=bool(first.rating) or (rated and first.needs_masks),
             diagnoses=bool(first.diagnoses),
             positive_diagnosis=study.positive_diagnosis in first.diagnosis_values,
+            fields=bool(fields_of(study.id)),
         )
 
     @property

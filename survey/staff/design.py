@@ -35,7 +35,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
         messages.success(request, "Saved. A pilot run shows it as readers will see it.")
         return redirect("staff:design", study.slug)
     listed = [
-        (question, translated(question.prompt, study.languages[0])) for question in study.questions.all()
+        (question, translated(question.prompt, study.languages[0])) for question in questions.asked(study)
     ]
     context: dict[str, Any] = {
         "form": form,
@@ -51,7 +51,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
 @locked
 def question(request: HttpRequest, study: Study, question: int | None = None) -> HttpResponse:
     require_editable(study)
-    found = get_object_or_404(study.questions, id=question) if question is not None else None
+    found = get_object_or_404(questions.asked(study), id=question) if question is not None else None
     form = QuestionForm(study, found, request.POST or None)
     if form.is_valid():
         messages.success(request, form.save(request.user))
@@ -65,7 +65,7 @@ def question(request: HttpRequest, study: Study, question: int | None = None) ->
 def rearrange(request: HttpRequest, study: Study, question: int) -> HttpResponse:
     """Move a question up, or delete it."""
     change = questions.delete if "delete" in request.POST else questions.move_up
-    change(get_object_or_404(study.questions, id=question), request.user)
+    change(get_object_or_404(questions.asked(study), id=question), request.user)
     return redirect("staff:design", study.slug)
 
 

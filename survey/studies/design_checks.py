@@ -42,7 +42,7 @@ def teaching_obstacle(study: Study) -> str:
 
 def grouping_obstacle(study: Study, grouping: Question) -> str:
     """Why readers cannot be grouped by this question, or "" if they can."""
-    if study.design != Design.CROSSOVER or grouping.stage == Question.Stage.BEFORE:
+    if study.design != Design.CROSSOVER or grouping.stage != Question.Stage.AFTER:
         return ""
     return (
         f'A crossover draws who has the AI first within each group, so it needs "{grouping.name}" to be asked '

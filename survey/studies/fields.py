@@ -29,8 +29,8 @@ def fields_of(study: int) -> QuerySet[Question]:
     return Question.objects.filter(study=study, stage=Question.Stage.FIELD)
 
 
-def names_of(study: Study) -> tuple[str, ...]:
-    return tuple(field.name.removesuffix(SUFFIX) for field in fields_of(study.id))
+def names_of(fields: Iterable[Question]) -> tuple[str, ...]:
+    return tuple(field.name.removesuffix(SUFFIX) for field in fields)
 
 
 def tidy(text: str) -> str:

@@ -1,12 +1,18 @@
 """Saving, moving and deleting a study's questions, and choosing the one that groups its readers."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from scoring.errors import InputError
 from survey.studies import audit, pilot_runs
 from survey.studies.design_checks import grouping_obstacle
 from survey.studies.lifecycle import require_editable
 from survey.studies.models import Question, Study
+
+
+def asked(study: Study) -> QuerySet[Question]:
+    """Without the fields."""
+    return study.questions.exclude(stage=Question.Stage.FIELD)
 
 
 @transaction.atomic
@@ -52,7 +58,7 @@ def move_up(question: Question, actor: object) -> None:
     study = question.study
     require_editable(study)
     with audit.logged(study, actor, f"Moved the question {question}"):
-        order = list(study.questions.all())
+        order = list(asked(study))
         place = order.index(question)
         order.insert(max(place - 1, 0), order.pop(place))
         for index, one in enumerate(order):

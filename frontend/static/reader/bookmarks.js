@@ -26,7 +26,8 @@ function restoreFromCookies() {
 
 /** On the personal link's page. */
 export function removeCookie() {
-  attempt(() => (document.cookie = `polypspot-${config.storageKey}=; path=${config.nextReader}; max-age=0`));
+  const path = config.nextReader?.split("?")[0];
+  attempt(() => (document.cookie = `polypspot-${config.storageKey}=; path=${path}; max-age=0`));
 }
 
 /** On the personal link's page. @param {(old: Bookmark) => Bookmark | null} change Null removes it. */

@@ -8,29 +8,42 @@ import { claimStorage, clearState, saveState, state } from "./sync/storage.js";
 import { fillIn } from "./ui/forms.js";
 import { ask, showFinal, showStatus } from "./ui/screens.js";
 
+const MAX_QUERY = 2000;
+
 /**
  * Turn the open link's page into the personal link's, without loading it. Relative addresses follow.
- * @param {string} link @param {string} storageKey
+ * @param {{link: string, storageKey: string, nextReader: string}} receipt
  */
-function switchToPersonalLink(link, storageKey) {
+function switchToPersonalLink({ link, storageKey, nextReader }) {
   addBookmark(link, storageKey);
   // It lists the links of other readers at this browser.
   find("#begun").remove();
-  Object.assign(config, { storageKey, openLink: false });
+  Object.assign(config, { storageKey, nextReader, openLink: false });
   claimStorage();
   saveState();
   history.replaceState(null, "", link);
 }
 
+/** The address may carry fields, such as a centre, which the page that everyone shares cannot hold. */
+function keepQueryInLanguages() {
+  const query = new URLSearchParams(location.search);
+  for (const link of document.querySelectorAll("a.language")) {
+    query.set("lang", link.getAttribute("lang") ?? "");
+    link.setAttribute("href", `?${query}`);
+  }
+}
+
 /** @returns {Promise<Reading>} It stays pending if the reader is turned away. */
 export async function enrol() {
   if (config.openLink) listBookmarks();
+  keepQueryInLanguages();
   await ask("welcome");
   const { answers, device } = await fillIn("questions");
   find("#questions button").toggleAttribute("disabled", true);
   Object.assign(state, { browser: describeBrowser(device), outbox: [], draft: undefined });
   if (!config.openLink) saveState();
-  const body = { consent: true, language: config.language, answers, sitting: state.browser };
+  const query = location.search.slice(0, MAX_QUERY);
+  const body = { consent: true, language: config.language, answers, query, sitting: state.browser };
   for (let failures = 1; ; failures++) {
     const reply = await post("start", body, "start");
     if (!reply) {
@@ -43,7 +56,7 @@ export async function enrol() {
     } else if (reply.refused) {
       return reload();
     } else {
-      if (reply.link) switchToPersonalLink(reply.link, reply.storageKey);
+      if (reply.link) switchToPersonalLink(reply);
       return reply;
     }
   }

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from survey.ai.prompt_export import PROMPT_COLUMNS, prompt_rows
-from survey.results import by_condition
+from survey.results import by_condition, by_field
 from survey.results.exports import (
     answers,
     calibration,
@@ -22,6 +22,7 @@ from survey.results.exports import (
     reaction_times,
     readings,
     sheets,
+    spss,
 )
 from survey.results.exports.sheets import Rows
 from survey.results.models import Layer
@@ -88,6 +89,13 @@ EXPORTS = {
     ),
     "readers": Export(by_condition.rows(sheets.readers), "a reading", api=Layer.SCORES),
     "answers": Export(participants.answers, "a question answered, or a choice ticked"),
+    "fields": Export(
+        by_condition.rows(by_field.rows),
+        by_field.ROW_IS,
+        by_field.MEANINGS,
+        applies=lambda uses: uses.fields,
+        api=Layer.STATISTICS,
+    ),
     "comparisons": Export(
         by_condition.rows(sheets.comparisons), "a pair of groups and a metric", api=Layer.STATISTICS
     ),
@@ -249,6 +257,7 @@ _FOR_CLIPS: dict[str, dict[str, Any]] = {
 }
 
 OTHER_FILES = [
+    FileSet(spss.write, spss.FILES, lambda uses: True),
     # That layout has no place for a video frame, a condition, a rating or a diagnosis.
     FileSet(
         lambda study, folder: qualtrics.write(study.first, folder),

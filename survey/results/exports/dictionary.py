@@ -11,6 +11,7 @@ from survey.results.report.clip_rules import MERGED, MOMENT, POOR_PLAYBACK, SHAR
 from survey.results.report.reference_standard import SOURCES
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import reworded
+from survey.studies.fields import COLUMN
 from survey.studies.models import Condition, Design
 
 _CARELESS = f"over {number_in_words(CARELESS_RATIO)} times the median run's"
@@ -42,7 +43,7 @@ MEANINGS = {
     "estimate": "The mean, or the difference",
     "exact": "Whether every split was enumerated",
     "excluded": "Runs excluded by the researchers, or with their reading",
-    "experience": "The group: the answer to the grouping question, which by default is experience",
+    "experience": "The group: the answer to the grouping question or field, which by default is experience",
     "experts": "Experts who outlined the frame",
     "factor": "experience (the groups) or device",
     "found": "Included readers who found it",
@@ -145,6 +146,9 @@ _OF_CLIPS = {
 def _meanings(study: StudyAnalysis) -> dict[str, str]:
     labels = metric_labels(study.uses.noun)
     meanings = {name: f"{label.name}: {label.meaning}" for name, label in labels.items()} | MEANINGS
+    meanings |= {
+        COLUMN + one.key: f"{one}, from the reader's link or import" for one in study.first.facts.fields
+    }
     if study.uses.clips:
         meanings |= _OF_CLIPS
         if study.first.facts.condition.rating == Condition.Rating.POINT:

@@ -11,7 +11,7 @@ import numpy as np
 from scoring.rules.calibration import DEVICES
 from scoring.rules.points import point_fields
 from survey.readings.models import Trial
-from survey.results.exports.sheets import Rows, round_of
+from survey.results.exports.sheets import Rows, field_cells, round_of
 from survey.results.exports.writers import Exact, as_given
 from survey.results.facts import Facts
 from survey.results.stored_trials import CONFIDENT
@@ -90,6 +90,7 @@ def readings(facts: Facts) -> Rows:
         *answers,
         "source",
         "order_known",
+        *field_cells(facts),
     )
     arrays = (
         facts.position,
@@ -102,9 +103,10 @@ def readings(facts: Facts) -> Rows:
     for row, (reading, points) in enumerate(zip(facts.readings, _points_by_frame(facts), strict=True)):
         person = reading.participant
         who = (person.name, *([round_of(reading)] if rounds else []), person.group(facts.study))
+        about = (person.source, reading.order_known, *field_cells(facts, reading))
         position, device, seconds, rating, diagnosis, confident = (cells[row].tolist() for cells in arrays)
         for column in np.argsort(position)[position.count(0) :].tolist():
             trial = (DEVICES[device[column]], facts.frames[column].name, position[column], seconds[column])
             given = (_known(rating[column]), diagnoses[diagnosis[column]], CONFIDENCE[confident[column]])
             for cells in answer_cells(answers, points.get(column, []), *given):
-                yield (*who, *trial, *cells, person.source, reading.order_known)
+                yield (*who, *trial, *cells, *about)

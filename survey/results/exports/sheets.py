@@ -12,8 +12,10 @@ from scoring.stats.intervals import group_intervals
 from survey.readings.models import Reading
 from survey.results.analysis import Analysis
 from survey.results.exports.writers import Exact
+from survey.results.facts import Facts
 from survey.results.model_comparison import COMPARISON_COLUMNS
 from survey.results.report.reference_standard import source_of
+from survey.studies.fields import COLUMN
 from survey.studies.models import Stimulus
 
 Rows = Iterator[Sequence[Any]]
@@ -33,10 +35,26 @@ def round_of(reading: Reading) -> int | None:
     return reading.round.number if reading.participant.arm_known else None
 
 
+def field_cells(facts: Facts, reading: Reading | None = None) -> list[str | None]:
+    """A reader's fields or, without a reading, their headings."""
+    return [reading.participant.answers.get(one.key) if reading else COLUMN + one.key for one in facts.fields]
+
+
 def readers(analysis: Analysis) -> Rows:
     facts, metrics = analysis.facts, analysis.metrics_by_name
     rounds = ["round"] if facts.condition.name else []
-    yield ("reader", *rounds, "experience", "device", "status", *metrics, "reason", "source", "flags")
+    yield (
+        "reader",
+        *rounds,
+        "experience",
+        "device",
+        "status",
+        *metrics,
+        "reason",
+        "source",
+        "flags",
+        *field_cells(facts),
+    )
     for row, reading in enumerate(facts.readings):
         yield (
             reading.participant.name,
@@ -48,6 +66,7 @@ def readers(analysis: Analysis) -> Rows:
             analysis.reasons[row],
             reading.participant.source,
             analysis.flags[row],
+            *field_cells(facts, reading),
         )
 
 

@@ -9,6 +9,7 @@ from survey.results.report import (
     calibration,
     diagnoses,
     fatigue,
+    fields,
     lesions,
     methods,
     mistakes,
@@ -116,6 +117,9 @@ STEPS = {
             main=("Diagnosis table", "Threshold"),
         ),
         "comparisons": Page("Comparisons", by_condition.blocks(significance.blocks), layer=Layer.STATISTICS),
+        "fields": Page(
+            "By field", by_condition.blocks(fields.blocks), lambda uses: uses.fields, Layer.STATISTICS
+        ),
         "mistakes": Page(
             "False positives", by_condition.blocks(mistakes.blocks), _has_points, Layer.STATISTICS
         ),

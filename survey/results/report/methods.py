@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from django.utils.text import get_text_list
 
 from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.flags import MIN_LESIONS_UNMARKED, TOO_FAST_SECONDS
@@ -143,7 +144,13 @@ def _readers(study: StudyAnalysis) -> Iterator[str]:
         lost += f"; {n['withdrawn']} more withdrew"
     yield f"{lost}."
     yield from _exclusions(study)
-    yield f'Readers were grouped by the question "{first.facts.question}"'
+    if fields := first.facts.fields:
+        names = get_text_list([field.name.lower() for field in fields], "and")
+        yield f"Readers were not asked for their {names}, which came from their links or imported records."
+    if first.facts.grouping.is_field:
+        yield f"Readers were grouped by {first.factor.lower()}."
+    else:
+        yield f'Readers were grouped by the question "{first.facts.question}"'
     included = Counter(
         person.group(study.study)
         for person in study.participants.values()

@@ -14,7 +14,7 @@ from survey.site import links
 from survey.staff.access import study_page
 from survey.studies.models import Study
 
-SECTIONS = {"recruit": "Links", "mail": "Email", "closing": "Closing"}
+SECTIONS = {"recruit": "Links", "mail": "Email", "fields": "Fields", "closing": "Closing"}
 SHOW_LINKS = {"links", "mail", "preview"}
 
 

@@ -1,10 +1,12 @@
 """Adding a contact list, and erasing it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.core import signing
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -12,10 +14,13 @@ from django.views.decorators.http import require_POST
 from scoring.errors import InputError
 from scoring.files.cells import SAVE_AGAIN
 from scoring.files.kinds import TABLE, other_kind
-from survey.recruiting import contact_lists, contacts, encodings
+from survey.recruiting import contact_fields, contact_lists, contacts, encodings
+from survey.recruiting.addresses import Person
+from survey.recruiting.columns import Column, columns_of
 from survey.site.text import plural
 from survey.staff.access import editor_view
 from survey.staff.recruiting.base import back_to_links, invite_page
+from survey.studies.fields import fields_of, find
 from survey.studies.models import Study
 
 MAX_BYTES = 20_000_000
@@ -23,6 +28,20 @@ MAX_BYTES = 20_000_000
 MAX_PACKED = 2_000_000
 SALT = "recruiting.list"
 EXAMPLE = "first@example.org\nSecond Reader <second@example.org>"
+
+
+def _pack(parts: list[Any], kind: str, too_large: str) -> str:
+    packed = signing.dumps(parts, salt=f"{SALT}.{kind}", compress=True)
+    if len(packed) > MAX_PACKED:
+        raise InputError(too_large)
+    return packed
+
+
+def _unpack(packed: str, kind: str) -> list[Any]:
+    try:
+        return signing.loads(packed, salt=f"{SALT}.{kind}")
+    except signing.BadSignature:
+        raise InputError("Nobody was added. Choose the spreadsheet again.") from None
 
 
 @dataclass(frozen=True)
@@ -34,20 +53,46 @@ class PostedList:
     pasted: str
 
     def pack(self) -> str:
-        packed = signing.dumps(
-            [self.name, self.data.decode("latin-1"), self.pasted], salt=SALT, compress=True
-        )
-        if len(packed) > MAX_PACKED:
-            raise InputError(f"{self.name} does not say how its accents are written. {SAVE_AGAIN}")
-        return packed
+        too_large = f"{self.name} does not say how its accents are written. {SAVE_AGAIN}"
+        return _pack([self.name, self.data.decode("latin-1"), self.pasted], "posted", too_large)
 
     @classmethod
     def unpack(cls, packed: str) -> "PostedList":
-        try:
-            name, data, pasted = signing.loads(packed, salt=SALT)
-        except signing.BadSignature:
-            raise InputError("Nobody was added. Choose the spreadsheet again.") from None
+        name, data, pasted = _unpack(packed, "posted")
         return cls(name, data.encode("latin-1"), pasted)
+
+
+@dataclass(frozen=True)
+class CheckedList:
+    """A list that was read. The page holds it while columns are chosen, without the values that cannot be kept."""
+
+    people: list[Person]
+    columns: list[Column]
+
+    @property
+    def offered(self) -> list[Column]:
+        return [column for column in self.columns if not column.fault]
+
+    def pack(self) -> str:
+        people = [[one.email, one.name, one.language] for one in self.people]
+        columns = [
+            [
+                column.heading,
+                column.fault,
+                [column.values.get(one.email) for one in self.people if column.values],
+            ]
+            for column in self.columns
+        ]
+        return _pack([people, columns], "checked", "The list has too many columns. Keep only those it needs.")
+
+    @classmethod
+    def unpack(cls, packed: str) -> "CheckedList":
+        rows, cells = _unpack(packed, "checked")
+        columns = [
+            Column(heading, fault, {row[0]: value for row, value in zip(rows, values, strict=False) if value})
+            for heading, fault, values in cells
+        ]
+        return cls([Person(*row) for row in rows], columns)
 
 
 class ListForm(forms.Form):
@@ -55,7 +100,7 @@ class ListForm(forms.Form):
         required=False,
         label="Choose a spreadsheet",
         help_text="Excel or CSV, with a column headed “email”. The columns “name” and “language” (en or es) "
-        "are used if they are there. Other columns are not kept.",
+        "are used if they are there. You choose which others to keep, such as a centre.",
     )
     pasted = forms.CharField(
         required=False,
@@ -95,6 +140,8 @@ def add(request: HttpRequest, study: Study) -> HttpResponse:
     )
     if form.is_valid():
         try:
+            if "checked" in request.POST:
+                return _store(request, study, CheckedList.unpack(request.POST["checked"]))
             given = PostedList.unpack(request.POST["list"]) if "list" in request.POST else form.given()
             return _add_or_ask(request, study, given)
         except InputError as error:
@@ -104,14 +151,50 @@ def add(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _add_or_ask(request: HttpRequest, study: Study, given: PostedList) -> HttpResponse:
-    found = encodings.read(given.data, given.name) if given.name else [encodings.Decoding("", [])]
+    fields = fields_of(study.id)
+    found = encodings.read(given.data, given.name, fields) if given.name else [encodings.Decoding("", [], [])]
     pasted = contact_lists.read_pasted(given.pasted) if given.pasted.strip() else []
     chosen = next((one for one in found if one.encoding in ("", request.POST.get("encoding"))), None)
     if not chosen:
         return invite_page(
             request, study, "spelling", "recruit", spellings=found, name=given.name, packed=given.pack()
         )
-    messages.success(request, _outcome(contacts.add(study, chosen.people + pasted, request.user)))
+    people = chosen.people + pasted
+    checked = CheckedList(people, columns_of(people, fields))
+    if not checked.offered:
+        return _store(request, study, checked)
+    size = len({one.email for one in people})
+    return invite_page(
+        request,
+        study,
+        "columns",
+        "recruit",
+        offered=[(one, find(fields, one.heading), size - len(one.values)) for one in checked.offered],
+        refused=[one for one in checked.columns if one.fault],
+        packed=checked.pack(),
+    )
+
+
+def _store(request: HttpRequest, study: Study, checked: CheckedList) -> HttpResponse:
+    ticked = request.POST.getlist("keep")
+    kept = [column for at, column in enumerate(checked.offered) if str(at) in ticked]
+    with transaction.atomic():
+        added = contacts.add(study, checked.people, request.user)
+        late = contact_fields.keep(study, kept, request.user) if kept else 0
+    dropped = [
+        one.heading[:40] + (f" ({one.fault})" if one.fault and not checked.offered else "")
+        for one in checked.columns
+        if one not in kept
+    ]
+    notes = {"Kept as fields": [one.heading[:40] for one in kept], "Dropped, and not stored": dropped}
+    told = (f"{note}: {', '.join(headings)}." for note, headings in notes.items() if headings)
+    messages.success(request, " ".join([_outcome(added), *told]))
+    if late:
+        messages.warning(
+            request,
+            f"Not changed for {plural(late, 'reader')} who had already started: a field joins the answers only when "
+            "its reader consents. A misspelt value can be corrected under Fields.",
+        )
     return redirect("staff:recruit", study.slug)
 
 

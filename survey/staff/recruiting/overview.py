@@ -13,6 +13,7 @@ from survey.recruiting.contacts import personal_links, usable_links
 from survey.recruiting.models import Delivery
 from survey.staff.access import editor_view
 from survey.staff.recruiting.base import invite_page
+from survey.staff.recruiting.fields import links_context
 from survey.studies.models import Study
 
 PAGE = 20
@@ -50,4 +51,5 @@ def recruit(request: HttpRequest, study: Study) -> HttpResponse:
         contacts=study.contacts.count(),
         usable=usable_links(study).aggregate(named=Count("contact"), spare=Count("id", Q(contact=None))),
         most=MAX_AT_ONCE,
+        **links_context(study),
     )

@@ -1,7 +1,16 @@
 from django.urls import path
 
 from survey.recruiting.models import Kind
-from survey.staff.recruiting import channels, contacts, mail, mail_templates, overview, personal, quotas
+from survey.staff.recruiting import (
+    channels,
+    contacts,
+    fields,
+    mail,
+    mail_templates,
+    overview,
+    personal,
+    quotas,
+)
 
 urlpatterns = [
     path("", overview.recruit, name="recruit"),
@@ -16,6 +25,11 @@ urlpatterns = [
     path("contacts/", contacts.add, name="add_contacts"),
     path("contacts/erase/", contacts.erase, name="erase_contacts"),
     path("contacts/<int:contact>/erase/", contacts.erase, name="erase_contact"),
+    path("open/<int:channel>/fields/", fields.fix_values, name="fix_values"),
+    path("fields/", fields.page, name="fields"),
+    path("fields/<int:field>/rename/", fields.rename, name="rename_value"),
+    path("fields/<int:field>/delete/", fields.delete, name="delete_field"),
+    path("fields/<int:field>/links/", fields.make_links, name="links_for_field"),
     path("email/", mail.mail, name="mail"),
     *(path(f"email/{kind}/", mail.preview, {"kind": kind}, name=kind) for kind in Kind.values),
     *(

@@ -115,7 +115,7 @@ def test_the_names_of_a_list_that_is_not_unicode_are_shown_and_asked_about(edito
             "email,name\na@example.org,Íñigo".encode(encoding)
             for encoding in ("utf-8", "utf-8-sig", "utf-16")
         ),
-        "email,name,city\na@example.org,Ana,Málaga".encode("mac_roman"),
+        "email,name,notes\na@example.org,Ana,Málaga".encode("mac_roman"),
     ],
 )
 def test_nothing_is_asked_where_no_name_is_in_doubt(editor, data):
