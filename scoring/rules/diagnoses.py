@@ -1,12 +1,12 @@
 """Diagnoses against the true ones: the confusion matrix, its rates, and Fleiss' kappa."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.rules.metrics import percent
+from scoring.rules.reader_agreement import MISSING, Votes
 
 Mask = NDArray[np.bool_]
 NO_ANSWER = -1
@@ -24,6 +24,10 @@ class Rate:
     def values(self) -> NDArray[np.float64]:
         """Each reader's, in percent."""
         return percent(self.part.sum(1), self.whole.sum(1))
+
+    def among(self, only: Mask) -> "Rate":
+        """On the frames that `only` marks."""
+        return Rate(self.part[:, only], self.whole[:, only], self.scope[only])
 
 
 @dataclass(frozen=True)
@@ -77,16 +81,13 @@ class Diagnoses:
         cells = (self.truth * width + self.given % width)[self.counted]
         return np.bincount(cells, minlength=self.classes * width).reshape(self.classes, width)
 
+    @property
+    def votes(self) -> Votes:
+        return Votes(np.where(self.counted & self.answered, self.given, MISSING), self.classes)
+
     def kappa(self) -> float:
         """Fleiss' kappa of the answers given, in Gwet's form for frames with unequal numbers of them.
 
         It is NaN where no frame has two answers, or all answers are the same.
         """
-        votes = np.column_stack([(self.counted & (self.given == one)).sum(0) for one in range(self.classes)])
-        votes = votes[votes.any(1)]
-        raters = votes.sum(1)
-        if not (raters > 1).any() or votes.any(0).sum() < 2:
-            return math.nan
-        observed = ((votes * (votes - 1)).sum(1)[raters > 1] / (raters * (raters - 1))[raters > 1]).mean()
-        chance = np.square((votes / raters[:, None]).mean(0)).sum()
-        return float((observed - chance) / (1 - chance))
+        return float(self.votes.coefficients()["kappa"])

@@ -1,7 +1,7 @@
 """A set of frames, as far as counting needs it: each one's number of lesions, and its case."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +67,16 @@ class FrameSet:
     def seconds(self) -> NDArray[np.float64]:
         """Each clip's length."""
         return np.array([timing.seconds for timing in self.timings])
+
+    def take(self, chosen: NDArray[np.intp]) -> "FrameSet":
+        """The frames with these indices, as a set of their own."""
+        timings = tuple(self.timings[one] for one in chosen.tolist()) if self.timings else ()
+        case = np.unique(self.case[chosen], return_inverse=True)[1]
+        return FrameSet(self.lesions[chosen], case, self.cases_known, timings)
+
+    def by_lesion(self) -> "FrameSet":
+        """Each lesion as if it had a frame to itself, in its own case."""
+        return replace(self.take(self.frame_of_lesion), lesions=np.ones_like(self.frame_of_lesion))
 
     def times_of(self, clip: NDArray[np.intp], video_frame: NDArray[np.intp]) -> NDArray[np.float64]:
         """The seconds into these clips at which these video frames begin."""

@@ -27,6 +27,12 @@ class Roc:
     def is_defined(self) -> bool:
         return bool(self.positive.shape[1] and self.negative.shape[1])
 
+    def among(self, only: NDArray[np.bool_]) -> "Roc":
+        """On the frames that `only` marks."""
+        kept, negative = only[self.frame], self.negative[:, only[self.frames.lesions == 0]]
+        frame = (only.cumsum() - 1)[self.frame[kept]]
+        return Roc(self.frames.take(np.flatnonzero(only)), self.positive[:, kept], frame, negative)
+
     @cached_property
     def weights(self) -> Values:
         return 1 / np.bincount(self.frame)[self.frame]

@@ -81,18 +81,12 @@ class Posterior:
         values = self._counts.totals.metric(metric)
         step = ONE_MORE_ERROR.reshape(-1, *[1] * values.ndim)
         down, up = self._shifts(metric, [np.maximum(self._observed + way * step, 0) for way in (1, -1)])
-        weight = _added_weights(self._seed, self._draws)[0]
+        weight = added_weights(self._seed, self._draws)[0]
         return self._around_mean(metric, *_with_added_reader(values, down, up, metric in ERRORS, weight))
 
     @cached_property
     def _resampled(self) -> Values:
-        """Sums under flat Dirichlet weights. Only ratios are used, so the weights need not add up to 1."""
-        rng, cases = np.random.default_rng(self._seed), self._by_case.shape[-1]
-        parts = np.split(self._by_case.reshape(-1, cases), range(CASES_AT_ONCE, cases, CASES_AT_ONCE), 1)
-        # More cases vary less, so fewer distinct draws place a bound as precisely.
-        distinct = self._draws // min(len(parts), MOST_REUSE)
-        sums = sum(part @ rng.standard_exponential((part.shape[1], distinct)) for part in parts)
-        return np.reshape(sums, (*self._by_case.shape[:-1], -1)).take(np.arange(self._draws) % distinct, -1)
+        return resampled(self._by_case, self._seed, self._draws)
 
     @cached_property
     def _reweighted(self) -> list[Values]:
@@ -104,7 +98,7 @@ class Posterior:
         Their worst case is not also its best: a few cases could then not show that a blind model is inferior.
         """
         worst, best = added_cases(self._counts, self._is_model)
-        shared, own = _added_weights(self._seed, self._draws)
+        shared, own = added_weights(self._seed, self._draws)
         return [counts + (shared if self._is_model else own) * worst, counts + shared * best]
 
     def _shifts(self, metric: str, worse_and_better: list[Values]) -> list[Values]:
@@ -118,7 +112,7 @@ class Posterior:
         mean, error, readers = mean_and_error(self._counts.totals.metric(metric))
         centre = mean[..., None]
         if not self._is_model:
-            student = _student(self._seed, self._draws, int(readers.min()) - 1)
+            student = student_draws(self._seed, self._draws, int(readers.min()) - 1)
             centre = centre + error[..., None] * (-student if metric in ERRORS else student)
         if in_proportion:
             level = np.divide(
@@ -134,6 +128,16 @@ class Posterior:
         if metric not in COUNTS:
             return values
         return values * _size(metric, self._observed) / _size(metric, counts)
+
+
+def resampled(by_case: Values, seed: int, draws: int) -> Values:
+    """Sums over the last axis under flat Dirichlet weights. Only ratios are used, so these need not add up to 1."""
+    rng, cases = np.random.default_rng(seed), by_case.shape[-1]
+    parts = np.split(by_case.reshape(-1, cases), range(CASES_AT_ONCE, cases, CASES_AT_ONCE), 1)
+    # More cases vary less, so fewer distinct draws place a bound as precisely.
+    distinct = draws // min(len(parts), MOST_REUSE)
+    sums = sum(part @ rng.standard_exponential((part.shape[1], distinct)) for part in parts)
+    return np.reshape(sums, (*by_case.shape[:-1], -1)).take(np.arange(draws) % distinct, -1)
 
 
 def added_cases(counts: CaseCounts, is_model: bool) -> tuple[Values, Values]:
@@ -170,8 +174,8 @@ def worst_model_case(frames: FrameSet) -> str:
 def mean_of_readers(values: Values, error: float, is_error: bool) -> Draws:
     """`Posterior.on_these_frames` for any value of each reader. One mistake moves a reader's by `error`."""
     mean, spread, readers = mean_and_error(values)
-    centre = mean + spread * _student(SEED, DRAWS, int(readers) - 1) * (-1 if is_error else 1)
-    down, up = _with_added_reader(values, -error, error, is_error, _added_weights(SEED, DRAWS)[0])
+    centre = mean + spread * student_draws(SEED, DRAWS, int(readers) - 1) * (-1 if is_error else 1)
+    down, up = _with_added_reader(values, -error, error, is_error, added_weights(SEED, DRAWS)[0])
     return Draws(centre + down, centre + up)
 
 
@@ -197,14 +201,14 @@ def mean_and_error(values: Values) -> tuple[Values, Values, Values]:
 
 
 @lru_cache(1)
-def _added_weights(seed: int, draws: int) -> tuple[Values, Values]:
+def added_weights(seed: int, draws: int) -> tuple[Values, Values]:
     """Two independent weights. They take the exponential's own quantiles, as its tail sets the bounds."""
     rng, quantiles = np.random.default_rng([seed, 1]), -np.log((np.arange(draws) + 0.5) / draws)
     return rng.permutation(quantiles), rng.permutation(quantiles)
 
 
 @lru_cache(4)
-def _student(seed: int, draws: int, df: int) -> Values:
+def student_draws(seed: int, draws: int, df: int) -> Values:
     return np.random.default_rng([seed, 2]).standard_t(df, draws)
 
 

@@ -74,23 +74,23 @@ class Intervals:
         if metric == ALARM_RATE:
             return self.of("fp", growth).scaled(60 / float(self.frames.seconds.sum()))
         estimate, _, readers = map(float, mean_and_error(self.readers.totals.metric(metric)))
-        unmeasurable = self._unmeasurable(metric)
+        lacking = unmeasurable(self.frames, metric)
         if math.isnan(estimate):
-            return Interval(None, why=unmeasurable or "It is not defined for any reader.")
+            return Interval(None, why=lacking or "It is not defined for any reader.")
         own = self.model.totals.metric(metric) if self.model else None
         if own is not None and math.isnan(estimate := float(own[0]) - estimate):
             return Interval(None, why="It is not defined for the model.")
-        if why := unmeasurable or too_few_readers(int(readers)):
+        if why := lacking or too_few_readers(int(readers)):
             return Interval(estimate, why=why)
         group, *model = self._posteriors
         draws = group.on_these_frames(metric)
-        on_set = _holding(draws if own is None else Draws(own, own) - draws, (estimate, estimate))
+        on_set = holding(draws if own is None else Draws(own, own) - draws, (estimate, estimate))
         if not self.frames.cases_known:
             return Interval(estimate, None, None, no_cases(self.frames), *on_set)
         draws = group.on_new_cases(metric, growth)
         if model:
             draws = model[0].on_new_cases(metric, growth) - draws
-        return Interval(estimate, *_holding(draws, on_set), "", *on_set)
+        return Interval(estimate, *holding(draws, on_set), "", *on_set)
 
     @cached_property
     def _posteriors(self) -> list[Posterior]:
@@ -99,13 +99,6 @@ class Intervals:
         order = np.lexsort(np.vstack([one.average for one in both]))
         return [Posterior(one, one is self.model, order) for one in both]
 
-    def _unmeasurable(self, metric: str) -> str:
-        if metric in NEED_LESIONS and not self.frames.lesions.any():
-            return "It cannot be measured without lesions."
-        if metric in NEED_CLEAR_FRAMES and self.frames.lesions.all():
-            return f"It cannot be measured without lesion-free {self.frames.noun}s."
-        return ""
-
 
 def group_intervals(
     frames: FrameSet, readers: Panel, metrics: Iterable[str] | None = None
@@ -113,6 +106,33 @@ def group_intervals(
     """The group's mean of each metric, with its intervals."""
     intervals = Intervals(frames, readers)
     return {metric: intervals.of(metric) for metric in metrics or point_metrics(frames)}
+
+
+def model_intervals(frames: FrameSet, model: Panel, metrics: Iterable[str]) -> dict[str, Interval]:
+    """A model's own values. Only its cases are a sample."""
+    counts = case_counts(frames, model)
+    posterior = Posterior(counts, True, np.lexsort(counts.average))
+
+    def interval(metric: str) -> Interval:
+        if metric == ALARM_RATE:
+            return interval("fp").scaled(60 / float(frames.seconds.sum()))
+        value, why = float(counts.totals.metric(metric)[0]), unmeasurable(frames, metric)
+        if math.isnan(value):
+            return Interval(None, why=why or "It is not defined for the model.")
+        if why or not frames.cases_known:
+            return Interval(value, why=why or no_cases(frames))
+        return Interval(value, *holding(posterior.on_new_cases(metric), (value, value)))
+
+    return {metric: interval(metric) for metric in metrics}
+
+
+def unmeasurable(frames: FrameSet, metric: str) -> str:
+    """Why these frames cannot measure the metric, or "" if they can."""
+    if metric in NEED_LESIONS and not frames.lesions.any():
+        return "It cannot be measured without lesions."
+    if metric in NEED_CLEAR_FRAMES and frames.lesions.all():
+        return f"It cannot be measured without lesion-free {frames.noun}s."
+    return ""
 
 
 def case_counts(frames: FrameSet, panel: Panel) -> CaseCounts:
@@ -133,7 +153,7 @@ def too_few_readers(readers: int) -> str:
     return f"An interval needs at least {MIN_READERS} readers with a value, and there {there}."
 
 
-def _holding(draws: Draws, inner: Bounds) -> Bounds:
+def holding(draws: Draws, inner: Bounds) -> Bounds:
     """The draws' bounds, widened to hold `inner`, so that chance cannot make a wider claim look surer."""
     low, high = draws.bounds()
     return min(float(low), inner[0]), max(float(high), inner[1])

@@ -17,7 +17,7 @@ from scoring.rules.frames import FrameSet
 from scoring.stats.bootstrap import Posterior
 from scoring.stats.cases import CaseCounts
 from scoring.stats.count_jackknives import count_jackknives
-from scoring.stats.intervals import Interval, Intervals, Panel, no_cases, too_few_readers
+from scoring.stats.intervals import Interval, Intervals, Panel, model_intervals, no_cases, too_few_readers
 from scoring.stats.jackknife import Jackknife
 
 STEPS_A_SECOND, LATER_STEPS = 10, 20
@@ -40,7 +40,7 @@ class Curve:
     def of(cls, clips: FrameSet, seconds: Values, times: Values, is_model: bool = False) -> "Curve":
         """`seconds` is (readers, lesions), with NaN for a miss, and has at least one of each."""
         found = found_within(seconds, times)
-        counts = CaseCounts(_lesions(clips), found, np.zeros(seconds.shape, int))
+        counts = CaseCounts(clips.by_lesion(), found, np.zeros(seconds.shape, int))
         share = 100 * found.mean((1, 2))
         # As in `Intervals`, no name or order of the clips may change a bound.
         posterior = Posterior(
@@ -80,37 +80,28 @@ def curve_times(latest: float) -> Values:
 
 def mean_interval(clips: FrameSet, seconds: Values, is_model: bool = False) -> Interval:
     """Of a group's restricted mean, or of a model's, whose only sample is the cases."""
-    lesions, panel = _lesions(clips), _time_left(seconds)
-    if not is_model:
-        return Intervals(lesions, panel).of("sens").scaled(TO_SECONDS, HORIZON_SECONDS)
-    mean = float(restricted(seconds).mean())
-    if not clips.cases_known:
-        return Interval(mean, why=no_cases(clips))
-    counts = CaseCounts(lesions, panel.tp, panel.fp)
-    low, high = map(float, Posterior(counts, True, np.lexsort(counts.average)).on_new_cases("sens").bounds())
-    return Interval(100 * float(panel.tp.mean()), low, high).scaled(TO_SECONDS, HORIZON_SECONDS)
+    lesions, panel = clips.by_lesion(), time_left(seconds)
+    own = (
+        model_intervals(lesions, panel, ["sens"])["sens"]
+        if is_model
+        else Intervals(lesions, panel).of("sens")
+    )
+    return own.scaled(TO_SECONDS, HORIZON_SECONDS)
 
 
 def mean_difference(clips: FrameSet, readers: Values, model: Values) -> Interval:
     """A model's restricted mean minus a group's, so that it is negative where the model is sooner."""
-    return Intervals(_lesions(clips), _time_left(readers), _time_left(model)).of("sens").scaled(TO_SECONDS)
+    return Intervals(clips.by_lesion(), time_left(readers), time_left(model)).of("sens").scaled(TO_SECONDS)
 
 
 def mean_jackknife(clips: FrameSet, seconds: Values) -> Jackknife:
     """Each reader's restricted mean, for the paired test."""
-    panel = _time_left(seconds)
-    counts = CaseCounts(_lesions(clips), panel.tp, panel.fp)
+    panel = time_left(seconds)
+    counts = CaseCounts(clips.by_lesion(), panel.tp, panel.fp)
     return count_jackknives(counts, ["sens"])["sens"].scaled(TO_SECONDS, HORIZON_SECONDS)
 
 
-def _lesions(clips: FrameSet) -> FrameSet:
-    """Each lesion as if it had a clip to itself, in its own case."""
-    clip = clips.frame_of_lesion
-    timings = tuple(clips.timings[own] for own in clip.tolist())
-    return FrameSet(np.ones_like(clip), clips.case[clip], clips.cases_known, timings)
-
-
-def _time_left(seconds: Values) -> Panel:
+def time_left(seconds: Values) -> Panel:
     """Each lesion counts as found by the share of the horizon that was left, which is the area under the curve."""
     return Panel(1 - restricted(seconds) / HORIZON_SECONDS, np.zeros(seconds.shape, int))
 
