@@ -10,7 +10,12 @@ export const config = JSON.parse(find("#config").textContent ?? "");
 
 /** A text from `[live]` in frontend/texts. @param {string} name @param {Record<string, number | string>} [values] */
 export function translate(name, values = {}) {
-  return config.texts[name].replace(/\{(\w+)\}/g, (_, key) => String(values[key]));
+  return config.texts[name].replace(/\{(\w+)\}/g, (_, key) => isolated(values[key]));
+}
+
+/** A label in Latin letters must not reorder the right-to-left sentence around it. @param {number | string} value */
+function isolated(value) {
+  return document.dir === "rtl" && typeof value === "string" ? `\u2068${value}\u2069` : String(value);
 }
 
 /** In the reader's time zone and the page's language. @param {number | string} time @param {Intl.DateTimeFormatOptions} [more] */
