@@ -68,6 +68,8 @@ def copy_study(study: Study, actor: object) -> Study:
             copy.questions.bulk_create(questions)
             for template in study.mail_templates.values("kind", "language", "subject", "text"):
                 copy.mail_templates.create(**template)
+            for translation in study.translations.values("code", "name", "is_rtl", "words", "sources"):
+                copy.translations.create(**translation)
             copied.send(Study, study=study, copy=copy)
     return copy
 

@@ -7,6 +7,7 @@ from survey.studies.models.files import StorageId, Upload
 from survey.studies.models.frames import WARNED, Annotation, SetAsideExpert, Stimulus
 from survey.studies.models.study import (
     ANALYSE,
+    DEFAULT_LANGUAGES,
     LANGUAGES,
     PendingScrub,
     Revision,
@@ -17,9 +18,11 @@ from survey.studies.models.study import (
     new_token,
     results_changed,
 )
+from survey.studies.models.translations import Translation
 
 __all__ = [
     "ANALYSE",
+    "DEFAULT_LANGUAGES",
     "LANGUAGES",
     "WARNED",
     "Annotation",
@@ -36,6 +39,7 @@ __all__ = [
     "Stimulus",
     "StorageId",
     "Study",
+    "Translation",
     "Upload",
     "all_languages",
     "copied",

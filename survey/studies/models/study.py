@@ -16,7 +16,9 @@ from survey.teams.models import Team
 from survey.teams.roles import teams_of
 
 ANALYSE = "analyse"
+# Those in frontend/locale, which a researcher can tick.
 LANGUAGES = {"en": "English", "es": "Español"}
+DEFAULT_LANGUAGES = ("en", "es")
 
 
 # Sent with `study` in the transaction of an erasure, so that whatever was derived from the data goes too.
@@ -31,7 +33,8 @@ def new_token() -> str:
 
 
 def all_languages() -> list[str]:
-    return list(LANGUAGES)
+    """All that a new study offers. The first migration names this function."""
+    return list(DEFAULT_LANGUAGES)
 
 
 class StudyQuerySet(models.QuerySet["Study"]):
