@@ -30,6 +30,7 @@ TEXTS = {
             "Results that are already published stay as they are.\n"
         ),
         "consent": _("I have read this information and agree to take part."),
+        "thanks": _("All your answers are saved. You can close this page."),
         "instructions": lambda n: ngettext(
             "1. **Click or tap each {target}** once. Some images have none.\n"
             "2. Press **Next** when you are done, or if you see none. After **{seconds} seconds** the next image "

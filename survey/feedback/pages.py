@@ -14,6 +14,7 @@ from survey.feedback.withholding import may_see_truth, revealed_frames
 from survey.feedback.wording import Wording
 from survey.readings.models import Reading
 from survey.readings.pages import language_of, link_config, private_response, render_page
+from survey.readings.thanks import has_finished, own_thanks
 from survey.results.gallery.overlay import picture_at
 from survey.results.gallery.scene import encoded
 from survey.studies.clips import video_frame_or_404
@@ -39,6 +40,7 @@ def result_response(request: HttpRequest, reading: Reading, **context: Any) -> H
         is_withheld = len(shown) < study.frames.count()
         context |= {
             "finished": finished,
+            "thanks": own_thanks(study, language) if has_finished(person) else "",
             "measures": [wording.measure(one, person.group(study)) for one in feedback.measures],
             "groups_note": wording.groups_note(feedback.measures),
             "sections": wording.sections(feedback.mistakes, shown),

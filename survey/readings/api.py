@@ -10,33 +10,43 @@ from survey.readings.pages import link_config
 from survey.readings.progress import progress
 from survey.readings.schedule import schedule_of
 from survey.readings.state import state_of
+from survey.readings.text_versions import version_in
 from survey.readings.timeline import progress_with_timeline
 from survey.readings.tokens import find_channel
-from survey.site.endpoints import Data, endpoint, json_body, valid_body
+from survey.site.endpoints import Data, Refused, endpoint, json_body, valid_body
 from survey.studies.models import Question, Study
+from survey.studies.versions import corrected_in
 
 
 def _valid_start(request: HttpRequest, study: Study) -> Data:
     data = valid_body(serializers.StartIn, request)
-    return data | {"answers": valid_answers(study.id, Question.Stage.BEFORE, data["answers"])}
+    if (version := version_in(request)) > study.version:
+        # As after a restore from a backup. What this reader consented to is not known here.
+        raise Refused("stale", "The study has changed since this page loaded.")
+    answers = valid_answers(study.id, Question.Stage.BEFORE, data["answers"])
+    return data | {"answers": answers, "version": version}
+
+
+def _begun(token: str, study: Study, start: Data) -> Data:
+    corrected = corrected_in(study, start["version"])
+    return {"receipt": "start", **progress_with_timeline(token, corrected=corrected)}
 
 
 @endpoint
 def start(request: HttpRequest, token: str) -> Data:
     invitation = get_object_or_404(Invitation, token=token, revoked=False, withdrawn_at=None)
-    enrolment.start_reading(invitation, _valid_start(request, invitation.study))
-    return {"receipt": "start", **progress_with_timeline(token)}
+    enrolment.start_reading(invitation, given := _valid_start(request, invitation.study))
+    return _begun(token, invitation.study, given)
 
 
 @endpoint
 def start_open(request: HttpRequest, token: str) -> Data:
     channel = find_channel(token)
-    invitation = enrolment.start_from_channel(channel, _valid_start(request, channel.study))
+    invitation = enrolment.start_from_channel(channel, given := _valid_start(request, channel.study))
     return {
-        "receipt": "start",
         "link": invitation.get_absolute_url(),
         **link_config(invitation),
-        **progress_with_timeline(invitation.token),
+        **_begun(invitation.token, channel.study, given),
     }
 
 
@@ -44,7 +54,7 @@ def start_open(request: HttpRequest, token: str) -> Data:
 def answers(request: HttpRequest, token: str) -> Data:
     schedule = schedule_of(token)
     recording.record_answers(
-        schedule, valid_answers(schedule.study, Question.Stage.AFTER, json_body(request))
+        schedule, valid_answers(schedule.study, Question.Stage.AFTER, json_body(request)), version_in(request)
     )
     return {"receipt": "answers"}
 
@@ -105,4 +115,7 @@ def trial(request: HttpRequest, token: str) -> Data:
     schedule = schedule_of(token)
     data = valid_body(serializers.ClipTrialIn if schedule.has_clips else serializers.TrialIn, request)
     trials.require_possible(schedule, data)
-    return {"receipt": f"trial-{data['position']}", "stored": trials.record_trial(schedule, data)}
+    return {
+        "receipt": f"trial-{data['position']}",
+        "stored": trials.record_trial(schedule, data, version_in(request)),
+    }

@@ -21,7 +21,7 @@ from survey.studies.designs import rounds_by_arm
 from survey.studies.fields import fields_of, names_of
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import Round, Study
-from survey.studies.texts import page_texts
+from survey.studies.versions import consent_in
 
 Data = dict[str, Any]
 # Each with the ids of its frames.
@@ -29,10 +29,9 @@ Rounds = list[tuple[Round, tuple[int, ...]]]
 
 
 @cached_once_opened
-def _terms(study: Study, language: str, _fields: tuple[str, ...]) -> tuple[str, list[Rounds]]:
+def _terms(study: Study, version: int, language: str, _fields: tuple[str, ...]) -> tuple[str, list[Rounds]]:
     """What a newcomer consents to, and each arm's rounds. Fields can be added after the opening."""
-    shown = page_texts(study, language)["study"]
-    consent = f"{shown['information'].strip()}\n\n{shown['consent']}"
+    consent = consent_in(study, version, language)
     return consent, [
         [(one, tuple(one.condition.frames.values_list("id", flat=True))) for one in rounds]
         for rounds in rounds_by_arm(study).values()
@@ -46,7 +45,7 @@ def _enrol(study: Study, invitation: Invitation, start: Data) -> None:
     locks it to store results, and a full hall would wait.
     """
     fields, channel = fields_of(study.id), invitation.channel
-    consent, arms = _terms(study, start["language"], names_of(fields))
+    consent, arms = _terms(study, start["version"], start["language"], names_of(fields))
     fixed = (channel or invitation).field_values
     addressed = link_fields.from_address(study, fields, start["query"], fixed)
     answers = start["answers"] | addressed | fixed
@@ -84,6 +83,8 @@ def _enrol(study: Study, invitation: Invitation, start: Data) -> None:
             order=readings[-1].order if one.interleaved else random.Random().sample(frames, len(frames)),
             started_at=None if readings else timezone.now(),
         )
+        if not readings:
+            reading.text_version = reading.last_text_version = start["version"]
         readings.append(insert(reading))
     if not invitation.pilot:
         study.results_changed()
@@ -99,7 +100,7 @@ def _start(study: Study, invitation: Invitation, start: Data) -> None:
 
 @transaction.atomic
 def start_reading(invitation: Invitation, start: Data) -> None:
-    """`start` holds the language, the checked answers, the address's query and the browser."""
+    """`start` holds the page's version and language, the checked answers, the address's query and the browser."""
     # A pilot's study may still be edited or deleted.
     study = lock_study(invitation.study) if invitation.pilot else invitation.study
     usable = Invitation.objects.select_for_update().filter(revoked=False, withdrawn_at=None)

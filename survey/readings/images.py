@@ -27,7 +27,7 @@ CACHE_BYTES = 64 * 10**6
 PRIVATE = {"Cache-Control": "no-transform, no-store"}
 
 # A stored file never changes: a new blank gives the frame a file of another name.
-_read = cached(LRUCache(CACHE_BYTES, getsizeof=len), lock=threading.Lock())(storage.read)
+read_cached = cached(LRUCache(CACHE_BYTES, getsizeof=len), lock=threading.Lock())(storage.read)
 
 
 @prepared
@@ -47,7 +47,7 @@ def _jpegs(token: str, first: int, last: int) -> list[bytes]:
     if len(files) < len(set(ids)):
         raise Http404
     jpegs = {
-        frame: _read(file) if is_blanked else picture(Stimulus.objects.get(id=frame))
+        frame: read_cached(file) if is_blanked else picture(Stimulus.objects.get(id=frame))
         for frame, file, is_blanked in files
     }
     return [jpegs[frame] for frame in ids]

@@ -18,6 +18,7 @@ from survey.readings.lookahead import lookahead
 from survey.readings.models import Invitation, Reading
 from survey.readings.open_links import at_cap
 from survey.readings.progress import practice_frames, storage_key, usual_aspect
+from survey.readings.thanks import thanks_languages
 from survey.readings.timeline import calibration_timeline, progress_with_timeline
 from survey.readings.tokens import find_channel
 from survey.studies.catalogues import catalogue
@@ -26,6 +27,7 @@ from survey.studies.fields import fields_of, names_of
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import LANGUAGES, Design, Question, Study
 from survey.studies.texts import browser_languages, offered_languages, page_texts, translated
+from survey.studies.versions import corrected_in
 
 # The screens that come before a design's rounds. To a reader, a second look is one round.
 ROUND_SCREENS = {design: arms[0] for design, arms in ARMS.items()} | {
@@ -90,9 +92,9 @@ def _is_samsung(request: HttpRequest) -> bool:
     return "SamsungBrowser" in request.META.get("HTTP_USER_AGENT", "")
 
 
-def _known(token: str, language: str) -> dict[str, Any]:
+def _known(study: Study, token: str, language: str) -> dict[str, Any]:
     """Once the results are released, the page only sends what waits in it, and goes on to the reader's own."""
-    known = progress_with_timeline(token, language)
+    known = progress_with_timeline(token, language, corrected_in(study, study.version))
     return known | {"timeline": [{"type": "result"}]} if known["released"] else known
 
 
@@ -108,7 +110,7 @@ def _page_html(
         begin_practice_clip()
     bundle = "clips" if has_clips else "designs"
     clip_seconds = list(filter(None, study.stimuli.values_list("seconds", flat=True) if has_clips else []))
-    return render_page(
+    html = render_page(
         "page",
         study,
         language,
@@ -132,10 +134,16 @@ def _page_html(
             "lookahead": lookahead(clip_seconds, study.design == Design.SECOND_LOOK),
             "clips": has_clips,
             "aspect": usual_aspect(study),
-            "reading": reading and _known(token, language),
+            "reading": reading and _known(study, token, language),
+            "version": study.version,
+            "ownThanks": bool(thanks_languages(study)) and not calibration_only,
             **config,
         },
     )
+    # A correction that came between these queries would leave the page with parts of two versions.
+    if corrected := Study.objects.filter(id=study.id, version__gt=study.version).first():
+        return _page_html(corrected, token, language, is_samsung, reading, **config)
+    return html
 
 
 def _page(

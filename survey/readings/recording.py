@@ -14,6 +14,7 @@ from survey.readings.models import Browser, CalibrationRun, Participant
 from survey.readings.prompting import is_stale, needed_before
 from survey.readings.schedule import Schedule
 from survey.readings.state import ReaderState, lock_state
+from survey.readings.text_versions import note_version
 from survey.site.endpoints import Refused
 from survey.site.statements import execute, insert, prepared
 from survey.studies.models import Study, results_changed
@@ -34,7 +35,7 @@ def lock_study(study: Study) -> Study:
 
 
 @transaction.atomic
-def record_answers(schedule: Schedule, answers: Data) -> None:
+def record_answers(schedule: Schedule, answers: Data, version: int = 1) -> None:
     """The questions after the last round. After a release, the trials before them may be late ones."""
     state = lock_state(schedule)
     if state.stored < len(schedule.slots) and not state.released:
@@ -43,6 +44,9 @@ def record_answers(schedule: Schedule, answers: Data) -> None:
         participant = Participant.objects.get(id=schedule.participant)
         participant.answers, participant.answered_after = participant.answers | answers, True
         participant.save(update_fields=["answers", "answered_after"])
+        # An interleaved round shares its pages with the one before.
+        for part in schedule.parts[-2 if schedule.parts[-1].interleaved else -1 :]:
+            note_version(schedule.study, part.reading, version)
         results_changed(schedule.study)
 
 

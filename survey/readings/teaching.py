@@ -12,18 +12,20 @@ from survey.readings.judging import judged
 from survey.readings.models import Trial
 from survey.readings.schedule import Schedule, schedule_of
 from survey.readings.state import state_of
+from survey.readings.text_versions import version_in
 from survey.studies.blanking import picture
 from survey.studies.diagnoses import diagnosis_labels
 from survey.studies.models import Condition, Stimulus
 from survey.studies.texts import translated
+from survey.studies.versions import EXPLANATION, Corrected, read_corrected
 
 Data = dict[str, Any]
 
 
-def _diagnosis(trial: Trial, condition: Condition, language: str) -> Data | None:
+def _diagnosis(trial: Trial, condition: Condition, language: str, corrected: Corrected) -> Data | None:
     if not condition.diagnosis_column:
         return None
-    labels = diagnosis_labels(condition, language)
+    labels = diagnosis_labels(condition, language, corrected)
     truth = trial.stimulus.metadata.get(condition.diagnosis_column, "")
     given: Any = Given.of(trial.answers).diagnosis
     return {"truth": labels.get(truth, truth), "given": labels.get(given, given), "right": given == truth}
@@ -46,12 +48,14 @@ def feedback(request: HttpRequest, token: str, position: int) -> HttpResponse:
     schedule = schedule_of(token)
     trial, condition = _teaching_trial(schedule, position), schedule.slot(position).part.condition
     frame, language = trial.stimulus, schedule.language_for(request)
+    corrected = read_corrected(schedule.study, version_in(request))
+    explanation = {**frame.explanation, **corrected.get(EXPLANATION.format(frame.id), {})}
     reply = {
         "width": frame.width,
         "height": frame.height,
         **judged(trial, condition),
-        "diagnosis": _diagnosis(trial, condition, language),
-        "explanation": translated(frame.explanation, language),
+        "diagnosis": _diagnosis(trial, condition, language, corrected),
+        "explanation": translated(explanation, language),
     }
     return JsonResponse(reply, headers=PRIVATE)
 

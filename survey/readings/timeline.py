@@ -17,6 +17,7 @@ from survey.readings.schedule import Part, Schedule, Slot, schedule_of
 from survey.readings.state import ReaderState, state_of
 from survey.studies.diagnoses import diagnosis_labels
 from survey.studies.models import Condition, Design, Stimulus
+from survey.studies.versions import Corrected
 
 Step = dict[str, Any]
 
@@ -76,7 +77,7 @@ def calibration_timeline() -> list[Step]:
     return [_calibration(), {"type": "thanks", "button": "reload"}]
 
 
-def _task(condition: Condition, language: str, on_clips: bool) -> dict[str, Any]:
+def _task(condition: Condition, language: str, corrected: Corrected | None, on_clips: bool) -> dict[str, Any]:
     response = {"type": "points", "max": condition.max_points} if condition.takes_points else {"type": "none"}
     questions: dict[str, Any] = {}
     if condition.rating:
@@ -85,7 +86,8 @@ def _task(condition: Condition, language: str, on_clips: bool) -> dict[str, Any]
             questions["rating"]["shared"] = {"seconds": SHARED_SECONDS, "width": SHARED_WIDTH}
     if condition.diagnosis_column:
         choices = [
-            {"value": value, "label": label} for value, label in diagnosis_labels(condition, language).items()
+            {"value": value, "label": label}
+            for value, label in diagnosis_labels(condition, language, corrected).items()
         ]
         questions["diagnosis"] = {"seconds": condition.diagnosis_limit, "choices": choices}
     task = {"seconds": condition.time_limit, "response": response}
@@ -132,11 +134,13 @@ def _frames(schedule: Schedule, frame_bytes: list[int], task: dict[str, Any]) ->
             yield _feedback(slot, position, length)
 
 
-def reading_timeline(state: ReaderState, known: dict[str, Any], language: str) -> list[Step]:
+def reading_timeline(
+    state: ReaderState, known: dict[str, Any], language: str, corrected: Corrected | None = None
+) -> list[Step]:
     """The steps from the enrolment to the next wait, or to the thanks. `known` holds the files' lengths."""
     schedule = state.schedule
     condition = schedule.parts[0].condition
-    task = _task(condition, language, schedule.has_clips)
+    task = _task(condition, language, corrected, schedule.has_clips)
     practice = [
         {"practice": index, **task, **shown}
         for index, shown in enumerate(_practice(schedule, known["practiceBytes"]))
@@ -161,8 +165,12 @@ def reading_timeline(state: ReaderState, known: dict[str, Any], language: str) -
     ]
 
 
-def progress_with_timeline(token: str, language: str = "") -> dict[str, Any]:
+def progress_with_timeline(
+    token: str, language: str = "", corrected: Corrected | None = None
+) -> dict[str, Any]:
     """What a page needs to run all the readings of a personal link. It comes with the page, or a start."""
     state = state_of(schedule_of(token))
     known = progress(state)
-    return known | {"timeline": reading_timeline(state, known, language or state.schedule.language)}
+    return known | {
+        "timeline": reading_timeline(state, known, language or state.schedule.language, corrected)
+    }

@@ -14,6 +14,7 @@ from survey.readings.models import Reading, Trial
 from survey.readings.prompting import is_stale
 from survey.readings.schedule import Schedule
 from survey.readings.state import ReaderState, lock_state
+from survey.readings.text_versions import note_version
 from survey.site.endpoints import Refused
 from survey.site.statements import execute, insert
 from survey.studies.models import results_changed
@@ -25,7 +26,7 @@ Data = dict[str, Any]
 # before the release was committed cannot know of it.
 TAKE_TURN = """
     UPDATE readings_reading SET stored = stored + 1
-    WHERE id = %s AND stored = %s AND calibrated AND started_at IS NOT NULL
+    WHERE id = %s AND stored = %s AND calibrated AND started_at IS NOT NULL AND last_text_version >= %s
     AND (SELECT SUM(own.stored) FROM readings_reading own WHERE own.participant_id = %s) >= %s
     AND NOT (SELECT revoked FROM readings_invitation WHERE id = %s)
     AND (SELECT feedback_released_at FROM studies_study WHERE id = readings_reading.study_id) IS NULL
@@ -45,15 +46,22 @@ def require_possible(schedule: Schedule, data: Data) -> None:
         raise Refused("stale", "The study has changed since this page loaded.", cause=error.detail) from None
 
 
-def record_trial(schedule: Schedule, data: Data) -> int:
-    """Store the next trial, and return how many are stored.
+def record_trial(schedule: Schedule, data: Data, version: int = 1) -> int:
+    """Store the next trial, and return how many are stored. `version` is that of its page.
 
     The same trial again succeeds. Another for its position is kept as a late trial, and the first stands.
     """
     position, slot = data["position"], schedule.slot(data["position"])
     data["shown_width"], data["shown_height"] = data["shown"]
     answer = seen_twice.answer_in(data)
-    turn = [slot.part.reading, slot.number - 1, schedule.participant, position - 1, schedule.invitation]
+    turn = [
+        slot.part.reading,
+        slot.number - 1,
+        version,
+        schedule.participant,
+        position - 1,
+        schedule.invitation,
+    ]
     is_current = not is_stale(schedule, data)
     with transaction.atomic():
         if is_current and execute(TAKE_TURN, turn).rowcount:
@@ -65,7 +73,7 @@ def record_trial(schedule: Schedule, data: Data) -> int:
         state = lock_state(schedule)
         is_next = state.calibrated and position == state.stored + 1 <= state.open
         if is_next and is_current and not state.released:
-            _store_when_locked(state, data, answer)
+            _store_when_locked(state, data, answer, version)
             return position
         first = seen_twice.stored_answer(slot)
         if first == answer:
@@ -103,19 +111,20 @@ def _store(schedule: Schedule, position: int, answer: Data, maybe_seen: bool = F
     return True
 
 
-def _store_when_locked(state: ReaderState, data: Data, answer: Data) -> None:
-    """For a later round's first trial, and for a participant with several browsers."""
+def _store_when_locked(state: ReaderState, data: Data, answer: Data, version: int) -> None:
+    """For the first trial of a later round or of a newer version, and for a participant with several browsers."""
     schedule, position = state.schedule, data["position"]
     state.stored = position
     slot = schedule.slot(position)
     begins = slot.number == 1 and slot.part.start > 0
     start = {"started_at": timezone.now(), "device": data["device"]} if begins else {}
     Reading.objects.filter(id=slot.part.reading).update(stored=F("stored") + 1, **start)
+    is_newer = note_version(schedule.study, slot.part.reading, version)
     others = seen_twice.note_trial(state, data)
     changed = _store(schedule, position, answer, any(other.last_position >= position for other in others))
     for other in others:
         if other.report and other.report["look"]["position"] == position:
             left = seen_twice.unfinished_answer(schedule, other.report["look"], other.device)
             changed |= seen_twice.keep_late(state, position, left)
-    if changed or begins:
+    if changed or begins or is_newer:
         results_changed(schedule.study)

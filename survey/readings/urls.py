@@ -1,6 +1,17 @@
 from django.urls import URLPattern, path
 
-from survey.readings import api, images, pages, prompting, remembering, teaching, videos, waiting
+from survey.readings import (
+    api,
+    images,
+    logos,
+    pages,
+    prompting,
+    remembering,
+    teaching,
+    thanks,
+    videos,
+    waiting,
+)
 
 app_name = "reader"
 
@@ -31,10 +42,12 @@ urlpatterns = [
     path("r/<slug:token>/unfinished", api.unfinished),
     path("r/<slug:token>/trial", api.trial),
     path("r/<slug:token>/answers", api.answers),
+    path("r/<slug:token>/thanks", thanks.thanks),
     path("r/<slug:token>/withdraw", pages.withdraw),
     path("o/<slug:token>/", pages.open_page, name="open"),
     path("o/<slug:token>/start", api.start_open),
     path("c/<slug:token>/", pages.calibration_page, name="calibration"),
     path("c/<slug:token>/calibration", api.calibration_alone),
     path("cards/<int:index>", images.card),
+    path("logos/<str:name>", logos.logo, name="logo"),
 ]

@@ -22,6 +22,7 @@ def _placeholder_values(study: Study, kind: str, language: str) -> dict[str, str
     minutes = sittings(study)[-1 if kind == Kind.ROUND else 0]
     return facts | {
         "frames": shown["facts"]["frames"],
+        "institution": study.institution,
         "minutes": str(minutes),
         "megabytes": str(megabytes(study)),
     }

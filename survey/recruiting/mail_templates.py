@@ -12,7 +12,7 @@ from survey.studies.default_texts import merged
 from survey.studies.models import Study
 from survey.studies.texts import offered_languages
 
-PLACEHOLDERS = ("name", "link", "title", "minutes", "frames", "megabytes", "target", "targets")
+PLACEHOLDERS = ("name", "link", "title", "minutes", "frames", "megabytes", "target", "targets", "institution")
 
 # By language, a subject and a text.
 Templates = dict[str, dict[str, str]]
@@ -28,7 +28,8 @@ def standard(study: Study, kind: str, language: str) -> dict[str, str]:
     task = "locating" if study.condition.takes_points else "assessing"
     words = {"aim": texts["aim"][task], "design": texts["design"].get(study.design, ""), **texts["shown"]}
     words |= texts["wait"] if awaited_round(study) else dict.fromkeys(texts["wait"], "")
-    return {part: placeholders.fill(text, words) for part, text in texts[kind].items()}
+    template = {part: placeholders.fill(text, words) for part, text in texts[kind].items()}
+    return template | {"text": template["text"] + "\n{institution}"} if study.institution else template
 
 
 def templates_of(study: Study, kind: str) -> Templates:

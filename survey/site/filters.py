@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
@@ -18,6 +19,11 @@ _markdown = MarkdownIt("commonmark", {"html": False}).disable("image")
 def bundled(name: str) -> str:
     """The address of the reader's script or style sheet with this name."""
     return static(f"{served_folder()}/{name}")
+
+
+@register.filter
+def logo_url(file: str) -> str:
+    return reverse("reader:logo", args=[file.rpartition("/")[2]])
 
 
 @register.filter

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
 from survey.staff.access import editor_view, locked, study_page
+from survey.staff.correction_forms import BrandingForm
 from survey.staff.design_forms import GroupingForm, TextsForm
 from survey.staff.question_form import QuestionForm
 from survey.staff.switches_form import SwitchesForm
@@ -40,6 +41,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
     context: dict[str, Any] = {
         "form": form,
         "switches": switches,
+        "branding": BrandingForm(study),
         "questions": listed,
         "grouping": GroupingForm(study),
         "frozen": is_frozen(study),

@@ -8,15 +8,7 @@ from survey.staff.forms import EditForm, MultilineField
 from survey.studies.editing import set_limits_and_texts
 from survey.studies.models import LANGUAGES, Question, Study
 from survey.studies.texts import own_texts
-
-TEXTS = {
-    "title": ("Title", 0, 200),
-    "target": ("What readers look for", 0, 40),
-    "targets": ("The same, in the plural", 0, 40),
-    "information": ("Information", 12, 20_000),
-    "consent": ("Consent", 2, 5_000),
-    "instructions": ("Instructions", 9, 10_000),
-}
+from survey.studies.wording import TEXTS
 
 
 class PerLanguageForm(EditForm):

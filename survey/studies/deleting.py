@@ -17,6 +17,7 @@ def delete_study(study: Study, actor: object) -> None:
     study.participants.all().delete()
     study.browsers.all().delete()
     discard_files(study.stimuli.all())
+    storage.discard({study.logo.name, *study.corrections.values_list("logo_before", flat=True)})
     for upload in study.uploads.all():
         storage.discard(upload.all_files)
     study.data_erased()

@@ -12,6 +12,7 @@ from survey.site.text import first_few, plural
 from survey.studies import pilot_runs
 from survey.studies.models import Condition, Stimulus, Study
 from survey.studies.texts import translated
+from survey.studies.versions import DIAGNOSIS, Corrected
 
 # One for each number key.
 MOST = 9
@@ -80,8 +81,15 @@ def follow_frames(study: Study) -> None:
         pilot_runs.end(study)
 
 
-def diagnosis_labels(condition: Condition, language: str) -> dict[str, str]:
-    return {one["value"]: translated(one["label"], language) or one["value"] for one in condition.diagnoses}
+def diagnosis_labels(
+    condition: Condition, language: str, corrected: Corrected | None = None
+) -> dict[str, str]:
+    """Give `corrected` for a reader, whose page and schedule may each be older than a correction."""
+    labels = {
+        one["value"]: {**one["label"], **(corrected or {}).get(DIAGNOSIS.format(number), {})}
+        for number, one in enumerate(condition.diagnoses, 1)
+    }
+    return {value: translated(label, language) or value for value, label in labels.items()}
 
 
 def as_offered(task: Condition, typed: str) -> str:

@@ -1,4 +1,4 @@
-"""Caching what readers see, which cannot change once a study has been opened."""
+"""Caching what readers see, which only a new version changes once a study has been opened."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -16,10 +16,13 @@ def cached_once_opened(derive: Callable[..., T]) -> Callable[..., T]:
     """Cache a function of a study, and of any further arguments, in this process. A draft's is computed every time.
 
     It may read the study's texts, questions and design, and its frames' roles and sizes. It must not read
-    the frames' files, which blanking changes at any time.
+    the frames' files, which blanking changes at any time. The version comes with the study's row, so every
+    process learns of a correction with no further query.
     """
     remembered = cached(
-        LRUCache(200), lambda study, *rest: (study.id, study.opened_at, *rest), threading.Lock()
+        LRUCache(200),
+        lambda study, *rest: (study.id, study.opened_at, study.version, *rest),
+        threading.Lock(),
     )(derive)
 
     @wraps(derive)

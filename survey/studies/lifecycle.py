@@ -27,7 +27,10 @@ def is_frozen(study: Study) -> bool:
 
 def require_editable(study: Study) -> None:
     if is_frozen(study):
-        raise InputError("What readers see is frozen. To change it, copy the study from its Overview.")
+        raise InputError(
+            "What readers see is frozen. To change it, copy the study from its Overview. "
+            "A typo can be corrected under Texts and questions."
+        )
 
 
 def missing_truth(study: Study) -> str:

@@ -8,7 +8,7 @@ from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.models import FileField, Model
 
-FOLDERS = ("frames", "results", "uploads")
+FOLDERS = ("frames", "logos", "results", "uploads")
 
 
 @contextmanager

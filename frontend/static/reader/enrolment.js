@@ -3,7 +3,7 @@
 import { addBookmark, listBookmarks } from "./bookmarks.js";
 import { describeBrowser } from "./device.js";
 import { config, find, reload, translate } from "./page.js";
-import { backOff, post } from "./sync/requests.js";
+import { backOff, post, versioned } from "./sync/requests.js";
 import { claimStorage, clearState, saveState, state } from "./sync/storage.js";
 import { fillIn } from "./ui/forms.js";
 import { ask, showFinal, showStatus } from "./ui/screens.js";
@@ -45,7 +45,7 @@ export async function enrol() {
   const query = location.search.slice(0, MAX_QUERY);
   const body = { consent: true, language: config.language, answers, query, sitting: state.browser };
   for (let failures = 1; ; failures++) {
-    const reply = await post("start", body, "start");
+    const reply = await post(versioned("start", config.version), body, "start");
     if (!reply) {
       showStatus("questions", translate("offline"));
       await backOff(failures);

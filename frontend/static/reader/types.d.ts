@@ -169,7 +169,7 @@ type Asking = { ended: Ending; shown: Point; device?: string; answers: Answer[];
 type Browser = { key: string; device: string; equipment: object };
 
 /** A request that stores something, and the receipt that will prove that it did. */
-type OutboxItem = { path: string; receipt: string; body: object; position?: number };
+type OutboxItem = { path: string; receipt: string; body: object; position?: number; version?: number };
 
 /** How an open link remembers a reading that began from it in this browser. */
 type Bookmark = {
@@ -208,6 +208,8 @@ type Config = {
   reading: Reading | null;
   /** The timeline of a calibration outside any reading. */
   timeline?: Step[];
+  version?: number;
+  ownThanks?: boolean;
   openLink?: boolean;
   withdrawn?: boolean;
   nextReader?: string;

@@ -5,7 +5,7 @@ import { config, find, translate } from "../page.js";
 import { skipOpeningPause } from "../steps/trial.js";
 import { image } from "../stimuli/image.js";
 import { refreshProgress } from "../sync/progress.js";
-import { getJson, request } from "../sync/requests.js";
+import { getJson, request, versioned } from "../sync/requests.js";
 import { saveState, state } from "../sync/storage.js";
 import { waitGap } from "../trial/run.js";
 import { listenForNext } from "../ui/input.js";
@@ -41,7 +41,7 @@ export function keepForFeedback({ position, stimulus }) {
 
 /** @param {FeedbackStep} step @param {Picture} picture @returns {Promise<{ reply: Feedback, media: Media } | null>} */
 async function load(step, picture) {
-  const reply = await getJson(`${step.url}?lang=${config.language}`, "lesions");
+  const reply = await getJson(versioned(`${step.url}?lang=${config.language}`, config.version), "lesions");
   if (!reply) return null;
   const media = await picture.load(step, last.position === step.answered ? last.stimulus : undefined);
   return media && { reply, media };

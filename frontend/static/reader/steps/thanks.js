@@ -2,11 +2,12 @@
 
 import { changeBookmark } from "../bookmarks.js";
 import { handOver } from "../link.js";
-import { reload } from "../page.js";
+import { config, find, reload } from "../page.js";
 import { drain } from "../sync/outbox.js";
 import { trackDraft } from "../sync/reports.js";
+import { backOff, getJson } from "../sync/requests.js";
 import { clearState, state } from "../sync/storage.js";
-import { ask } from "../ui/screens.js";
+import { ask, show } from "../ui/screens.js";
 
 async function finish() {
   await drain();
@@ -16,9 +17,20 @@ async function finish() {
   clearState();
 }
 
+/** The researcher's own text. Resolves after one try, and goes on trying if that fails. */
+async function fetchOwnText(failures = 0) {
+  const reply = await getJson(`thanks?lang=${config.language}`, "html");
+  if (!reply) backOff(failures + 1).then(() => fetchOwnText(failures + 1));
+  else if (reply.html) find("#thanks .text").innerHTML = reply.html;
+}
+
 /** @type {StepType<{ button: "handOver" | "reload" }>} */
 export async function thanks({ button }) {
   await finish();
+  if (config.ownThanks) {
+    show("saving");
+    await fetchOwnText();
+  }
   await ask("thanks");
   ({ handOver, reload })[button]();
 }

@@ -1,10 +1,10 @@
 // Answers are written to local storage first, sent in order, and leave only on a receipt.
 
 import { sleep } from "../lifetime.js";
-import { find, reload, reloading, translate } from "../page.js";
+import { config, find, reload, reloading, translate } from "../page.js";
 import { show, showStatus } from "../ui/screens.js";
 import { progress, refreshProgress } from "./progress.js";
-import { backOff, post } from "./requests.js";
+import { backOff, post, versioned } from "./requests.js";
 import { saveState, state, superseded } from "./storage.js";
 
 // An answer that has waited this long is shown as unsent.
@@ -39,7 +39,8 @@ function showUnsent(isDelayed) {
 
 /** @param {OutboxItem} item */
 export function send(item) {
-  state.outbox.push(item);
+  // A later page, of another version, may be the one to send it.
+  state.outbox.push({ ...item, version: config.version });
   saveState();
   showUnsent(delayed);
   flush();
@@ -51,7 +52,7 @@ export async function flush() {
   for (let failures = 0; state.outbox.length && !superseded.aborted;) {
     const item = state.outbox[0];
     const timer = setTimeout(() => showUnsent(true), DELAY_MS);
-    const reply = await post(item.path, item.body, item.receipt);
+    const reply = await post(versioned(item.path, item.version), item.body, item.receipt);
     clearTimeout(timer);
     if (reply && (!reply.refused || reply.refused === "answered")) {
       // "Answered": another device got there first. Its answer stands, and this one is stored beside it.

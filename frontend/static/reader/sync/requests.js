@@ -47,6 +47,11 @@ export async function request(path, read, options) {
   }
 }
 
+/** Tells the server which wording the reader saw. @param {string} path @param {number} [version] */
+export function versioned(path, version = 1) {
+  return version > 1 ? `${path}${path.includes("?") ? "&" : "?"}version=${version}` : path;
+}
+
 /** @param {ReadBody} body */
 async function parse(body) {
   const decoder = new TextDecoder();

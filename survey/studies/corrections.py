@@ -1,0 +1,110 @@
+"""Correcting a frozen study's wording, institution or logo. Each correction makes a new version."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NotRequired, TypedDict
+
+from django.db import transaction
+
+from scoring.errors import InputError
+from survey.site.text import first_few
+from survey.studies import audit, branding, meaning, storage
+from survey.studies.lifecycle import is_frozen
+from survey.studies.models import Correction, Study
+from survey.studies.texts import offered_languages
+from survey.studies.versions import current_consent, read_corrected
+from survey.studies.wording import Phrase, Role, phrases
+
+INSTITUTION, LOGO = "institution", "logo"
+Place = tuple[str, str]
+
+
+class Change(TypedDict):
+    """A logo's `before` and `after` name files. `reworded` marks more than spelling, in what readers answer to.
+
+    `value` is there if it is the misspelt label, which results go on using.
+    """
+
+    key: str
+    language: str
+    label: str
+    before: str
+    after: str
+    reworded: NotRequired[bool]
+    value: NotRequired[str]
+
+
+def change_of(phrase: Phrase, after: str) -> Change:
+    label = phrase.label if phrase.key.startswith("text:") else f"{phrase.section}: {phrase.label}"
+    change = Change(key=phrase.key, language=phrase.language, label=label, before=phrase.text, after=after)
+    if phrase.role != Role.INFORMS and not meaning.is_spelling(phrase.text, after):
+        change["reworded"] = True
+    if phrase.value == phrase.text:
+        change["value"] = phrase.value
+    return change
+
+
+def faults(study: Study, listed: list[Phrase], edits: dict[Place, str]) -> dict[Place, str]:
+    """Why each of these edits is no correction. They are held to the first version, so small steps add up."""
+    corrected = read_corrected(study.id, 1)
+    first = {one.place: corrected.get(one.key, {}).get(one.language, one.text) for one in listed}
+    groups = defaultdict(list)
+    for one in listed:
+        groups[one.group, one.language].append(one)
+
+    def fault(phrase: Phrase, after: str) -> str:
+        if phrase.role == Role.LABELS:
+            others = [one for one in groups[phrase.group, phrase.language] if one is not phrase]
+            why = meaning.label_fault(first[phrase.place], after, [first[one.place] for one in others])
+            is_taken = after in (edits.get(one.place, one.text) for one in others)
+            return why or ("Two choices would read the same." if is_taken else "")
+        why = meaning.placeholder_fault(phrase.text, after, phrase.role == Role.TRANSLATES)
+        return why or (meaning.text_fault(first[phrase.place], after) if phrase.role == Role.ASKS else "")
+
+    return {one.place: why for one in listed if one.place in edits and (why := fault(one, edits[one.place]))}
+
+
+def labels_of(changes: Iterable[Change]) -> list[str]:
+    return list(dict.fromkeys(change["label"] for change in changes))
+
+
+def correct(study: Study, changes: list[Change], reason: str, actor: object, logo: bytes = b"") -> Correction:
+    """Make the changes, unless someone has since changed one of the same things. `logo` is for that of the logo."""
+    with storage.storing(branding.FOLDER) as store:
+        file = branding.store_logo(logo, store)
+        changes = [change | {"after": file} if change["key"] == LOGO else change for change in changes]
+        with transaction.atomic():
+            return _apply(study.lock(), changes, reason, actor)
+
+
+def _apply(study: Study, changes: list[Change], reason: str, actor: object) -> Correction:
+    if not is_frozen(study):
+        raise InputError("Nobody has read this study yet, so change it under Texts and questions.")
+    listed = phrases(study)
+    edits = {(change["key"], change["language"]): change["after"] for change in changes}
+    now = {one.place: one.text for one in listed}
+    now |= {(INSTITUTION, ""): study.institution, (LOGO, ""): study.logo.name or ""}
+    if overtaken := [one for one in changes if now.get((one["key"], one["language"])) != one["before"]]:
+        raise InputError(
+            f"Nothing was saved, because this has been corrected meanwhile: {first_few(labels_of(overtaken))}. "
+            "See whether it still needs your correction."
+        )
+    if found := faults(study, listed, edits):
+        raise InputError("\n".join(found.values()))
+    correction = study.corrections.create(
+        version=study.version + 1,
+        actor=str(actor),
+        reason=reason,
+        changes=changes,
+        consent_before={language: current_consent(study, language) for language in offered_languages(study)},
+        logo_before=study.logo.name or "",
+    )
+    for phrase in listed:
+        if phrase.place in edits:
+            phrase.write(edits[phrase.place])
+    study.institution = edits.get((INSTITUTION, ""), study.institution)
+    study.logo, study.version = edits.get((LOGO, ""), study.logo.name), correction.version
+    study.save(update_fields=["institution", "logo", "version"])
+    what = first_few(labels_of(changes))
+    audit.record_change(study, actor, f"Made version {study.version} ({what}): {reason}")
+    return correction
