@@ -25,6 +25,7 @@ COPIED = (
     "removes_outliers",
     "positive_diagnosis",
     "diagnosis_threshold",
+    "cut_points",
     "quotas",
 )
 

@@ -81,6 +81,8 @@ class Study(models.Model):
     # The diagnosis that a negative predictive value rules out, and the percentage that confident answers must reach.
     positive_diagnosis = models.TextField(blank=True)
     diagnosis_threshold = models.FloatField(default=90.0)
+    # By numeric column of frames.csv: the numbers at which results start a new range of it.
+    cut_points = models.JSONField(default=dict)
     public = models.BooleanField(default=False)
     closes_at = models.DateTimeField(null=True, blank=True)
     quotas = models.JSONField(default=dict)
