@@ -43,8 +43,8 @@ def rename(field: Question, old: str, text: str, actor: object) -> str:
     done = f'{field}: "{old}" {"is now" if twin == old else "was merged into"} "{new}".'
     if study.group_by == field.key:
         study.reference_group = new if study.reference_group == old else study.reference_group
-        if quota := study.quotas.pop(old, None):
-            study.quotas.setdefault(new, quota)
+        if old in study.quotas:
+            study.quotas.setdefault(new, study.quotas.pop(old))
         study.save(update_fields=["reference_group", "quotas"])
         if not (blocks := Block.objects.filter(study=study)).filter(group=new).exists():
             blocks.filter(group=old).update(group=new)

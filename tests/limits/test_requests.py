@@ -17,6 +17,7 @@ from survey.api.models import issue_token
 from survey.baselines.publishing import publish
 from survey.cutting import procedures
 from survey.imports.qualtrics import drafts, files
+from survey.readings import field_editing
 from survey.readings.inviting import invite
 from survey.results.computing import refresh
 from survey.studies.models import Round
@@ -105,6 +106,7 @@ class World:
         procedures.preview_job(procedure.id)
         agreeing.outline(draft, "polyp-one", first=[agreeing.BOX], second=[agreeing.SHIFTED])
         export = surveys.write(folder / "export.csv", surveys.table([surveys.ANA, surveys.BEN]))
+        field_editing.add(study, "Centre", ["North"], "test")
         upload = drafts.create(study, {files.EXPORT: (export, export.name)})
         with patch(
             "survey.results.report.style.save", lambda _, path, stamp: path.with_suffix(".svg").touch()
@@ -118,6 +120,7 @@ class World:
             "slug": ["small", "draft"],
             "frame": [study.frames[0].id, draft.frames[0].id],
             "question": [study.questions.first().id, draft.questions.first().id],
+            "field": [study.questions.filter(stage="field").get().id],
             "reading": [self.finished.reading.id],
             "team": [team.id],
             "expert": [expert.id],

@@ -10,6 +10,7 @@ from scoring.rules.lesions import find_lesions
 from survey.api.models import issue_token
 from survey.cutting import procedures
 from survey.jobs.models import Job
+from survey.readings import field_editing
 from survey.results.computing import refresh
 from survey.studies import blanking, outlines, upload_questions
 from survey.studies.importing import create_study
@@ -85,6 +86,7 @@ def furnish(folder, word):
         team.memberships.create(user=user, role=role)
     plan = {f"{word}-frame-a": [LEFT], f"{word}-frame-b": []}
     study = make_study(folder, plan, slug=f"{word}-slug", title=f"{word}-title", team=team)
+    field_editing.add(study, "Centre", [f"{word}-centre", "North"], "test")
     ApiReader(study).begin().read({f"{word}-frame-a": [(160, 180)]})
     invitation = study.invitations.create()
     study.contacts.create(invitation=invitation, name=f"{word}.contact", email=f"{word}.contact@example.org")

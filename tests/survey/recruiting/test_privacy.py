@@ -80,6 +80,7 @@ def test_every_route_is_for_this_studys_editors(editor, people, study, postbox):
     editor.send()
     ids = {"contact": contact.id, "link": contact.invitation_id, "mailing": study.mailings.get().id}
     ids |= {"channel": study.channels.create(name="Ours").id, "kind": "png"}
+    ids["field"] = study.questions.create(key="centre", stage="field", prompt={}).id
     Study.objects.create(slug="other", title="Other", team=study.team)
     for route in urlpatterns:
         given = {name: ids[name] for name in route.pattern.converters}

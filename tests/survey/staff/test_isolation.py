@@ -23,6 +23,7 @@ from tests.support.routes import all_routes, rows_under
 pytestmark = pytest.mark.django_db
 
 MODEL_OF = {"frame": "stimulus", "model": "modelrun", "member": "membership", "link": "invitation"}
+MODEL_OF["field"] = "question"
 WORDS = {
     "name": ["readers.csv"],
     "kind": ["jpg", "svg"],
