@@ -69,10 +69,14 @@ def unrendered_figures(request, monkeypatch):
         for suffix in (".svg", ".png"):
             stem.with_suffix(suffix).write_text("<svg/>")
 
+    def write_manuscript(study, numbering, folder):
+        (folder / "report.docx").write_text("It would hold the figures.")
+
     if {"db", "transactional_db"} & set(request.fixturenames) and not request.node.get_closest_marker(
         "figures"
     ):
         monkeypatch.setattr("survey.results.report.style.save", save)
+        monkeypatch.setattr("survey.results.report.assembly.write_manuscript", write_manuscript)
 
 
 @pytest.fixture(autouse=True)

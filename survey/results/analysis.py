@@ -17,7 +17,7 @@ from scoring.rules.matching import Matches
 from scoring.rules.metrics import ALARM_RATE, METRICS, REACTION, group_means, reader_metrics
 from scoring.rules.outliers import find_outliers
 from scoring.rules.tolerance import Tolerances
-from scoring.stats.intervals import Panel
+from scoring.stats.intervals import Interval, Panel, group_intervals
 from survey.ai.scores import ModelScores
 from survey.readings.models import NO_GROUP
 from survey.results.answer_metrics import answer_metrics
@@ -139,6 +139,12 @@ class Analysis:
     @cached_property
     def panels(self) -> dict[str, Panel]:
         return {name: Panel(self.counts.tp[rows], self.counts.fp[rows]) for name, rows in self.groups.items()}
+
+    @cached_property
+    def intervals(self) -> dict[str, dict[str, Interval]]:
+        """By each group that has readers, and then by metric of points."""
+        frames = self.facts.frame_set
+        return {name: group_intervals(frames, panel) for name, panel in self.panels.items() if len(panel.tp)}
 
     @property
     def judged_models(self) -> list[ModelScores]:

@@ -25,6 +25,7 @@ from survey.results.report.contents import pages_of, titles_of
 from survey.results.report.embedding import embedded, styles
 from survey.results.report.numbering import Numbering, Section
 from survey.results.report.summaries import full_summary
+from survey.results.report.word.manuscript import write_manuscript
 from survey.results.study_analysis import StudyAnalysis
 from survey.studies.models import Stimulus
 
@@ -61,7 +62,7 @@ class Report:
         for name, blocks in self.pages.items():
             page = listed[name]
             sections.append(
-                Section.of(name, blocks, page.main, page.results(self.analysis) if page.results else ())
+                Section.of(name, blocks, page.main, page.results(self.analysis) if page.results else None)
             )
         return Numbering.of(sections)
 
@@ -84,6 +85,7 @@ def write_all(report: Report, folder: Path) -> None:
                     stamp = ". ".join(filter(None, [block.stamp, demo]))
                     style.save(block.drawing, folder / block.key, stamp)
         _write_tables(analysis, report.numbering, report.summary["basis"], folder)
+        write_manuscript(analysis, report.numbering, folder)
         _write_report(report, [one.result() for one in galleries], folder)
 
 

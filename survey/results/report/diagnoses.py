@@ -46,7 +46,7 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
         npv = (
             ""
             if (positive := positive_class(facts)) is None
-            else f" and NPV for {_labels(study.first)[positive]}"
+            else f" and NPV for {diagnosis_labels(study.first)[positive]}"
         )
         yield (
             f"High-confidence accuracy{npv} counted as reaching {facts.study.diagnosis_threshold:g}% where the "
@@ -54,7 +54,7 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
         )
 
 
-def _labels(analysis: Analysis) -> list[str]:
+def diagnosis_labels(analysis: Analysis) -> list[str]:
     return [translated(one["label"], "en") or one["value"] for one in analysis.facts.condition.diagnoses]
 
 
@@ -67,7 +67,7 @@ def _condition_blocks(study: StudyAnalysis, analysis: Analysis) -> list[Block]:
         _confusion(analysis, groups, False),
     ]
     if groups and True in groups[0][1].confusion:
-        first = diagnosis_threshold.blocks(analysis, groups, _labels(analysis))
+        first = diagnosis_threshold.blocks(analysis, groups, diagnosis_labels(analysis))
         return [*first, *found, _by_class(analysis, groups, True), _confusion(analysis, groups, True)]
     return found
 
@@ -100,7 +100,7 @@ def _by_class(analysis: Analysis, groups: Groups, confident: bool) -> TableBlock
     rows = [
         [name, label, *(cell(own, RateKey(metric, confident, at)) for metric in CLASS_RATES)]
         for name, own in groups
-        for at, label in enumerate(_labels(analysis))
+        for at, label in enumerate(diagnosis_labels(analysis))
     ]
     counted = (
         "Only high-confidence answers count."
@@ -120,7 +120,7 @@ def _by_class(analysis: Analysis, groups: Groups, confident: bool) -> TableBlock
 
 
 def _confusion(analysis: Analysis, groups: Groups, confident: bool) -> TableBlock:
-    labels, rows = _labels(analysis), []
+    labels, rows = diagnosis_labels(analysis), []
     given = labels if confident else [*labels, "No answer"]
     for name, own in groups:
         for true, counts in enumerate(own.confusion[confident][:, : len(given)].tolist()):

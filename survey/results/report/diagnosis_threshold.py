@@ -6,7 +6,7 @@ from django.utils.text import capfirst
 
 from scoring.stats.answer_intervals import against, flawless_cases_needed
 from survey.results.analysis import Analysis
-from survey.results.answer_estimates import GroupDiagnoses, RateEstimate, threshold_keys
+from survey.results.answer_estimates import GroupDiagnoses, RateEstimate, RateKey, threshold_keys
 from survey.results.answer_metrics import positive_class
 from survey.results.report.answer_tables import interval_note
 from survey.results.report.blocks import Block, Cell, TableBlock, TextBlock, worded
@@ -20,10 +20,7 @@ CLAIMS = {"above": "it reaches {}", "below": "it falls short of {}", "inconclusi
 def blocks(analysis: Analysis, groups: list[tuple[str, GroupDiagnoses]], labels: list[str]) -> list[Block]:
     """The last group is all the readers."""
     threshold, noun = analysis.facts.study.diagnosis_threshold, analysis.facts.noun
-    names = {
-        key: "accuracy" if key.diagnosis is None else f"NPV for {labels[key.diagnosis]}"
-        for key in threshold_keys(analysis.facts)
-    }
+    names = _names(analysis, labels)
     rows, intervals = [], []
     for group, own in groups:
         for key, name in names.items():
@@ -48,10 +45,7 @@ def blocks(analysis: Analysis, groups: list[tuple[str, GroupDiagnoses]], labels:
         if (positive := positive_class(analysis.facts)) is None
         else f"NPV is how often a {noun} was truly not {labels[positive]}, where a reader gave another diagnosis."
     )
-    text = " ".join(
-        sentences(f"High-confidence {name}", groups[-1][1].rates[key], threshold, noun)
-        for key, name in names.items()
-    )
+    text = answer(analysis, groups[-1][1], labels)
     header = (analysis.factor, "Metric", f"On these {noun}s", "On new cases", "n", "Value, %")
     return [
         TextBlock(f"Do high-confidence answers reach {threshold:g}%?", text, meaning),
@@ -59,7 +53,22 @@ def blocks(analysis: Analysis, groups: list[tuple[str, GroupDiagnoses]], labels:
     ]
 
 
-def sentences(name: str, rate: RateEstimate, threshold: float, noun: str) -> str:
+def _names(analysis: Analysis, labels: list[str]) -> dict[RateKey, str]:
+    return {
+        key: "accuracy" if key.diagnosis is None else f"NPV for {labels[key.diagnosis]}"
+        for key in threshold_keys(analysis.facts)
+    }
+
+
+def answer(analysis: Analysis, everyone: GroupDiagnoses, labels: list[str]) -> str:
+    threshold, noun = analysis.facts.study.diagnosis_threshold, analysis.facts.noun
+    return " ".join(
+        sentences(f"High-confidence {name}", everyone.rates[key], threshold, noun)
+        for key, name in _names(analysis, labels).items()
+    )
+
+
+def sentences(name: str, rate: RateEstimate, RateKey, threshold: float, noun: str) -> str:
     interval, bar = rate.interval, f"{threshold:g}%"
     if interval.estimate is None:
         return f"{name} has no value: no reader gave such an answer."

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from itertools import groupby
+from typing import NamedTuple, TypeGuard, TypeVar
 
 from survey.results.report.blocks import Block, FigureBlock, TableBlock, TextBlock
-from survey.results.report.citations import cited, resolved
+from survey.results.report.citations import Citation, cite, parts, resolved
+from survey.studies.models import Condition
 
 Numbered = TableBlock | FigureBlock
+B = TypeVar("B", bound=Block)
 
 
 class Label(NamedTuple):
@@ -24,8 +27,13 @@ class Label(NamedTuple):
         return f"{self.kind} {self.short}"
 
 
+def is_shown(block: Block) -> TypeGuard[Numbered]:
+    """Whether it is a table with rows or a figure with a drawing. No other block has a number."""
+    return bool(block.rows if isinstance(block, TableBlock) else getattr(block, "drawing", None))
+
+
 class Section(NamedTuple):
-    """A page's blocks, in the report's order, and its paragraphs of the results text."""
+    """A page's blocks, in the report's order, and the paragraphs of the results text that cite them all."""
 
     name: str
     main: list[Block]
@@ -34,50 +42,51 @@ class Section(NamedTuple):
 
     @classmethod
     def of(
-        cls, name: str, blocks: Sequence[Block], main: Collection[str], paragraphs: Iterable[str]
+        cls, name: str, blocks: Sequence[Block], main: Collection[str], results: Iterable[str] | None
     ) -> "Section":
-        """What the text cites comes in the order in which it does, and then the rest."""
-        paragraphs = [one for one in paragraphs if one]
-        keys = list(dict.fromkeys(key for paragraph in paragraphs for key in cited(paragraph)))
-        keys += [one.family for one in blocks if not isinstance(one, TextBlock)]
-        ordered = sorted(blocks, key=lambda one: -1 if isinstance(one, TextBlock) else keys.index(one.family))
-        first: list[Block] = []
-        rest: list[Block] = []
-        for one in ordered:
-            (first if isinstance(one, TextBlock) or one.family in main else rest).append(one)
-        return cls(name, first, rest, paragraphs)
+        """Blocks come in the order in which they are cited. Without `results`, the page's own text stands in."""
+        texts = [one for one in blocks if isinstance(one, TextBlock)]
+        paragraphs = [one for one in (_own_text(texts) if results is None else results) if one]
+        citations = [part for one in paragraphs for part in parts(one) if isinstance(part, Citation)]
+
+        def place(block: Numbered) -> int:
+            return next((at for at, one in enumerate(citations) if one.means(block)), len(citations))
+
+        ordered = sorted((one for one in blocks if not isinstance(one, TextBlock)), key=place)
+        uncited = [one for one in ordered if place(one) == len(citations) and is_shown(one)]
+        added = [
+            f"See “{one.title}”{cite(one.family, condition=one.condition)}."
+            for one in uncited
+            if one.family in main
+        ]
+        if rest := [one for one in uncited if one.family not in main]:
+            subject = "More is" if paragraphs or added else "These results are"
+            added.append(f"{subject} in the supplementary material{cite(*(one.key for one in rest))}.")
+        if added:
+            paragraphs[-1:] = [" ".join([*paragraphs[-1:], *added])]
+        first: list[Block] = [*texts, *(one for one in ordered if one.family in main)]
+        return cls(name, first, [one for one in ordered if one.family not in main], paragraphs)
 
 
-def is_shown(block: Block) -> bool:
-    """Whether it is a table with rows or a figure with a drawing. No other block has a number."""
-    return bool(block.rows) if isinstance(block, TableBlock) else bool(getattr(block, "drawing", None))
-
-
-def blocks_named(keys: Sequence[str], among: Iterable[Block], condition: str = "") -> list[Numbered]:
-    """The blocks that a citation means. In a note on one condition, those of the other are not meant."""
-    return [
-        one
-        for one in among
-        if not isinstance(one, TextBlock)
-        and one.family in keys
-        and is_shown(one)
-        and (not condition or one.condition in ("", condition))
-    ]
+def _own_text(texts: Iterable[TextBlock]) -> Iterator[str]:
+    for one in texts:
+        if not one.parts:
+            condition = one.condition and f"{Condition.Name(one.condition).label}: "
+            yield f"{condition}{one.text} {one.note}".strip()
 
 
 def without_numbers(block: Block, among: Sequence[Block]) -> Block:
     """For the admin's pages, where a citation gives the title."""
 
-    def titles(keys: Sequence[str]) -> str:
-        return "; ".join(f"see “{one.title}”" for one in blocks_named(keys, among, block.condition))
+    def titles(citation: Citation) -> str:
+        return "; ".join(f"see “{one.title}”" for one in among if citation.means(one) and is_shown(one))
 
     return _reworded(block, titles)
 
 
-def _reworded(block: Block, name: Callable[[Sequence[str]], str]) -> Block:
-    if isinstance(block, TextBlock):
-        block = replace(block, text=resolved(block.text, name))
-    return replace(block, note=resolved(block.note, name))
+def _reworded(block: B, name: Callable[[Citation], str]) -> B:
+    words = ("text", "note") if isinstance(block, TextBlock) else ("note",)
+    return replace(block, **{one: resolved(getattr(block, one), name, block.condition) for one in words})
 
 
 @dataclass(frozen=True)
@@ -94,31 +103,39 @@ class Numbering:
         blocks, labels = [], {}
         for supplementary in (False, True):
             for section in sections:
-                for block in section.supplementary if supplementary else section.main:
-                    if not isinstance(block, TextBlock) and is_shown(block):
-                        series = ("Table" if isinstance(block, TableBlock) else "Figure", supplementary)
-                        counts[series] += 1
-                        labels[block.key] = Label(*series, counts[series])
-                        blocks.append(block)
+                for block in filter(is_shown, section.supplementary if supplementary else section.main):
+                    series = ("Table" if isinstance(block, TableBlock) else "Figure", supplementary)
+                    counts[series] += 1
+                    labels[block.key] = Label(*series, counts[series])
+                    blocks.append(block)
         return cls(sections, blocks, labels)
 
-    def citation(self, keys: Sequence[str], condition: str = "") -> Iterator[str | Label]:
-        """As "Tables 2 and 3; Figure 1": each `Label` stands for its short form, between the other words."""
-        labels = [self.labels[one.key] for one in blocks_named(keys, self.blocks, condition)]
+    def words(self, citation: Citation) -> Iterator[str | Label]:
+        """As "Tables 2 and S1–S3; Figure 1": each `Label` stands for its short form, between the other words."""
+        labels = [self.labels[one.key] for one in self.blocks if citation.means(one)]
         for at, kind in enumerate(dict.fromkeys(label.kind for label in labels)):
             own = [label for label in labels if label.kind == kind]
             yield f"{'; ' * bool(at)}{kind}{'s' * (len(own) > 1)}\N{NO-BREAK SPACE}"
-            for left, label in enumerate(own, 1 - len(own)):
-                yield label
+            spans = _spans(own)
+            for left, (first, last) in enumerate(spans, 1 - len(spans)):
+                yield from [first] if first == last else [first, "–", last]
                 yield "" if not left else " and " if left == -1 else ", "
 
-    def numbered(self, block: Block) -> Block:
+    def numbered(self, block: B) -> B:
         """The block with its number in its title, and with those that it cites."""
 
-        def numbers(keys: Sequence[str]) -> str:
-            words = self.citation(keys, block.condition)
-            return "".join(word if isinstance(word, str) else word.short for word in words)
+        def numbers(citation: Citation) -> str:
+            return "".join(word if isinstance(word, str) else word.short for word in self.words(citation))
 
         label = self.labels.get(getattr(block, "key", ""))
         block = _reworded(block, numbers)
         return replace(block, title=f"{label}. {block.title}") if label else block
+
+
+def _spans(labels: list[Label]) -> list[tuple[Label, Label]]:
+    """Each label alone, or the first and last of three or more in a row."""
+    spans: list[tuple[Label, Label]] = []
+    for _, group in groupby(enumerate(labels), lambda one: (one[1].supplementary, one[1].number - one[0])):
+        run = [label for _, label in group]
+        spans += [(run[0], run[-1])] if len(run) > 2 else [(label, label) for label in run]
+    return spans

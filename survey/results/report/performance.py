@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scoring.rules.clips.alarms import alarms_per_minute
 from scoring.rules.counts import Counts
 from scoring.rules.metrics import METRICS, group_deviations, group_means, named, reader_metrics
+from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.analysis import Analysis
 from survey.results.captions import point_labels
 from survey.results.report import figures, verdicts
@@ -25,7 +26,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     factor, anyone = analysis.factor.lower(), analysis.included.any()
     return [
         _by_group(analysis),
-        verdicts.group_table(analysis.facts.frame_set, analysis.panels),
+        _intervals(analysis),
         FigureBlock(
             "figure-2-distributions",
             f"Distribution of TP, TN, FP and FN by {factor}",
@@ -91,6 +92,12 @@ def _by_group(analysis: Analysis) -> TableBlock:
         rows.append(["All models", *_summarised(np.array(list(of_models.values())))])
     title = f"Metrics by {analysis.factor.lower()}" + (", with the models" if analysis.models else "")
     return TableBlock("Table 3", title, (analysis.factor, "n", *_columns(analysis)), rows, _note(analysis))
+
+
+def _intervals(analysis: Analysis) -> TableBlock:
+    columns = {f"{name} (n = {analysis.groups[name].sum()})": own for name, own in analysis.intervals.items()}
+    title = f"Group means with {CONFIDENCE_LEVEL} intervals"
+    return verdicts.interval_table("Group intervals", title, analysis.facts.frame_set, columns)
 
 
 def _by_device(analysis: Analysis) -> TableBlock:

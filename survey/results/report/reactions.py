@@ -86,7 +86,7 @@ def _answer(study: StudyAnalysis, is_compared: bool) -> TextBlock:
         text.append(f"{name} {_how_soon(one)}, with {worded(rates[name])} false alarms a minute.")
         if name in first.differences:
             group = first.analysis.reference_group + BASELINE_READERS[first.analysis.facts.condition.name]
-            text.append(_against_readers(first.differences[name], group))
+            text.append(against_readers(first.differences[name], group))
     second_look = study.conditions[-1].is_second_look
     notes = [RULE, *[SEEN_BEFORE] * second_look, *[MODELS] * bool(first.models)]
     return TextBlock(QUESTION, " ".join(text), " ".join(notes))
@@ -99,7 +99,7 @@ def _how_soon(one: Summary) -> str:
     return f"found half of the lesions within {worded(median)} s of their appearing, and {found} in the end"
 
 
-def _against_readers(one: Interval, group: str) -> str:
+def against_readers(one: Interval, group: str) -> str:
     gap = one.estimate or 0
     way = "later" if gap > 0 else "sooner"
     opening = f"By the restricted mean it is {worded(abs(gap))} s {way} than the group {group}"

@@ -17,11 +17,14 @@ from survey.results.captions import METRIC_LABELS
 from survey.results.model_comparison import VERDICT_WORDS
 from survey.results.recounts import Recount
 from survey.results.report import style
-from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock
+from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, TextBlock, worded
+from survey.results.report.citations import cite
 from survey.results.report.clip_rules import POOR_PLAYBACK
+from survey.results.report.paired.words import listed, metric_name
 from survey.results.report.ratings import MODEL_DASHES
 from survey.results.report.verdicts import interval_cell, method
 from survey.results.sensitivity import PRIMARY, SensitivityAnalyses, SensitivityAnalysis
+from survey.site.text import plural
 
 TITLE = "Sensitivity analyses"
 
@@ -46,6 +49,7 @@ def blocks(analysis: Analysis) -> list[Block]:
         "One tolerance for every device, and the readers of the primary analysis. Models get no tolerance."
     )
     return [
+        *_answer(analysis, choices),
         _table(analysis, TITLE, title, choices, note),
         *of_models,
         *(_allowance_blocks(analyses, subject) if analyses.by_allowance else []),
@@ -79,6 +83,36 @@ def _allowance_blocks(analyses: SensitivityAnalyses, subject: str) -> list[Block
         FigureBlock("figure-allowance", "Sensitivity and specificity by allowance", drawing, note),
         _table(analysis, "Allowance sweep", f"{subject} by allowance", sweep.values(), note),
     ]
+
+
+def _answer(analysis: Analysis, choices: Sequence[SensitivityAnalysis]) -> list[TextBlock]:
+    spans = []
+    for name in ("sens", "spec"):
+        if means := [mean for one in choices if (mean := one.intervals[name].estimate) is not None]:
+            low, high = (f"{worded(float(end), 1)}%" for end in (min(means), max(means)))
+            spans.append(
+                f"{metric_name(name)} {f'stayed at {low}' if low == high else f'lay between {low} and {high}'}"
+            )
+    if not spans:
+        return []
+    text = (
+        f"Under the primary analysis and {plural(len(choices) - 1, 'other choice')}, the group "
+        f"{analysis.reference_group}'s mean {listed(spans)}{cite(TITLE, condition=analysis.facts.condition.name)}."
+    )
+    changed = [
+        model.name
+        for at, model in enumerate(analysis.model_comparisons)
+        if any(_differs(verdict, model.verdict) for one in choices if (verdict := one.verdicts[at]))
+    ]
+    if changed:
+        text += f" At least one choice changed a verdict on {listed(changed)}."
+    elif analysis.model_comparisons:
+        text += " None of them changed a model's verdict."
+    return [TextBlock("Do the choices of analysis matter?", text)]
+
+
+def _differs(verdict: Verdict, primary: Verdict) -> bool:
+    return (verdict.set_verdict, verdict.verdict) != (primary.set_verdict, primary.verdict)
 
 
 def _table(
@@ -146,7 +180,7 @@ def _verdict_cell(verdict: Verdict | None, primary: Verdict, noun: str) -> Cell:
     return Cell(
         f"These {noun}s: {on_set.lower()}",
         below=f"new cases: {on_new.lower()}",
-        strong=(verdict.set_verdict, verdict.verdict) != (primary.set_verdict, primary.verdict),
+        strong=_differs(verdict, primary),
         more={"on new cases": on_new},
     )
 

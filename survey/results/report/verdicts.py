@@ -10,7 +10,7 @@ from scoring.rules.frames import FrameSet
 from scoring.rules.metrics import ALARM_RATE, point_metrics
 from scoring.stats import froc
 from scoring.stats.bootstrap import DRAWS, UNSEEN_ALARMS, worst_model_case
-from scoring.stats.intervals import Bounds, Interval, Panel, group_intervals, no_cases
+from scoring.stats.intervals import Bounds, Interval, Panel, no_cases
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.captions import METRIC_LABELS, metric_labels
 from survey.results.model_comparison import VERDICT_WORDS, ModelComparison
@@ -89,17 +89,6 @@ def interval_table(
     whys = dict.fromkeys(own[name].why for own in columns.values() for name in metrics if own[name].why)
     note = " ".join([method(frames), *(["Where there is none:", *whys] if whys else [])])
     return TableBlock(key, title, ("Metric", *columns), rows, note)
-
-
-def group_table(frames: FrameSet, groups: dict[str, Panel]) -> TableBlock:
-    columns = {
-        f"{name} (n = {len(panel.tp)})": group_intervals(frames, panel)
-        for name, panel in groups.items()
-        if len(panel.tp)
-    }
-    return interval_table(
-        "Group intervals", f"Group means with {CONFIDENCE_LEVEL} intervals", frames, columns
-    )
 
 
 def verdict_table(comparisons: Sequence[ModelComparison], noun: str) -> TableBlock:

@@ -57,7 +57,7 @@ def answer(comparison: Comparison) -> TextBlock:
     changes = listed([_change(comparison, name) for name in comparison.primary])
     opening = f"{'With AI' if with_ai else 'After the training'}, {whose} {changes}."
     text = " ".join([opening, *conclusions(comparison, comparison.primary)])
-    return TextBlock(QUESTIONS[with_ai], text, reworded(" ".join(_caveats(comparison)), comparison.noun))
+    return TextBlock(QUESTIONS[with_ai], text, reworded(" ".join(caveats(comparison)), comparison.noun))
 
 
 def _change(comparison: Comparison, name: str) -> str:
@@ -99,7 +99,7 @@ def _finding(comparison: Comparison, name: str) -> str:
     return next((finding for finding, applies in applying.items() if applies), "none")
 
 
-def _caveats(comparison: Comparison) -> Iterator[str]:
+def caveats(comparison: Comparison) -> Iterator[str]:
     facts, own = comparison.a.facts, comparison.differences[EVERYONE]
     if REACTION in comparison.primary:
         yield f"In the restricted mean, {RESTRICTED}."

@@ -1,0 +1,59 @@
+"""Estimates, intervals and conditions as a manuscript words them."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from django.utils.text import capfirst
+
+from scoring.stats.intervals import Interval
+from scoring.stats.levels import CONFIDENCE_LEVEL
+from survey.results.analysis import Analysis
+from survey.results.captions import METRIC_LABELS
+from survey.results.report.blocks import worded
+from survey.results.report.paired.words import UNITS
+from survey.results.report.procedure import when
+from survey.results.report.verdicts import worded_bounds
+from survey.results.study_analysis import StudyAnalysis
+from survey.site.text import plural
+
+# Past so many groups or pairs, the text gives a range or a count, and the table the rest.
+MOST_LISTED = 6
+POINTS = " percentage points"
+
+
+def each_condition(study: StudyAnalysis, sentences: Callable[[Analysis], Iterable[str]]) -> Iterator[str]:
+    """A paragraph for each condition that has readers, and something to say of them."""
+    for analysis in study.conditions:
+        if analysis.included.any() and (text := " ".join(filter(None, sentences(analysis)))):
+            yield f"{capfirst(when(analysis))}: {text}" if study.is_paired else text
+
+
+def readers_in(group: str | None, n: int) -> str:
+    if group is None:
+        return f"all {n} readers" if n > 1 else "the one reader"
+    return f"the group {group} ({plural(n, 'reader')})"
+
+
+def with_intervals(one: Interval, noun: str, unit: str = "%", decimals: int = 1) -> str:
+    """
+    >>> with_intervals(Interval(80, 61, 90, "", 78, 82), "frame", decimals=0)
+    '80% (95% CI 78 to 82 on these frames, 61 to 90 on new cases)'
+    """
+    if one.estimate is None:
+        return "undefined"
+    claims = {f"these {noun}s": one.bounds(on_set=True), "new cases": one.bounds()}
+    ends = ", ".join(f"{worded_bounds(own, decimals)} on {claim}" for claim, own in claims.items() if own)
+    value = worded(float(one.estimate), decimals) + unit
+    return f"{value} ({CONFIDENCE_LEVEL} CI {ends})" if ends else value
+
+
+def of_metric(metric: str, one: Interval, noun: str, percent: str = "%") -> str:
+    """With as many decimals as the tables of intervals give."""
+    if metric in UNITS:
+        return with_intervals(one, noun, UNITS[metric], METRIC_LABELS[metric].decimals)
+    return with_intervals(one, noun, percent)
+
+
+def lacking(intervals: Iterable[Interval]) -> str:
+    """Why some of these have no value or no interval."""
+    whys = dict.fromkeys(one.why for one in intervals if one.why)
+    return f"Where a value or an interval is missing: {' '.join(whys)}" if whys else ""

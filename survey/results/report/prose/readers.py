@@ -1,0 +1,78 @@
+"""Who took part, and how precisely they clicked."""
+
+from collections.abc import Iterator
+
+from scoring.rules.metrics import percent
+from survey.results.analysis import Analysis
+from survey.results.exports import calibration as calibration_rows
+from survey.results.exports.sheets import records
+from survey.results.group_comparisons import Members
+from survey.results.report.blocks import worded
+from survey.results.report.citations import cite
+from survey.results.report.paired.words import listed
+from survey.results.report.participation import study_flow
+from survey.results.report.prose.phrases import MOST_LISTED, each_condition
+from survey.results.study_analysis import StudyAnalysis
+from survey.site.text import plural
+
+
+def participation(study: StudyAnalysis) -> Iterator[str]:
+    n = study_flow(study)
+    if not n["started"]:
+        yield f"No reader has started, so there are no results yet{cite('figure-flow', 'Flow', 'Table 2')}."
+        return
+    both = " in both conditions" * study.is_paired
+    left_out = {
+        "partial": f"did not finish{' both conditions' * study.is_paired}",
+        "excluded": "{were} excluded",
+        "outlier": "{were} removed as {outliers}",
+    }
+    losses = [
+        f"{n[status]} " + what.format(**_ONE if n[status] == 1 else _SEVERAL)
+        for status, what in left_out.items()
+        if n[status]
+    ]
+    analysed = f"{n['included'] or 'none'} {'was' if n['included'] < 2 else 'were'} analysed{both}"
+    yield (
+        f"Of {plural(n['started'], 'reader')} who started, {listed([*losses, analysed])}"
+        f"{cite('figure-flow', 'Flow', 'Exclusions')}."
+    )
+    yield from each_condition(study, _who)
+
+
+_ONE, _SEVERAL = {"were": "was", "outliers": "an outlier"}, {"were": "were", "outliers": "outliers"}
+
+
+def _who(analysis: Analysis) -> Iterator[str]:
+    complete, total = analysis.complete, int(analysis.complete.sum())
+
+    def shares(levels: Members, words: str) -> str:
+        counts = {name: n for name, members in levels.items() if (n := int((members & complete).sum()))}
+        if len(counts) > MOST_LISTED:
+            return f"{len(counts)} groups of {min(counts.values())} to {max(counts.values())}"
+        return listed(
+            [f"{n} ({worded(float(percent(n, total)), 1)}%) {words} {name}" for name, n in counts.items()]
+        )
+
+    condition, with_outliers = analysis.facts.condition.name, total > analysis.included.sum()
+    yield (
+        f"The {plural(total, 'complete reading')}{', outliers included,' * bool(with_outliers)} "
+        f"comprised, by {analysis.factor.lower()}, {shares(analysis.all_groups, 'in the group')}"
+        f"{cite('Table 2', condition=condition)}."
+    )
+    if devices := shares(analysis.all_devices, "on a"):
+        yield f"By device, they comprised {devices}."
+
+
+def calibration(study: StudyAnalysis) -> Iterator[str]:
+    rows = records(calibration_rows.errors(study.first))
+    own = [row["used"] for row in rows if row["source"] == "study"]
+    cited = cite("Table 1", "figure-1-calibration")
+    if not own:
+        yield f"No click error was measured in enough runs, so the ClinExpPICCOLO paper's were used{cited}."
+        return
+    rest = " For the other devices, the ClinExpPICCOLO paper's were used." * (len(own) < len(rows))
+    yield (
+        f"The mean click error that was measured ranged from {worded(min(own))} to {worded(max(own))} pixels, by "
+        f"device and picture size{cited}.{rest}"
+    )

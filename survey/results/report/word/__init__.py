@@ -1,0 +1,1 @@
+"""The report as a Word file. Start from `manuscript.py`."""
