@@ -15,6 +15,7 @@ from rest_framework.reverse import reverse
 from survey.api.base import Pages, StudyEndpoint
 from survey.api.serializers import REFUSALS, ResultSerializer, TableSerializer
 from survey.jobs.health import Health
+from survey.results.archive import ARCHIVE
 from survey.results.exports.catalogue import EXPORTS
 from survey.results.freshness import Freshness, include_new_trials, layer_of, open_file, revision_of
 from survey.results.models import Layer, Result, Score
@@ -104,7 +105,7 @@ class Overview(ResultEndpoint):
             "basis": scores.summary["basis"],
             "flow": scores.summary["flow"],
             "tables": addresses("api:table", self.tables(scores)),
-            "files": addresses("api:file", sorted(files.files)),
+            "files": addresses("api:file", sorted([*files.files, ARCHIVE])),
         }
         if conditions := scores.summary.get("conditions"):
             listed["conditions"] = conditions

@@ -17,6 +17,7 @@ from django.utils import timezone
 from survey.jobs.models import Job
 from survey.readings.models import Reading, Trial
 from survey.results import scheduling
+from survey.results.archive import ARCHIVE, open_archive
 from survey.results.models import Layer, Result
 from survey.studies.lifecycle import missing_truth
 from survey.studies.models import Revision, Study, results_changed
@@ -94,9 +95,11 @@ def open_file(study: Study, name: str) -> tuple[IO[bytes] | None, Freshness]:
     """A file of a stored result, or None if there is no result or it has no such file."""
     while True:
         state = Freshness.of(study, layer_of(name), summary=False)
-        if not state.result or name not in state.result.files:
+        if not state.result or (name != ARCHIVE and name not in state.result.files):
             return None, state
         try:
+            if name == ARCHIVE:
+                return open_archive(state.result), state
             return default_storage.open(state.result.files[name]), state
         except FileNotFoundError:
             # Either a worker has just replaced that result, or its file is lost and has to be made again.

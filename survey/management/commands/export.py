@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from survey.management.base import StudyCommand
+from survey.results.archive import ARCHIVE, pack
 from survey.results.computing import refresh
 from survey.studies import audit
 from survey.studies.lifecycle import require_truth
@@ -21,6 +23,9 @@ class Command(StudyCommand):
         folder = options["folder"]
         folder.mkdir(parents=True, exist_ok=True)
         self.stderr.write("Scoring, testing and drawing…", str)
-        refresh(study, copy_to=folder)
+        result = refresh(study, copy_to=folder)
+        pack(result, lambda name: nullcontext(folder / name), folder / ARCHIVE)
         audit.record(study, audit.COMMAND_LINE, "Exported the results")
-        self.stdout.write(f"Wrote the results to {folder}. Start with report.html or results.xlsx.")
+        self.stdout.write(
+            f"Wrote the results to {folder}. Start with report.docx, report.html or results.xlsx."
+        )

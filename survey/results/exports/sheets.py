@@ -107,7 +107,7 @@ def models(analysis: Analysis) -> Rows:
 def intervals(analysis: Analysis) -> Rows:
     yield ("experience", "model", "metric", "estimate", "low", "high", "why", "set_low", "set_high")
     found = [
-        (name, None, group_intervals(analysis.facts.frame_set, panel))
+        (name, None, analysis.intervals.get(name) or group_intervals(analysis.facts.frame_set, panel))
         for name, panel in analysis.panels.items()
     ]
     for group, model, own in [

@@ -1,6 +1,6 @@
 """Putting the report's pages together, and writing every file of a result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +10,11 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from survey.results.analysis import Analysis
+from survey.results.archive import CONTENTS
 from survey.results.captions import point_labels
 from survey.results.exports.catalogue import exports_of, file_sets_of
 from survey.results.exports.dictionary import dictionary
-from survey.results.exports.writers import SHEET_NAME_LENGTH, write_csv, write_workbook
+from survey.results.exports.writers import write_csv, write_workbook
 from survey.results.gallery.data import FrameOutcome, GalleryData, Selection
 from survey.results.gallery.legend import legend
 from survey.results.gallery.overlay import overlay
@@ -23,9 +24,10 @@ from survey.results.report import style
 from survey.results.report.blocks import Block, FigureBlock, TableBlock
 from survey.results.report.contents import pages_of, titles_of
 from survey.results.report.embedding import embedded, styles
+from survey.results.report.listing import OTHER_NUMBERS, contents, places
 from survey.results.report.numbering import Numbering, Section
 from survey.results.report.summaries import full_summary
-from survey.results.report.word.manuscript import write_manuscript
+from survey.results.report.word.manuscript import simulation_warning, write_manuscript
 from survey.results.study_analysis import StudyAnalysis
 from survey.studies.models import Stimulus
 
@@ -87,6 +89,13 @@ def write_all(report: Report, folder: Path) -> None:
         _write_tables(analysis, report.numbering, report.summary["basis"], folder)
         write_manuscript(analysis, report.numbering, folder)
         _write_report(report, [one.result() for one in galleries], folder)
+    heading = [*filter(None, [analysis.study.title, simulation_warning(analysis)]), _computed(analysis)]
+    listed = contents(heading, analysis.uses, report.numbering, {path.name for path in folder.iterdir()})
+    (folder / CONTENTS).write_text(listed, "utf-8")
+
+
+def _computed(analysis: StudyAnalysis) -> str:
+    return f"Computed {analysis.first.facts.read_at:%Y-%m-%d %H:%M:%S} UTC"
 
 
 def _write_tables(analysis: StudyAnalysis, numbering: Numbering, basis: str, folder: Path) -> None:
@@ -98,17 +107,17 @@ def _write_tables(analysis: StudyAnalysis, numbering: Numbering, basis: str, fol
         files.write(analysis, folder)
     meanings = list(dictionary(analysis))
     write_csv(folder / "dictionary.csv", meanings)
-    computed = f"Computed {analysis.first.facts.read_at:%Y-%m-%d %H:%M:%S} UTC"
     write_workbook(
         folder / "results.xlsx",
         {
             "About": [
                 [analysis.study.title],
                 *([sentence] for sentence in basis.split(". ")),
-                [computed],
+                [_computed(analysis)],
                 [],
+                [OTHER_NUMBERS],
                 ["In the report", "Sheet or file", "Title"],
-                *_places(numbering),
+                *places(numbering),
             ],
             **{
                 block.key: block.for_workbook()
@@ -119,13 +128,6 @@ def _write_tables(analysis: StudyAnalysis, numbering: Numbering, basis: str, fol
             "dictionary": meanings,
         },
     )
-
-
-def _places(numbering: Numbering) -> Iterator[tuple[str, str, str]]:
-    """Sheets and files keep the paper's numbers in their names, so this says which is which."""
-    for block in numbering.blocks:
-        place = block.key[:SHEET_NAME_LENGTH] if isinstance(block, TableBlock) else f"{block.key}.png"
-        yield str(numbering.labels[block.key]), place, block.title
 
 
 def _gallery(frames: list[Stimulus], everyone: Selection) -> tuple[Selection, list[Card]]:

@@ -68,7 +68,7 @@ def answer(analysis: Analysis, everyone: GroupDiagnoses, labels: list[str]) -> s
     )
 
 
-def sentences(name: str, rate: RateEstimate, RateKey, threshold: float, noun: str) -> str:
+def sentences(name: str, rate: RateEstimate, threshold: float, noun: str) -> str:
     interval, bar = rate.interval, f"{threshold:g}%"
     if interval.estimate is None:
         return f"{name} has no value: no reader gave such an answer."

@@ -1,7 +1,10 @@
 """A methods paragraph with the study's own settings and counts."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from django.utils.text import get_text_list
@@ -30,12 +33,30 @@ from survey.studies.models import Design
 from survey.studies.texts import translated
 
 
+@dataclass(frozen=True)
+class MethodsParagraph(TextBlock):
+    """`parts` has the same text under a manuscript's subheadings."""
+
+    parts: Mapping[str, str] = field(default_factory=dict)
+
+    def for_page(self) -> dict[str, Any]:
+        return {name: value for name, value in super().for_page().items() if name != "parts"}
+
+
 def blocks(study: StudyAnalysis, statistics: Iterable[str] = ()) -> list[Block]:
     """`statistics` are the sentences that other pages add on their own analyses."""
-    parts = (_materials(study), _readers(study), _rules(study), statistics, _models(study.first))
-    paragraph = " ".join(sentence for part in parts for sentence in part)
+    sentences = {
+        f"{study.uses.noun.title()}s and reference standard": _materials(study),
+        "Design and procedure": _procedure(study),
+        "Readers": _readers(study),
+        "Scoring": _rules(study),
+        "Statistical analysis": chain(_statistics(study), statistics),
+        "Models": _models(study.first),
+    }
+    parts = {heading: text for heading, own in sentences.items() if (text := " ".join(own))}
+    note = "Add how you recruited, and your ethics approval."
     return [
-        TextBlock("Methods paragraph", paragraph, "Add how you recruited, and your ethics approval."),
+        MethodsParagraph("Methods paragraph", " ".join(parts.values()), note, parts=parts),
         *reference_standard.blocks(study.first),
         response_rates.table(study),
     ]
@@ -66,6 +87,10 @@ def _materials(study: StudyAnalysis) -> Iterator[str]:
         changes = [frame.diagnosis_changed_at for frame in study.first.facts.frames]
         if (opened := study.study.opened_at) and (late := sum(at > opened for at in changes if at)):
             yield f"The true diagnosis of {plural(late, noun)} was changed after the study had opened."
+
+
+def _procedure(study: StudyAnalysis) -> Iterator[str]:
+    condition, noun = study.first.facts.condition, study.uses.noun
     yield from procedure.sentences(study)
     if n := sum(person.source == "imported" for person in study.participants.values()):
         points = (
@@ -206,6 +231,9 @@ def _rules(study: StudyAnalysis) -> Iterator[str]:
             "point a true negative (TN)."
         )
     yield f"Metrics were computed per reader{' and condition,' if study.is_paired else ''} and averaged."
+
+
+def _statistics(study: StudyAnalysis) -> Iterator[str]:
     if study.uses.points:
         yield methods_sentence(study.first.facts.frame_set)
     yield (

@@ -70,9 +70,8 @@ class Section(NamedTuple):
 
 def _own_text(texts: Iterable[TextBlock]) -> Iterator[str]:
     for one in texts:
-        if not one.parts:
-            condition = one.condition and f"{Condition.Name(one.condition).label}: "
-            yield f"{condition}{one.text} {one.note}".strip()
+        condition = one.condition and f"{Condition.Name(one.condition).label}: "
+        yield f"{condition}{one.text} {one.note}".strip()
 
 
 def without_numbers(block: Block, among: Sequence[Block]) -> Block:

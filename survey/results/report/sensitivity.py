@@ -90,9 +90,8 @@ def _answer(analysis: Analysis, choices: Sequence[SensitivityAnalysis]) -> list[
     for name in ("sens", "spec"):
         if means := [mean for one in choices if (mean := one.intervals[name].estimate) is not None]:
             low, high = (f"{worded(float(end), 1)}%" for end in (min(means), max(means)))
-            spans.append(
-                f"{metric_name(name)} {f'stayed at {low}' if low == high else f'lay between {low} and {high}'}"
-            )
+            span = f"stayed at {low}" if low == high else f"lay between {low} and {high}"
+            spans.append(f"{metric_name(name)} {span}")
     if not spans:
         return []
     text = (

@@ -3,6 +3,8 @@
 import csv
 import re
 import threading
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from django.core.files.storage import default_storage
@@ -50,7 +52,8 @@ def test_tables_and_files_are_what_the_worker_stored(api, study):
     assert (first["count"], len(first["results"])) == (4, 3)
     assert api.analyst.get(first["next"]).json()["results"] == tables["readers"][3:]
 
-    assert set(overview["files"]) == set(files)
+    everything = api.analyst.get(overview["files"].pop("everything.zip"))
+    assert set(ZipFile(BytesIO(everything.getvalue())).namelist()) == set(overview["files"]) == set(files)
     for name, url in overview["files"].items():
         with default_storage.open(files[name]) as stored:
             assert api.analyst.get(url, headers={"Accept": "text/csv"}).getvalue() == stored.read()

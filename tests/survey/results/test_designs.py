@@ -273,7 +273,7 @@ def test_the_sensitivity_analyses_and_the_methods_follow_the_outlier_rule(tmp_pa
         points = {"clear-a": [MISS] * min(false, 3), "polyp-two": [MISS] * max(false - 3, 0)}
         add_reading(study, f"R{reader}", "", points)
     analysis = analyse_study(study)
-    rows = sensitivity.blocks(analysis.first)[0].rows[:3]
+    rows = sensitivity.blocks(analysis.first)[1].rows[:3]
     assert ([row[1] for row in rows], rows[1][0]) == (sizes, f"Outliers {other}")
     assert ("removed as outliers" in methods.blocks(analysis)[0].text) == removes
 

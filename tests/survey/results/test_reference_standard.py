@@ -48,7 +48,7 @@ def add_model(study, folder, name, table):
 
 
 def model_rows(analysis):
-    (table,) = (one for one in sensitivity.blocks(analysis) if one.key == "Models under other choices")
+    (table,) = (one for one in sensitivity.blocks(analysis) if one.title == "The models under other choices")
     return {(row[0], row[1]): row[2:6] for row in table.rows}, table.note
 
 

@@ -7,9 +7,10 @@ from docx.image.image import Image
 from docx.shared import Emu, Mm
 
 from survey.results.captions import point_labels
-from survey.results.report.blocks import Block, FigureBlock, TableBlock, TextBlock
+from survey.results.report.blocks import Block, FigureBlock, TableBlock
 from survey.results.report.citations import parts, resolved
 from survey.results.report.contents import titles_of
+from survey.results.report.methods import MethodsParagraph
 from survey.results.report.numbering import Label, Numbering, Section, is_shown
 from survey.results.report.word.elements import Element, bookmarked, field, paragraph, runs, writable
 from survey.results.report.word.tables import word_tables
@@ -76,7 +77,7 @@ class Manuscript:
     def _methods(self, section: Section) -> None:
         self._add("Heading1", "Methods")
         for block in section.main:
-            if isinstance(block, TextBlock):
+            if isinstance(block, MethodsParagraph):
                 for heading, text in block.parts.items():
                     self._add("Heading2", heading)
                     self._add("BodyText", text)
