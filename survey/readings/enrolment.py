@@ -18,7 +18,7 @@ from survey.readings.state import lock_state
 from survey.site.endpoints import Refused
 from survey.site.statements import first_or_404, insert, prepared
 from survey.studies.designs import rounds_by_arm
-from survey.studies.fields import fields_of, names_of
+from survey.studies.fields import fields_of
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import Round, Study
 from survey.studies.versions import consent_in
@@ -29,8 +29,8 @@ Rounds = list[tuple[Round, tuple[int, ...]]]
 
 
 @cached_once_opened
-def _terms(study: Study, version: int, language: str, _fields: tuple[str, ...]) -> tuple[str, list[Rounds]]:
-    """What a newcomer consents to, and each arm's rounds. Fields can be added after the opening."""
+def _terms(study: Study, version: int, language: str) -> tuple[str, list[Rounds]]:
+    """What a newcomer consents to, and each arm's rounds."""
     consent = consent_in(study, version, language)
     return consent, [
         [(one, tuple(one.condition.frames.values_list("id", flat=True))) for one in rounds]
@@ -45,7 +45,7 @@ def _enrol(study: Study, invitation: Invitation, start: Data) -> None:
     locks it to store results, and a full hall would wait.
     """
     fields, channel = fields_of(study.id), invitation.channel
-    consent, arms = _terms(study, start["version"], start["language"], names_of(fields))
+    consent, arms = _terms(study, start["version"], start["language"])
     fixed = (channel or invitation).field_values
     addressed = link_fields.from_address(study, fields, start["query"], fixed)
     answers = start["answers"] | addressed | fixed

@@ -13,14 +13,15 @@ from survey.readings import open_links
 from survey.readings.models import Block, Channel
 from survey.site.text import plural
 from survey.studies import audit, fields
+from survey.studies.corrections import versioning_information
 from survey.studies.models import Question, Study
 
 
 @transaction.atomic
 def add(study: Study, name: str, lines: list[str], actor: object) -> Question:
     """Make a field, or give the one of that name more values."""
-    study.lock()
-    field = fields.declare(study, name, list(filter(None, map(fields.tidy, lines))))
+    with versioning_information(study, "A field was added", actor):
+        field = fields.declare(study, name, list(filter(None, map(fields.tidy, lines))))
     study.dropped_parameters.filter(name=field.key).delete()
     audit.record_change(study, actor, f"Saved the field {field}, with {plural(len(field.values), 'value')}")
     return field
@@ -59,7 +60,8 @@ def delete(field: Question, actor: object) -> None:
     if study.group_by == field.key:
         raise InputError(f"{field} groups the results. Choose other groups first, under Texts and questions.")
     _replace(study, field.key, dict.fromkeys(field.values))
-    field.delete()
+    with versioning_information(study, "A field was deleted", actor):
+        field.delete()
     audit.record(study, actor, f"Deleted the field {field}, and erased its values")
     study.data_erased()
 

@@ -23,7 +23,6 @@ from survey.readings.timeline import calibration_timeline, progress_with_timelin
 from survey.readings.tokens import find_channel
 from survey.studies.catalogues import catalogue
 from survey.studies.designs import ARMS
-from survey.studies.fields import fields_of, names_of
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import LANGUAGES, Design, Question, Study
 from survey.studies.texts import browser_languages, offered_languages, page_texts, translated
@@ -154,10 +153,8 @@ def _page(
 
 
 @cached_once_opened
-def _open_page_html(
-    study: Study, token: str, language: str, is_samsung: bool, _fields: tuple[str, ...]
-) -> str:
-    """It holds nothing of any one reader, and a whole hall asks for it. Fields can be added after the opening."""
+def _open_page_html(study: Study, token: str, language: str, is_samsung: bool) -> str:
+    """It holds nothing of any one reader, and a whole hall asks for it."""
     link = reverse("reader:open", args=[token])
     return _page_html(study, token, language, is_samsung, openLink=True, nextReader=link)
 
@@ -204,9 +201,7 @@ def open_page(request: HttpRequest, token: str) -> HttpResponse:
         notice = "capped"
     else:
         return private_response(
-            _open_page_html(
-                study, token, language_of(request, study), _is_samsung(request), names_of(fields_of(study.id))
-            )
+            _open_page_html(study, token, language_of(request, study), _is_samsung(request))
         )
     return _notice(request, notice, study, config={"storageKey": storage_key(token), "openLink": True})
 

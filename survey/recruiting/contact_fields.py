@@ -5,6 +5,7 @@ from survey.readings.models import Invitation
 from survey.recruiting.columns import Column
 from survey.site.text import plural
 from survey.studies import audit, fields
+from survey.studies.corrections import versioning_information
 from survey.studies.models import Study
 
 
@@ -20,8 +21,9 @@ def keep(study: Study, columns: list[Column], actor: object) -> int:
     started = set(study.participants.values_list("invitation", flat=True))
     changed: dict[int, Invitation] = {}
     late = set()
-    for column in columns:
-        field = fields.declare(study, column.heading, list(column.counts))
+    with versioning_information(study, "Fields were kept from a contact list", actor):
+        declared = [fields.declare(study, column.heading, list(column.counts)) for column in columns]
+    for column, field in zip(columns, declared, strict=True):
         spelling = fields.spellings(field)
         for link in links:
             value = spelling.get(normalise_label(column.values.get(emails[link.id], "")))

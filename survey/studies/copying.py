@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import count
 
-from survey.studies import audit, designs, masks, storage
+from survey.studies import audit, branding, designs, masks, storage
 from survey.studies.blanking import picture, require_done, video_name
 from survey.studies.lifecycle import unused_slug
 from survey.studies.models import Study, copied
@@ -18,6 +18,7 @@ COPIED = (
     "came_bare",
     "languages",
     "texts",
+    "institution",
     "group_by",
     "reference_group",
     "margin",
@@ -37,7 +38,9 @@ def copy_study(study: Study, actor: object) -> Study:
     frames = _frames(study)
     questions = list(study.questions.all())
     originals = {outline.id: outline for frame in frames for outline in frame.outlines}
-    with storage.storing("frames") as store:
+    with storage.storing("frames") as store, storage.storing(branding.FOLDER) as store_logo:
+        if study.logo:
+            copy.logo = storage.copy(study.logo.name, store_logo)
         for frame, truth, outlines, _ in frames:
             content = picture(frame)
             frame.image, frame.image_bytes = store(content, ".jpg"), len(content)

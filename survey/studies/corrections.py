@@ -1,7 +1,8 @@
 """Correcting a frozen study's wording, institution or logo. Each correction makes a new version."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NotRequired, TypedDict
 
 from django.db import transaction
@@ -91,20 +92,46 @@ def _apply(study: Study, changes: list[Change], reason: str, actor: object) -> C
         )
     if found := faults(study, listed, edits):
         raise InputError("\n".join(found.values()))
-    correction = study.corrections.create(
-        version=study.version + 1,
-        actor=str(actor),
-        reason=reason,
-        changes=changes,
-        consent_before={language: current_consent(study, language) for language in offered_languages(study)},
-        logo_before=study.logo.name or "",
-    )
+    correction = _add_version(study, changes, _consents(study), reason, actor)
     for phrase in listed:
         if phrase.place in edits:
             phrase.write(edits[phrase.place])
     study.institution = edits.get((INSTITUTION, ""), study.institution)
-    study.logo, study.version = edits.get((LOGO, ""), study.logo.name), correction.version
-    study.save(update_fields=["institution", "logo", "version"])
-    what = first_few(labels_of(changes))
-    audit.record_change(study, actor, f"Made version {study.version} ({what}): {reason}")
+    study.logo = edits.get((LOGO, ""), study.logo.name)
+    study.save(update_fields=["institution", "logo"])
+    study.results_changed()
     return correction
+
+
+@contextmanager
+def versioning_information(study: Study, reason: str, actor: object) -> Iterator[None]:
+    """Make a version if the block alters what an opened study's readers consent to. Call it in a transaction."""
+    study = study.lock()
+    before = _consents(study) if study.opened_at else {}
+    yield
+    if changes := [
+        Change(key="terms", language=language, label="Information", before=text, after=after)
+        for language, text in before.items()
+        if (after := current_consent(study, language)) != text
+    ]:
+        _add_version(study, changes, before, reason, actor)
+
+
+def _consents(study: Study) -> dict[str, str]:
+    return {language: current_consent(study, language) for language in offered_languages(study)}
+
+
+def _add_version(
+    study: Study, changes: list[Change], consents: dict[str, str], reason: str, actor: object
+) -> Correction:
+    study.version += 1
+    study.save(update_fields=["version"])
+    audit.record(study, actor, f"Made version {study.version} ({first_few(labels_of(changes))}): {reason}")
+    return study.corrections.create(
+        version=study.version,
+        actor=str(actor),
+        reason=reason,
+        changes=changes,
+        consent_before=consents,
+        logo_before=study.logo.name or "",
+    )

@@ -10,6 +10,7 @@ from survey.readings.allocation import REPEATS
 from survey.readings.models import Reading
 from survey.results.analysis import Analysis
 from survey.results.models import Status
+from survey.results.report import corrections
 from survey.results.report.clip_rules import SHARED_RATING
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural, reworded
@@ -70,6 +71,7 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
     if _anyone_here(study):
         yield from _task(study)
         yield from _rounds(study)
+        yield from corrections.sentences(study)
     if study.uses.prompts and (prompts := prompts_sentence(study.conditions[1].facts.condition)):
         yield prompts
     if is_crossover:
