@@ -11,7 +11,17 @@ from itertools import product
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from benchmarks.simulator import ALL_OR_NOTHING, CLUSTERING, NODES, WEIGHTS, Effects, Population, layout
+from benchmarks.simulator import (
+    ALL_OR_NOTHING,
+    ALWAYS_THREE,
+    CLUSTERING,
+    NODES,
+    REPEATS,
+    WEIGHTS,
+    Effects,
+    Population,
+    layout,
+)
 from scoring.mrmc import Values
 from scoring.rules.frames import FrameSet
 from scoring.rules.reader_agreement import COEFFICIENTS, Votes
@@ -31,6 +41,12 @@ ANSWERS = {
     "ratings": ((0.5, 0.1, 0.1, 0.1, 0.2), True),
 }
 PAIR_METRICS = ("sens", "spec", "acc", "bac", "ppv", "npv", "adr", "image_spec")
+# How the second model's errors cluster, and how many false points it leaves on a frame.
+FAILURES = {
+    "own hard cases": (None, REPEATS),
+    "whole cases": (ALL_OR_NOTHING, REPEATS),
+    "whole cases with 3 points": (ALL_OR_NOTHING, ALWAYS_THREE),
+}
 # A setting, and percentages by name.
 Row = tuple[str, dict[str, float]]
 
@@ -116,10 +132,10 @@ def agreement() -> Iterator[Row]:
 
 def pairs() -> Iterator[Row]:
     """The first model scores 85 on both metrics. The second has its own hard cases, and may fail on whole ones."""
-    for cases, scenario, whole, worse in product((7, 20, 70), SCENARIOS, (False, True), (0, 20)):
+    for cases, scenario, failure, worse in product((7, 20, 70), SCENARIOS, FAILURES, (0, 20)):
         rng, frames = np.random.default_rng([3, cases]), frames_of(cases)
         like = Population(frames, CLUSTERING[scenario], 0.14, 0.15)
-        models = like.model(85, 85), like.model(85 - worse, 85 - worse, ALL_OR_NOTHING if whole else None)
+        models = like.model(85, 85), like.model(85 - worse, 85 - worse, *FAILURES[failure])
         first, second = (one.truth() for one in models)
         panels = (each_study(one.read(rng, one.draw_cases(rng, STUDIES), 1)) for one in models)
         found = [list(map(ModelPair(frames, *two).of, PAIR_METRICS)) for two in zip(*panels, strict=True)]
@@ -128,10 +144,13 @@ def pairs() -> Iterator[Row]:
         rejected = 100 * np.mean([[one.p < SIGNIFICANCE_LEVEL for one in own] for own in found], 0)
         row = {"covered": np.nanmean(covered, 0).min()}
         if worse:
-            row |= {"power on sens": rejected[0], "power on spec": rejected[1]}
+            row |= {
+                f"power on {name}": rejected[PAIR_METRICS.index(name)]
+                for name in ("sens", "spec", "image_spec")
+            }
         else:
             row["rejected"] = rejected[np.abs(truths) < 1e-6].max()
-        yield f"{cases} cases, {scenario}{', whole cases' * whole}, {worse} points apart", row
+        yield f"{cases} cases, {scenario}, {failure}, {worse} points apart", row
 
 
 def main() -> None:

@@ -105,7 +105,9 @@ def _detail(row: Row, noun: str) -> Detail:
         case=_label(row, "case"),
         modality=_label(row, "modality").upper(),
         lesions=lesions,
-        metadata={column: row.text(column) for column in others},
+        # Results are split by "lesions" too, but only where the table gives it.
+        metadata={column: row.text(column) for column in others}
+        | ({} if lesions is None else {"lesions": str(lesions)}),
         fps=fps,
     )
 

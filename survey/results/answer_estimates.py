@@ -13,7 +13,7 @@ from scoring.stats.intervals import Bounds, Interval
 from survey.results.analysis import Analysis
 from survey.results.answer_metrics import areas, confident_diagnoses, diagnoses_of, positive_class
 from survey.results.facts import Facts
-from survey.results.model_ratings import model_ratings
+from survey.results.model_ratings import model_curves
 from survey.studies.models import Condition
 
 CLASS_RATES = {
@@ -95,13 +95,9 @@ def study_areas(conditions: list[Analysis]) -> list[Areas]:
             if theirs:
                 found.append(Areas(theirs, analysis.facts.condition, name, int(readers.sum())))
     for scores in conditions[0].models:
-        if scores.ratings() is None:
-            continue
-        ratings = model_ratings(conditions[0].facts, scores)
-        curves = {"auc": ratings.roc} | ({"wafroc": ratings.wafroc} if ratings.has_rated_points else {})
         theirs = {
-            metric: Area(Measure.of(ratings.frames, roc).of_model(), roc.mean_curve(np.array([True])))
-            for metric, roc in curves.items()
+            metric: Area(Measure.of(roc.frames, roc).of_model(), roc.mean_curve(np.array([True])))
+            for metric, roc in model_curves(conditions[0].facts, scores).items()
             if metric in metrics and roc.is_defined
         }
         if theirs:

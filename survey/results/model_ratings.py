@@ -5,6 +5,7 @@ import numpy as np
 from scoring.rules.clips.matching import match_clip_points
 from scoring.rules.matching import match_inside
 from scoring.rules.ratings import Ratings
+from scoring.rules.roc import Roc
 from survey.ai.scores import ModelScores
 from survey.results.facts import Facts
 
@@ -21,3 +22,11 @@ def model_ratings(facts: Facts, scores: ModelScores, scored: bool = True) -> Rat
     found = np.where(scores.counts.hit, scores.matches.lesion, -1)
     of_frames = given.frame_rating if given else np.full((1, len(facts.frames)), np.nan)
     return Ratings(frames, scores.points, found, np.full(len(found), np.nan), of_frames)
+
+
+def model_curves(facts: Facts, scores: ModelScores) -> dict[str, Roc]:
+    """By the name of the area. A model that gave no scores has none."""
+    if scores.ratings() is None:
+        return {}
+    ratings = model_ratings(facts, scores)
+    return {"auc": ratings.roc} | ({"wafroc": ratings.wafroc} if ratings.has_rated_points else {})

@@ -8,10 +8,13 @@ from survey.results.analysis import Analysis, analyse
 from survey.results.answer_estimates import Areas, GroupDiagnoses, group_diagnoses, study_areas
 from survey.results.fact_cache import FactCache
 from survey.results.facts import Facts, gather, gather_teaching
+from survey.results.model_pairs import Pair, model_pairs
 from survey.results.models import Status
 from survey.results.paired.comparison import Comparison
 from survey.results.paired.prompt_use import Use, prompt_use
 from survey.results.reaction_times import ReactionTimes
+from survey.results.reader_agreement import Agreements, reader_agreement
+from survey.results.subgroups import Subgroups
 from survey.results.uses import Uses
 from survey.studies.models import Study
 
@@ -86,6 +89,19 @@ class StudyAnalysis:
     def diagnoses(self) -> dict[str, dict[str | None, GroupDiagnoses]]:
         """By condition and group."""
         return {one.facts.condition.name: group_diagnoses(one) for one in self.conditions}
+
+    @cached_property
+    def subgroups(self) -> Subgroups:
+        return Subgroups(self.conditions)
+
+    @cached_property
+    def reader_agreement(self) -> dict[str, Agreements]:
+        """By condition."""
+        return {one.facts.condition.name: reader_agreement(one) for one in self.conditions}
+
+    @cached_property
+    def model_pairs(self) -> list[Pair]:
+        return model_pairs(self.first)
 
     @cached_property
     def teaching(self) -> Facts:

@@ -23,6 +23,7 @@ from survey.staff import (
     results,
     signin,
     studies,
+    subgroups,
     system,
     uploads,
 )
@@ -32,6 +33,7 @@ app_name = "staff"
 # The pages of results that show more than their blocks.
 RESULT_VIEWS = {
     "models": ai_models.models,
+    "subgroups": subgroups.subgroups,
     "mistakes": gallery.mistakes,
     "gallery": gallery.gallery,
     "planning": planning.planning,
@@ -92,6 +94,7 @@ of_a_study: list[URLPattern | URLResolver] = [
         else path(f"results/{name}/", results.report_page, {"section": name}, name=name)
         for name in PAGES
     ),
+    path("results/subgroups/ranges/", subgroups.cut_points, name="cut_points"),
     path("results/models/<int:model>/remove/", ai_models.remove, name="remove_model"),
     path("results/gallery/legend.png", gallery.key, name="legend"),
     path("results/gallery/<int:frame>/", gallery.one_frame, name="overlay_page"),

@@ -13,6 +13,7 @@ from survey.results.exports import (
     clip_lesions,
     fatigue,
     late,
+    model_pairs,
     mrmc,
     paired,
     participants,
@@ -20,9 +21,11 @@ from survey.results.exports import (
     qualtrics,
     raw,
     reaction_times,
+    reader_agreement,
     readings,
     sheets,
     spss,
+    subgroups,
 )
 from survey.results.exports.sheets import Rows
 from survey.results.models import Layer
@@ -111,6 +114,32 @@ EXPORTS = {
         "a group's mean, or a model's difference from it, on a metric",
         {"metric": "The metric", "model": "If given, the row is this model minus the group's mean"},
         applies=_has_points,
+    ),
+    "model_pairs": Export(
+        model_pairs.rows,
+        "a pair of the study's own models and a metric",
+        model_pairs.MEANINGS,
+        applies=_has_points,
+        api=Layer.STATISTICS,
+    ),
+    "subgroups": Export(
+        subgroups.readers,
+        "a group, scored again on the frames with one value in a column of frames.csv",
+        subgroups.MEANINGS,
+        api=Layer.STATISTICS,
+    ),
+    "model_subgroups": Export(
+        subgroups.models,
+        "a model, scored again on the frames with one value in a column of frames.csv",
+        subgroups.MODEL_MEANINGS,
+        applies=lambda uses: uses.masks,
+        api=Layer.STATISTICS,
+    ),
+    "reader_agreement": Export(
+        reader_agreement.rows,
+        "a measure of how far a group's readers agreed on one kind of answer",
+        reader_agreement.MEANINGS,
+        api=Layer.STATISTICS,
     ),
     "reaction_times": Export(
         reaction_times.summaries,
