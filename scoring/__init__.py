@@ -4,13 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from scoring.assumed.sizing import plan_study
     from scoring.clip_evaluation import score_model_on_clips
     from scoring.evaluation import score_model
     from scoring.stats.comparison import compare_with_readers
 
-__all__ = ["compare_with_readers", "score_model", "score_model_on_clips"]
+__all__ = ["compare_with_readers", "plan_study", "score_model", "score_model_on_clips"]
 _MODULES = {
     "compare_with_readers": "scoring.stats.comparison",
+    "plan_study": "scoring.assumed.sizing",
     "score_model": "scoring.evaluation",
     "score_model_on_clips": "scoring.clip_evaluation",
 }

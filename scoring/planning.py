@@ -15,6 +15,10 @@ from scoring.stats.verdict import DECIDING, DEFAULT_MARGIN, MOST_CASES, check_ma
 MIN_CASES = 5
 USUAL_READERS = (5, 10, 20, 50, 100, 200)
 HALF_WIDTH, POWER, ADVANTAGE = 5.0, 0.8, 2.0
+NO_MODEL_ON_CLIPS = (
+    "No plan is made for a model on clips: its false alarms come in runs, which those of readers cannot "
+    "foretell."
+)
 
 
 @dataclass(frozen=True)
@@ -115,10 +119,7 @@ def require_cases(frames: FrameSet) -> None:
 def plan(frames: FrameSet, readers: Panel) -> Plan:
     """Estimate the variance components of a pilot's or a baseline's complete readings."""
     if frames.timings:
-        raise InputError(
-            "No plan is made for a model on clips: its false alarms come in runs, which a pilot of readers cannot "
-            "foretell."
-        )
+        raise InputError(NO_MODEL_ON_CLIPS)
     require_cases(frames)
     if why := too_few_readers(len(readers.tp)):
         raise InputError(f"These readings are too few to plan from. {why}")

@@ -41,18 +41,30 @@ class Components:
         """The Obuchowski-Rockette components, from a jackknife over cases."""
         found = analyse(pilot.totals.metric(metric), pilot.without_each_case().metric(metric))
         mean, case, within = float(found.estimate), float(found.covariance), float(found.within)
+        reader = max(float(found.between) - within, 0)
+        return cls.from_variances(
+            pilot, metric, _trials_in(pilot.average, metric), mean, reader, case, within
+        )
+
+    @classmethod
+    def from_variances(
+        cls,
+        pilot: CaseCounts,
+        metric: str,
+        whole: float,
+        mean: float,
+        reader: float,
+        case: float,
+        within: float,
+    ) -> "Components":
+        """`whole` is the metric's denominator. The pilot gives the sizes of its cases, and of the added ones."""
         cases = effective_number(pilot.cases.lesions if metric == "sens" else pilot.cases.clear)
-
-        def trials_in(counts: np.ndarray) -> float:
-            n = Totals(*counts[:-1])
-            return float((n.tp + n.fn if metric == "sens" else n.tn + n.fp).sum())
-
-        whole = trials_in(pilot.average)
         # Where readers made no error to go by, each case counts as a single trial.
         trials = min(max(mean * (100 - mean) / (case + within), cases), whole) if case + within else cases
         added = (*added_cases(pilot, is_model=False), added_cases(pilot, is_model=True)[0])
-        reader = max(float(found.between) - within, 0)
-        return cls(mean, reader, case, within, trials, cases, *(trials_in(one) / whole for one in added))
+        return cls(
+            mean, reader, case, within, trials, cases, *(_trials_in(one, metric) / whole for one in added)
+        )
 
     def half_width(self, readers: int, growth: float) -> float:
         """Half the distance between the bounds, which need not lie evenly about the mean."""
@@ -127,6 +139,11 @@ class Components:
     def _by_model(self, value: float, growth: float) -> float:
         """A proportion's variance, over trials that cluster as a reader's do."""
         return max(value * (100 - value), 0) / (self.trials * growth)
+
+
+def _trials_in(counts: np.ndarray, metric: str) -> float:
+    n = Totals(*counts[:-1])
+    return float((n.tp + n.fn if metric == "sens" else n.tn + n.fp).sum())
 
 
 def _third(mean: float, variance: float) -> float:

@@ -100,7 +100,7 @@ def complete_by_group(study: Study) -> list[dict[str, Any]]:
 
 def preparing(study: Study) -> str:
     """The name of what comes before the frames."""
-    return "Practice or calibration" if study.condition.takes_points else "Practice"
+    return "Practice or calibration" if study.asks_calibration else "Practice"
 
 
 def stopping_places(study: Study) -> list[tuple[str, int]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 # Each is a module here, with `add_arguments(parser)` and `run(options)`.
 COMMANDS = {
     "evaluate": "Score a model's predictions against frames and masks, with no database.",
-    "plan": "From a baseline file, say how many readers and cases a next study needs.",
+    "plan": "Say how many readers and cases a study needs, from assumptions or from a baseline file.",
 }
 
 

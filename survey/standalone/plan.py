@@ -3,28 +3,48 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from scoring.assumed.assumptions import DEFAULTS
 from scoring.errors import InputError
 from scoring.files.baseline import Baseline
 from scoring.planning import ADVANTAGE, HALF_WIDTH, POWER, USUAL_READERS, plan
 from scoring.rules.frames import INDEPENDENT_FRAMES
 from survey.site.text import reworded
+from survey.standalone import plan_assumed
 from survey.standalone.notes import note, note_demo
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("baseline", type=Path, help="a published baseline")
+    parser.add_argument("baseline", type=Path, nargs="?", help="a published baseline, as a pilot")
     for name, default, meaning in (
         ("--half-width", HALF_WIDTH, "half the wanted interval, in percentage points"),
-        ("--power", 100 * POWER, "the wanted chance of a non-inferior verdict on new cases, in percent"),
+        ("--power", 100 * POWER, "the wanted chance of showing it on new cases, in percent"),
         ("--advantage", ADVANTAGE, "points by which the model truly beats the readers"),
     ):
-        parser.add_argument(name, type=float, default=default, help=f"{meaning}; {default:g} by default")
-    parser.add_argument("--readers", type=int, nargs="+", default=USUAL_READERS, help="numbers to try")
+        parser.add_argument(name, type=float, help=f"{meaning}; {default:g} by default")
+    parser.add_argument(
+        "--readers", type=int, nargs="+", help="numbers to try; without a baseline, the plan is for the first"
+    )
     parser.add_argument("--group", help="the pilot's group; by default the reference group")
     parser.add_argument("--independent-frames", action="store_true", help=INDEPENDENT_FRAMES)
+    plan_assumed.add_arguments(parser)
 
 
 def run(options: Namespace) -> None:
+    if options.baseline is None:
+        if options.group or options.independent_frames:
+            raise InputError("--group and --independent-frames are about a baseline. Name its file.")
+        plan_assumed.run(options)
+    elif assumed := [
+        plan_assumed.flag(name) for name in plan_assumed.OWN if getattr(options, name) is not None
+    ]:
+        raise InputError(
+            f"A baseline takes the place of assumptions. Leave out the file, or {', '.join(assumed)}."
+        )
+    else:
+        _from_baseline(options)
+
+
+def _from_baseline(options: Namespace) -> None:
     baseline = Baseline.read(options.baseline)
     if options.independent_frames:
         baseline = baseline.with_independent_frames()
@@ -35,13 +55,16 @@ def run(options: Namespace) -> None:
             "add --independent-frames."
         )
     group = options.group or baseline.reference
-    width, power, advantage = options.half_width, options.power, options.advantage
+    width, power, advantage = (
+        getattr(DEFAULTS, name) if getattr(options, name) is None else getattr(options, name)
+        for name in ("half_width", "power", "advantage")
+    )
     if group not in baseline.groups:
         raise InputError(f'There is no group "{group}". The groups are: {", ".join(baseline.groups)}.')
     if not 1 <= power < 100:
         raise InputError(f"The power is {power:g}. Give it in percent, such as 80.")
     pilot = plan(baseline.frames, baseline.groups[group])
-    rows = pilot.table(width, power / 100, baseline.margin, advantage, options.readers)
+    rows = pilot.table(width, power / 100, baseline.margin, advantage, options.readers or USUAL_READERS)
     note_demo(baseline)
     if ceiling := pilot.ceiling(advantage):
         note(ceiling)

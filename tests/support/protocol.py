@@ -36,7 +36,7 @@ class ApiReader:
         start = start_body(experience, device)
         assert self.post("start", start).status_code == 200
         run = calibration_body(device, offset, key=start["sitting"]["key"])
-        if not self.schedule.parts[0].condition.takes_points:
+        if not self.schedule.asks_calibration:
             run["cards"] = []
         assert self.post("calibration", run).status_code == 200
         return self

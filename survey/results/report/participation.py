@@ -91,7 +91,7 @@ def _span_note(facts: Facts) -> str:
         return f"Start to finish holds both looks at each {facts.noun}, and any break."
     if facts.condition.name:
         return "Start to finish is that of this round, with any break. A first round also holds the practice."
-    calibration = ", calibration" if facts.condition.takes_points else ""
+    calibration = ", calibration" if facts.study.asks_calibration else ""
     return f"Start to finish also holds the practice{calibration} and any break."
 
 

@@ -1,0 +1,1 @@
+"""Planning from assumptions alone, before there is any pilot."""
