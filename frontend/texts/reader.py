@@ -29,6 +29,9 @@ TEXTS = {
             "at the foot of the page. Keep it to finish later, or to withdraw and have your answers erased. "
             "Results that are already published stay as they are.\n"
         ),
+        "screened_out": _(
+            "From your answer, this study is not meant for you, so it ends here. We are grateful for your time."
+        ),
         "consent": _("I have read this information and agree to take part."),
         "thanks": _("All your answers are saved. You can close this page."),
         "instructions": lambda n: ngettext(
@@ -72,10 +75,24 @@ TEXTS = {
         "title": _("About you"),
         "optional": _("optional"),
         "any": _("Tick all that apply."),
+        "specify": _("Please specify"),
+        "whole": _("A whole number."),
+        "between": _("From {least} to {most}."),
+        "least": _("At least {least}."),
+        "most": _("At most {most}."),
         "after": _("Before you go"),
         "send": _("Finish"),
         "device": _("What are you using right now?"),
         "device_hint": _("We have selected our best guess. Please correct it if it is wrong."),
+    },
+    "confirm": {
+        "title": _("Please check your answer"),
+        "keep": _("That is right"),
+        "change": _("Change my answer"),
+    },
+    "screened_out": {
+        "title": _("Thank you for your interest"),
+        "kept": _("We note which question ended the study, and keep none of your other answers."),
     },
     "experience": {
         "prompt": _("How many colonoscopies have you performed?"),
@@ -246,6 +263,7 @@ TEXTS = {
         "revisit": _("That was me: see my link or withdraw"),
         "copied": _("Copied"),
         "choose": _("Please tick at least one."),
+        "write": _("Please write an answer."),
         "not_number": _("Please type a number in digits, such as 12 or 2.5."),
         "ambiguous": _(
             "This can be read in two ways. Please type {whole} if you mean thousands, or {decimal} if you mean "

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Literal
+from typing import Any, Literal
 
 from survey.readings.models import Participant
 from survey.studies.models import Question
@@ -62,16 +62,23 @@ class AnswerColumn:
         return Missing.SKIPPED if given is None else given
 
 
+def wording(items: list[dict[str, Any]]) -> dict[str, str]:
+    """A question's choices or rows as reports word them, by value. A correction changes these, and no value."""
+    return {item["value"]: translated(item["label"], "en") for item in items}
+
+
 def columns_of(question: Question) -> Iterator[AnswerColumn]:
     key, label = question.key, translated(question.prompt, "en") or question.name
-    scale = dict(enumerate(question.values, 1))
+    scale, words = dict(enumerate(question.values, 1)), wording(question.choices)
     if question.kind == Question.Kind.GRID:
-        for number, row in enumerate(question.row_values, 1):
-            yield AnswerColumn(question, f"{key}.{number}", f"{label} - {row}", "choice", scale, row)
+        for number, (row, statement) in enumerate(wording(question.rows).items(), 1):
+            yield AnswerColumn(question, f"{key}.{number}", f"{label} - {statement}", "choice", scale, row)
     elif question.kind == Question.Kind.MULTIPLE:
         ticks = {0: "Not ticked", 1: "Ticked"}
         for number, choice in scale.items():
-            yield AnswerColumn(question, f"{key}.{number}", f"{label} - {choice}", "ticked", ticks, choice)
+            yield AnswerColumn(
+                question, f"{key}.{number}", f"{label} - {words[choice]}", "ticked", ticks, choice
+            )
     elif question.kind == Question.Kind.SINGLE:
         yield AnswerColumn(question, key, label, "choice", scale)
     else:
@@ -79,7 +86,9 @@ def columns_of(question: Question) -> Iterator[AnswerColumn]:
             question, key, label, "number" if question.kind == Question.Kind.NUMBER else "text"
         )
     if other := question.other:
-        yield AnswerColumn(question, question.other_key, f"{label} - {other} - Text", "text", part=other)
+        yield AnswerColumn(
+            question, question.other_key, f"{label} - {words[other]} - Text", "text", part=other
+        )
 
 
 def answer_columns(questions: Iterable[Question]) -> list[AnswerColumn]:

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from survey.readings import checks, enrolment, recording, serializers, trials, waiting
-from survey.readings.answers import valid_answers
+from survey.readings.answers import check_after, check_before
 from survey.readings.models import Invitation
 from survey.readings.pages import link_config
 from survey.readings.progress import progress
@@ -14,7 +14,7 @@ from survey.readings.text_versions import version_in
 from survey.readings.timeline import progress_with_timeline
 from survey.readings.tokens import find_channel
 from survey.site.endpoints import Data, Refused, endpoint, json_body, valid_body
-from survey.studies.models import Question, Study
+from survey.studies.models import Study
 from survey.studies.versions import corrected_in
 
 
@@ -23,20 +23,24 @@ def _valid_start(request: HttpRequest, study: Study) -> Data:
     if (version := version_in(request)) > study.version:
         # As after a restore from a backup. What this reader consented to is not known here.
         raise Refused("stale", "The study has changed since this page loaded.")
-    answers = valid_answers(study.id, Question.Stage.BEFORE, data["answers"])
-    return data | {"answers": answers, "version": version}
+    return data | check_before(study.id, data["answers"])._asdict() | {"version": version}
 
 
-def _begun(token: str, study: Study, start: Data) -> Data:
+def _begun(invitation: Invitation, study: Study, start: Data) -> Data:
+    """Call it once the start is committed, since a refusal would undo the count of one who is screened out."""
+    if invitation.screened_out_by:
+        raise Refused(
+            "screened_out", "This study is not for this reader.", link=invitation.get_absolute_url()
+        )
     corrected = corrected_in(study, start["version"])
-    return {"receipt": "start", **progress_with_timeline(token, corrected=corrected)}
+    return {"receipt": "start", **progress_with_timeline(invitation.token, corrected=corrected)}
 
 
 @endpoint
 def start(request: HttpRequest, token: str) -> Data:
     invitation = get_object_or_404(Invitation, token=token, revoked=False, withdrawn_at=None)
-    enrolment.start_reading(invitation, given := _valid_start(request, invitation.study))
-    return _begun(token, invitation.study, given)
+    given = _valid_start(request, invitation.study)
+    return _begun(enrolment.start_reading(invitation, given), invitation.study, given)
 
 
 @endpoint
@@ -46,7 +50,7 @@ def start_open(request: HttpRequest, token: str) -> Data:
     return {
         "link": invitation.get_absolute_url(),
         **link_config(invitation),
-        **_begun(invitation.token, channel.study, given),
+        **_begun(invitation, channel.study, given),
     }
 
 
@@ -54,7 +58,7 @@ def start_open(request: HttpRequest, token: str) -> Data:
 def answers(request: HttpRequest, token: str) -> Data:
     schedule = schedule_of(token)
     recording.record_answers(
-        schedule, valid_answers(schedule.study, Question.Stage.AFTER, json_body(request)), version_in(request)
+        schedule, check_after(schedule.study, schedule.participant, json_body(request)), version_in(request)
     )
     return {"receipt": "answers"}
 

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from survey.readings import allocation, link_fields, open_links, quotas
+from survey.readings import allocation, link_fields, open_links, quotas, screening
 from survey.readings.models import NO_GROUP, Browser, Channel, Invitation, Participant, Reading
 from survey.readings.recording import add_browser, lock_study
 from survey.readings.schedule import schedule_of
@@ -39,7 +39,7 @@ def _terms(study: Study, version: int, language: str) -> tuple[str, list[Rounds]
 
 
 def _enrol(study: Study, invitation: Invitation, start: Data) -> None:
-    """Make the participant with all their readings.
+    """Make the participant with all their readings, unless they are screened out.
 
     The invitation is new or locked, so nothing else starts or erases them. The study is not locked: a worker
     locks it to store results, and a full hall would wait.
@@ -52,11 +52,14 @@ def _enrol(study: Study, invitation: Invitation, start: Data) -> None:
     if channel and addressed:
         invitation.field_values = addressed
         invitation.save(update_fields=["field_values"])
+    if not (invitation.pilot or study.is_open):
+        raise Refused("not_open", "This study is not open.")
+    if start["screened_out_by"]:
+        screening.screen_out(invitation, start["screened_out_by"])
+        return
     if invitation.pilot:
         rounds = arms[allocation.allocate_pilot(study, len(arms))]
     else:
-        if not study.is_open:
-            raise Refused("not_open", "This study is not open.")
         group = answers.get(study.group_by)
         quotas.refuse_if_full(study, group)
         rounds = arms[allocation.allocate(study, group or NO_GROUP, len(arms))]
@@ -94,17 +97,19 @@ def _start(study: Study, invitation: Invitation, start: Data) -> None:
     """Enrol the holder of a locked invitation, or add the browser to the participant that they are."""
     if Participant.objects.filter(invitation=invitation).exists():
         add_browser(lock_state(schedule_of(invitation.token)), start["browser"])
-    else:
+    elif not invitation.screened_out_by:
         _enrol(study, invitation, start)
 
 
 @transaction.atomic
-def start_reading(invitation: Invitation, start: Data) -> None:
+def start_reading(invitation: Invitation, start: Data) -> Invitation:
     """`start` holds the page's version and language, the checked answers, the address's query and the browser."""
     # A pilot's study may still be edited or deleted.
     study = lock_study(invitation.study) if invitation.pilot else invitation.study
     usable = Invitation.objects.select_for_update().filter(revoked=False, withdrawn_at=None)
-    _start(study, get_object_or_404(usable, id=invitation.id), start)
+    invitation = get_object_or_404(usable, id=invitation.id)
+    _start(study, invitation, start)
+    return invitation
 
 
 @prepared

@@ -12,12 +12,13 @@ from django.views.decorators.csrf import csrf_exempt
 
 from scoring.rules.calibration import DEVICES
 from survey.readings import withdrawal
-from survey.readings.answers import MAX_TEXT
+from survey.readings.answers import MAX_OTHER, MAX_TEXT
 from survey.readings.drawn_images import begin_practice_clip
 from survey.readings.lookahead import lookahead
 from survey.readings.models import Invitation, Reading
 from survey.readings.open_links import at_cap
 from survey.readings.progress import practice_frames, storage_key, usual_aspect
+from survey.readings.question_display import displayed
 from survey.readings.thanks import thanks_languages
 from survey.readings.timeline import calibration_timeline, progress_with_timeline
 from survey.readings.tokens import find_channel
@@ -25,7 +26,8 @@ from survey.studies.catalogues import catalogue
 from survey.studies.designs import ARMS
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import LANGUAGES, Design, Question, Study
-from survey.studies.texts import browser_languages, offered_languages, page_texts, translated
+from survey.studies.questions import asked
+from survey.studies.texts import browser_languages, offered_languages, page_texts
 from survey.studies.versions import corrected_in
 
 # The screens that come before a design's rounds. To a reader, a second look is one round.
@@ -42,7 +44,7 @@ def language_of(request: HttpRequest, study: Study | None, reading: Reading | No
 
 
 def render_page(template: str, study: Study | None, language: str, **context: Any) -> str:
-    texts = page_texts(study, language) if study else catalogue("reader", language)
+    texts = context.get("t") or (page_texts(study, language) if study else catalogue("reader", language))
     context |= {"study": study, "language": language, "t": texts}
     if "config" in context:
         context["config"] |= {"language": language, "texts": texts["live"]}
@@ -81,11 +83,6 @@ def link_config(invitation: Invitation) -> dict[str, Any]:
     }
 
 
-def _asked(question: Question, language: str) -> dict[str, Any]:
-    choices = [(choice["value"], translated(choice["label"], language)) for choice in question.choices]
-    return {"question": question, "prompt": translated(question.prompt, language), "choices": choices}
-
-
 def _is_samsung(request: HttpRequest) -> bool:
     """Samsung Internet's dark mode can filter the frames, so its users get a warning."""
     return "SamsungBrowser" in request.META.get("HTTP_USER_AGENT", "")
@@ -100,8 +97,9 @@ def _known(study: Study, token: str, language: str) -> dict[str, Any]:
 def _page_html(
     study: Study, token: str, language: str, is_samsung: bool, reading: Reading | None = None, **config: Any
 ) -> str:
-    questions = [_asked(question, language) for question in study.questions.all()]
     prefetch_related_objects([study], "conditions")
+    texts = page_texts(study, language)
+    questions = [displayed(question, language, texts["questions"]) for question in asked(study)]
     task, calibration_only = study.condition, "timeline" in config
     has_clips = study.has_clips and not calibration_only
     is_extended = has_clips or not (calibration_only or task.is_the_papers)
@@ -113,12 +111,15 @@ def _page_html(
         "page",
         study,
         language,
+        t=texts,
         is_samsung=is_samsung,
         questions={
             stage: [one for one in questions if one["question"].stage == stage]
             for stage in Question.Stage.values
         },
+        screens=any(one["question"].screens_out for one in questions),
         max_text=MAX_TEXT,
+        max_other=MAX_OTHER,
         devices=[(value, catalogue("reader", language)["device"][value]) for value in DEVICES],
         languages={code: LANGUAGES[code] for code in offered_languages(study) if code != language},
         calibration_only=calibration_only,
@@ -174,6 +175,11 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
     config = link_config(invitation)
     if invitation.withdrawn_at:
         return _notice(request, "withdrawn", study, config=config | {"withdrawn": True})
+    if invitation.screened_out_by:
+        config |= {"pilot": invitation.pilot}
+        return private_response(
+            render_page("screened_out", study, language_of(request, study), config=config)
+        )
     if invitation.revoked:
         return _notice(request, "revoked", study, may_withdraw=bool(reading), config=config)
     if not (reading or invitation.pilot or study.is_open):

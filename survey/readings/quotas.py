@@ -38,7 +38,10 @@ def quota_obstacle(grouping: Question) -> str:
 
 def is_full(study: Study) -> bool:
     """Whether every group has a quota, and has reached it with complete readers: the others may yet drop out."""
-    return bool(study.quotas) and _at_quota(study, group_sizes(study)) >= set(study.grouping.values)
+    if not study.quotas:
+        return False
+    grouping = study.grouping
+    return _at_quota(study, group_sizes(study)) >= set(grouping.values) - set(grouping.screens_out)
 
 
 def open_unless_full(study: Study, actor: object) -> None:

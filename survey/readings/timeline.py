@@ -10,6 +10,7 @@ from typing import Any
 
 from scoring.rules.calibration import CARDS, SLIP_SHARE
 from scoring.rules.clips.shared_ratings import SHARED_SECONDS, SHARED_WIDTH
+from survey.readings.answers import ruled_out_after
 from survey.readings.drawn_images import card_png
 from survey.readings.progress import practice_clips, progress
 from survey.readings.prompting import needed_before
@@ -151,7 +152,9 @@ def reading_timeline(
         _calibration(schedule.asks_calibration),
         *([{"type": "ready"}] if len(schedule.parts) == 1 else []),
     ]
-    ending: list[Step] = [{"type": "questions"}, {"type": "thanks", "button": "handOver"}]
+    ruled_out = ruled_out_after(schedule.study, schedule.participant)
+    questions = {"type": "questions"} | ({"ruledOut": ruled_out} if ruled_out else {})
+    ending: list[Step] = [questions, {"type": "thanks", "button": "handOver"}]
     if later := schedule.wait_after(state.open):
         ending = [
             {"type": "wait", "days": later.wait_days, "calendar": "calendar.ics", "skip": schedule.pilot}

@@ -1,22 +1,31 @@
-"""The form for one question. The reference group, quotas and answers follow a choice that is reworded."""
+"""The form for one question. The reference group, quotas, conditions and answers follow a choice that is reworded."""
 
+from copy import copy
 from typing import Any
 
 from django import forms
 
 from survey.readings.models import NO_GROUP
-from survey.staff.design_forms import PerLanguageForm
 from survey.staff.forms import MultilineField
-from survey.studies import questions
+from survey.staff.question_rules import RULES, RulesForm, lines_of
+from survey.studies import question_logic, questions
 from survey.studies.choices import follow
 from survey.studies.models import LANGUAGES, Question, Study
 from survey.studies.texts import translated
 
+BASICS = ("name", "kind", "stage", "required")
+LISTS = {"rows": "Rows, one a line", "choices": "Choices, one a line"}
 MAX_CHOICES = 300
+MAX_ROWS = 30
+# From 0 to 10.
+MAX_SCALE = 11
 MAX_LABEL = 200
 
+# A choice or a row, with its `value` and its `label` in each language.
+Item = dict[str, Any]
 
-class QuestionForm(PerLanguageForm):
+
+class QuestionForm(RulesForm):
     name = forms.CharField(max_length=40, label="Short name", help_text="For tables and files, such as Role.")
     kind = forms.ChoiceField(choices=Question.Kind.choices, label="Answer")
     stage = forms.ChoiceField(label="Asked")
@@ -25,12 +34,17 @@ class QuestionForm(PerLanguageForm):
     def __init__(self, study: Study, question: Question | None, data: Any) -> None:
         self.study, self.question, self.sent = study, question or Question(study=study, prompt={}), data
         super().__init__(
-            data, initial={name: getattr(self.question, name) for name in self.base_fields}, label_suffix=""
+            data, initial={name: getattr(self.question, name) for name in BASICS}, label_suffix=""
         )
         stage: Any = self.fields["stage"]
-        stage.choices = {value: f"{value.title()} the {study.noun}s" for value in Question.Stage.values}
+        stage.choices = {one.value: f"{one.title()} the {study.noun}s" for one in question_logic.ASKED}
         self.first, self.is_grouping = study.languages[0], self.question.key == study.group_by
-        self.before = {translated(one["label"], self.first): one for one in self.question.choices}
+        self.all = list(study.questions.all())
+        self.show_rules(self.question, [one for one in self.all if one != question], self.first)
+        self.before = {
+            name: {translated(one["label"], self.first): one for one in getattr(self.question, name)}
+            for name in LISTS
+        }
         for language in study.languages:
             first, prompt = language == self.first, self.question.prompt
             self.fields[f"prompt_{language}"] = forms.CharField(
@@ -40,64 +54,88 @@ class QuestionForm(PerLanguageForm):
                 initial=translated(prompt, language) if first else prompt.get(language),
                 help_text="" if first else f"If empty, readers see the {LANGUAGES[self.first]}.",
             )
-            labels = [one["label"] for one in self.question.choices]
-            worded = first or any(language in label for label in labels)
-            self.fields[f"choices_{language}"] = MultilineField(
-                6,
-                label="Choices, one a line",
-                required=False,
-                initial="\n".join(translated(label, language) for label in labels) if worded else "",
-            )
+            for name, heading in LISTS.items():
+                labels = [one["label"] for one in getattr(self.question, name)]
+                worded = first or any(language in label for label in labels)
+                self.fields[f"{name}_{language}"] = MultilineField(
+                    6,
+                    label=heading,
+                    required=False,
+                    initial="\n".join(translated(label, language) for label in labels) if worded else "",
+                )
+
+    def general(self) -> list[forms.BoundField]:
+        return [field for field in super().general() if field.name not in RULES]
 
     def clean(self) -> None:
-        given = self.cleaned_data
-        self.choices: list[dict[str, Any]] = []
+        given, draft = self.cleaned_data, copy(self.question)
+        self.draft = draft
         self.renamed: dict[str, str] = {}
         self.reference, self.quotas = self.study.reference_group, self.study.quotas
-        if self.is_grouping and given.get("kind") != Question.Kind.SINGLE:
+        for name in BASICS:
+            setattr(draft, name, given.get(name))
+        if self.is_grouping and draft.kind != Question.Kind.SINGLE:
             self.add_error("kind", "This question groups the baselines, so it must stay a single choice.")
-        if self.is_grouping and self.study.quotas and given.get("stage") == Question.Stage.AFTER:
+        if self.is_grouping and self.study.quotas and draft.stage == Question.Stage.AFTER:
             self.add_error(
                 "stage", f"Its groups have quotas, which need the answer before the {self.study.noun}s."
             )
-        if given.get("kind") not in (Question.Kind.SINGLE, Question.Kind.MULTIPLE):
+        is_grid = draft.kind == Question.Kind.GRID
+        draft.rows = self._items("rows", 1, MAX_ROWS)[0] if is_grid else []
+        draft.choices, became = [], {}
+        if is_grid or draft.kind in question_logic.WITH_CHOICES:
+            draft.choices, became = self._items("choices", 2, MAX_SCALE if is_grid else MAX_CHOICES)
+        if self.errors:
             return
-        lines = self._lines(self.first)
-        # A choice keeps its name in files only while its wording stands.
-        values = {line: self.before[line]["value"] if line in self.before else line for line in lines}
+        values = {one["label"][self.first]: one["value"] for one in draft.choices}
+        before = self.before["choices"]
+        self.renamed = {before[was]["value"]: values[now] for was, now in became.items() if was != now}
+        self.clean_rules(draft, {was: values[now] for was, now in became.items()} | values, self.renamed)
+        if not self.errors:
+            self._check_with_the_others()
+
+    def _check_with_the_others(self) -> None:
+        draft = self.draft
+        after = [draft if one == draft else one for one in self.all] if draft.key else [*self.all, draft]
+        question_logic.follow_choices(after, draft.key, self.renamed)
+        for fault in question_logic.faults(after, self.study.group_by, self.reference):
+            self.add_error(None, fault)
+
+    def _items(self, name: str, least: int, most: int) -> tuple[list[Item], dict[str, str]]:
+        """The choices or rows, and what each old wording has become."""
+        before, lines = self.before[name], self._lines(name, self.first)
+        # An item keeps its name in files only while its wording stands.
+        values = {line: before[line]["value"] if line in before else line for line in lines}
         different = {value.casefold() for value in values.values()} - {NO_GROUP.casefold()}
-        if not 2 <= len(lines) <= MAX_CHOICES or len(different) < len(lines):
+        if not least <= len(lines) <= most or len(different) < len(lines):
             self.add_error(
-                f"choices_{self.first}",
-                f'Give 2 to {MAX_CHOICES} different choices, other than "{NO_GROUP}".',
+                f"{name}_{self.first}", f'Give {least} to {most} different {name}, other than "{NO_GROUP}".'
             )
-            return
+            return [], {}
         if max(map(len, lines)) > MAX_LABEL:
-            self.add_error(f"choices_{self.first}", f"A choice can have up to {MAX_LABEL} characters.")
-            return
-        became = follow(list(self.before), lines)
-        if self.is_grouping:
+            self.add_error(f"{name}_{self.first}", f"A {name[:-1]} can have up to {MAX_LABEL} characters.")
+            return [], {}
+        became = follow(list(before), lines)
+        if self.is_grouping and name == "choices":
             self._follow_groups(became, values)
-        self.renamed = {self.before[was]["value"]: values[now] for was, now in became.items() if was != now}
         labels: dict[str, dict[str, str]] = {line: {} for line in lines} | {
-            now: dict(self.before[was]["label"]) for was, now in became.items()
+            now: dict(before[was]["label"]) for was, now in became.items()
         }
         for language in self.study.languages:
-            self._word(labels, language, any_new=len(became) < len(lines))
-        self.choices = [{"value": values[line], "label": labels[line]} for line in lines]
+            self._word(name, labels, language, any_new=len(became) < len(lines))
+        return [{"value": values[line], "label": labels[line]} for line in lines], became
 
-    def _lines(self, language: str) -> list[str]:
-        lines = self.cleaned_data.get(f"choices_{language}", "").split("\n")
-        return [line.strip() for line in lines if line.strip()]
+    def _lines(self, name: str, language: str) -> list[str]:
+        return lines_of(self.cleaned_data.get(f"{name}_{language}", ""))
 
-    def _word(self, labels: dict[str, dict[str, str]], language: str, any_new: bool) -> None:
-        name, own = f"choices_{language}", self._lines(language)
+    def _word(self, items: str, labels: dict[str, dict[str, str]], language: str, any_new: bool) -> None:
+        name, own = f"{items}_{language}", self._lines(items, language)
         # A translation that was left alone moves with its choice, rather than staying on its line.
         if language != self.first and own and name not in self.changed_data:
             if any_new:
                 self.add_error(
                     name,
-                    f"Give {len(labels)} choices in the same order, since some are new. Or leave this empty.",
+                    f"Give {len(labels)} {items} in the same order, since some are new. Or leave this empty.",
                 )
         elif not own:
             for label in labels.values():
@@ -105,7 +143,7 @@ class QuestionForm(PerLanguageForm):
         elif not len(own) == len(set(own)) == len(labels) or max(map(len, own)) > MAX_LABEL:
             self.add_error(
                 name,
-                f"Give {len(labels)} choices in the same order, all different, of up to {MAX_LABEL} characters.",
+                f"Give {len(labels)} {items} in the same order, all different, of up to {MAX_LABEL} characters.",
             )
         else:
             for label, words in zip(labels.values(), own, strict=True):
@@ -114,7 +152,7 @@ class QuestionForm(PerLanguageForm):
     def _follow_groups(self, became: dict[str, str], values: dict[str, str]) -> None:
         """Find the reference group and the quotas among the new choices. Where `became` does not tell, ask."""
         self.reference, self.quotas = "", {}
-        for index, (was, choice) in enumerate(self.before.items()):
+        for index, (was, choice) in enumerate(self.before["choices"].items()):
             is_reference = choice["value"] == self.study.reference_group
             quota, now = self.study.quotas.get(choice["value"]), became.get(was)
             unclaimed = [line for line in values if line not in became.values()]
@@ -144,9 +182,6 @@ class QuestionForm(PerLanguageForm):
 
     def save(self, actor: object) -> str:
         """Store the question, and return what was done in words."""
-        question, given = self.question, self.cleaned_data
-        for name in self.base_fields:
-            setattr(question, name, given[name])
-        question.prompt |= {language: given[f"prompt_{language}"] for language in self.study.languages}
-        question.choices = self.choices
-        return questions.save(question, self.renamed, self.reference, self.quotas, actor)
+        given = self.cleaned_data
+        self.draft.prompt |= {language: given[f"prompt_{language}"] for language in self.study.languages}
+        return questions.save(self.draft, self.renamed, self.reference, self.quotas, actor)

@@ -1,10 +1,10 @@
 """Saving, moving and deleting a study's questions, and choosing the one that groups its readers."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from scoring.errors import InputError
-from survey.studies import audit, pilot_runs
+from survey.studies import audit, pilot_runs, question_logic
 from survey.studies.design_checks import grouping_obstacle
 from survey.studies.lifecycle import require_editable
 from survey.studies.models import Question, Study
@@ -25,12 +25,19 @@ def save(
     """
     study = question.study
     require_editable(study)
+    done = f"Saved the question {question.name}."
     if not question.key:
         question.take_key_and_place()
+        # Someone whom it turns away then has nothing else to answer.
+        if question.screens_out and not question.shown_if:
+            study.questions.update(place=F("place") + 1)
+            question.place, done = 0, f"{done} It is asked first."
     question.save()
     if renamed:
         _rename_answers(question, renamed)
-    done = f"Saved the question {question.name}."
+        for one in question_logic.follow_choices(list(asked(study)), question.key, renamed):
+            one.save(update_fields=["shown_for"])
+            done += f" {one.name} is now shown after: {'; '.join(one.shown_for)}."
     if reference != study.reference_group:
         done += f' The reference group is now "{reference}".'
     if quotas != study.quotas:
@@ -49,6 +56,8 @@ def _rename_answers(question: Question, renamed: dict[str, str]) -> None:
         answers = participant.answers
         if isinstance(given := answers.get(question.key), list):
             answers[question.key] = [renamed.get(one, one) for one in given]
+        elif isinstance(given, dict):
+            answers[question.key] = {row: renamed.get(one, one) for row, one in given.items()}
         elif given in renamed:
             answers[question.key] = renamed[given]
         participant.save(update_fields=["answers"])
@@ -61,6 +70,7 @@ def move_up(question: Question, actor: object) -> None:
         order = list(asked(study))
         place = order.index(question)
         order.insert(max(place - 1, 0), order.pop(place))
+        question_logic.require_sound(order, study.group_by, study.reference_group)
         for index, one in enumerate(order):
             study.questions.filter(id=one.id).update(place=index)
 
@@ -70,6 +80,10 @@ def delete(question: Question, actor: object) -> None:
     require_editable(study)
     if question.key == study.group_by:
         raise InputError(f"{question} groups the baselines. Choose another question for that first.")
+    if dependant := study.questions.filter(shown_if=question.key).first():
+        raise InputError(
+            f'"{dependant}" is shown only after an answer to "{question}". Edit or delete "{dependant}" first.'
+        )
     with audit.logged(study, actor, f"Deleted the question {question}"):
         question.delete()
 
@@ -81,6 +95,7 @@ def set_grouping(study: Study, key: str, reference: str, actor: object) -> str:
     """
     if study.is_open and (why := grouping_obstacle(study, study.questions.get(key=key))):
         raise InputError(f"{why} To group the results by it, close the study first.")
+    question_logic.require_sound(list(asked(study)), key, reference)
     note = ""
     if key != study.group_by and study.quotas:
         study.quotas, note = {}, " The quotas were for the old groups, and are removed."

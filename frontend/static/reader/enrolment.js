@@ -3,6 +3,7 @@
 import { addBookmark, listBookmarks } from "./bookmarks.js";
 import { describeBrowser } from "./device.js";
 import { config, find, reload, translate } from "./page.js";
+import { isMeant, keyToSend, noteKey } from "./screening.js";
 import { backOff, post, versioned } from "./sync/requests.js";
 import { claimStorage, clearState, saveState, state } from "./sync/storage.js";
 import { fillIn } from "./ui/forms.js";
@@ -33,26 +34,42 @@ function keepQueryInLanguages() {
   }
 }
 
+/** An answer that ends the study cannot be taken back, so the reader checks it first. */
+async function answerQuestions() {
+  for (;;) {
+    const given = await fillIn("questions");
+    if (!given.screenedBy || (await isMeant(given.screenedBy))) return given;
+  }
+}
+
 /** @returns {Promise<Reading>} It stays pending if the reader is turned away. */
 export async function enrol() {
   if (config.openLink) listBookmarks();
   keepQueryInLanguages();
   await ask("welcome");
-  const { answers, device } = await fillIn("questions");
-  find("#questions button").toggleAttribute("disabled", true);
-  Object.assign(state, { browser: describeBrowser(device), outbox: [], draft: undefined });
+  const { answers, device, screenedBy } = await answerQuestions();
+  const screen = screenedBy ? "confirm" : "questions";
+  for (const button of find(`#${screen}`).querySelectorAll("button")) button.disabled = true;
+  const browser = describeBrowser(device);
+  if (screenedBy && config.openLink) browser.key = keyToSend(browser.key);
+  Object.assign(state, { browser, outbox: [], draft: undefined });
   if (!config.openLink) saveState();
   const query = location.search.slice(0, MAX_QUERY);
   const body = { consent: true, language: config.language, answers, query, sitting: state.browser };
   for (let failures = 1; ; failures++) {
     const reply = await post(versioned("start", config.version), body, "start");
     if (!reply) {
-      showStatus("questions", translate("offline"));
+      showStatus(screen, translate("offline"));
       await backOff(failures);
     } else if (reply.refused === "full") {
       clearState();
       showFinal("full");
       return new Promise(() => {});
+    } else if (reply.refused === "screened_out") {
+      if (config.openLink) noteKey(browser.key, Date.now());
+      clearState();
+      history.replaceState(null, "", `${reply.link}?lang=${config.language}`);
+      return reload();
     } else if (reply.refused) {
       return reload();
     } else {

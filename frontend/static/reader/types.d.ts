@@ -171,6 +171,9 @@ type Browser = { key: string; device: string; equipment: object };
 /** A request that stores something, and the receipt that will prove that it did. */
 type OutboxItem = { path: string; receipt: string; body: object; position?: number; version?: number };
 
+/** The names and values of a form's fields. */
+type Entries = [string, string][];
+
 /** How an open link remembers a reading that began from it in this browser. */
 type Bookmark = {
   link: string;

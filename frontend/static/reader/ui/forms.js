@@ -2,60 +2,68 @@
 
 import { suggestDevice } from "../device.js";
 import { listen, scoped } from "../lifetime.js";
-import { translate } from "../page.js";
-import { readNumber } from "./numbers.js";
+import { answersTo, check, chosen, rulesOf } from "./question.js";
 import { show } from "./screens.js";
 
 // No form here is for the browser to send, not even one that is pressed again after its step.
 addEventListener("submit", (event) => event.preventDefault());
 
-/** Browsers cannot require one of several boxes, nor refuse an answer of spaces. @param {HTMLFormElement} form */
-function checkRequired(form) {
-  for (const group of form.querySelectorAll("[data-kind=multiple][data-required]")) {
-    group
-      .querySelector("input")
-      ?.setCustomValidity(group.querySelector(":checked") ? "" : translate("choose"));
-  }
-  for (const area of form.querySelectorAll("textarea")) if (!area.value.trim()) area.value = "";
-}
-
-/** A browser's own number field drops the mark that its language does not use. @param {HTMLFormElement} form */
-function checkNumbers(form) {
-  for (const input of form.querySelectorAll("input")) {
-    if (input.type !== "text") continue;
-    const typed = input.value.trim();
-    const found = typed || input.required ? readNumber(typed) : 0;
-    const values = { whole: typed.replace(/[.,]/, ""), decimal: `${typed}0` };
-    input.setCustomValidity(typeof found === "string" ? translate(found, values) : "");
-  }
-}
-
-/** @param {HTMLFormElement} form */
-function read(form) {
-  const data = new FormData(form);
+/**
+ * Show the questions that apply, and read them. Someone who is screened out need answer nothing more.
+ * @param {HTMLFormElement} form @param {string[]} ruledOut
+ */
+function update(form, ruledOut) {
   /** @type {Record<string, unknown>} */
   const answers = {};
-  for (const { dataset } of form.querySelectorAll("fieldset")) {
-    const given = data
-      .getAll(`answer-${dataset.key}`)
-      .map(String)
-      .filter((text) => text.trim());
-    if (!dataset.key || !given.length) continue;
-    answers[dataset.key] =
-      dataset.kind === "multiple" ? given : dataset.kind === "number" ? readNumber(given[0]) : given[0];
+  /** @type {Map<string | undefined, string[]>} */
+  const ticked = new Map();
+  /** @type {HTMLElement | undefined} */
+  let screenedBy;
+  for (const question of form.querySelectorAll("fieldset")) {
+    const { key } = question.dataset;
+    if (question.parentNode !== form) continue;
+    question.hidden = !!screenedBy;
+    if (!key) continue;
+    const { shownIf, shownFor = [], screensOut = [] } = rulesOf(question);
+    // A condition on another form's question is the server's to judge.
+    const isUnmet = ticked.get(shownIf)?.every((value) => !shownFor.includes(value));
+    question.disabled = question.hidden = !!(screenedBy || isUnmet || ruledOut.includes(key));
+    ticked.set(key, question.hidden ? [] : chosen(question));
+    if (question.hidden) continue;
+    check(question);
+    Object.assign(answers, answersTo(question));
+    if (screensOut.includes(chosen(question)[0])) screenedBy = question;
   }
-  return { answers, device: String(data.get("device")) };
+  form.noValidate = !!screenedBy;
+  const entries = /** @type {Entries} */ ([...new FormData(form)]);
+  return { answers, screenedBy, entries, device: String(new FormData(form).get("device")) };
 }
 
-/** @param {string} id @returns {Promise<ReturnType<typeof read>>} */
-export function fillIn(id) {
+/** @param {HTMLFormElement} form @param {Entries} entries */
+function restore(form, entries) {
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("input, textarea")))
+    for (const [name, value] of entries) {
+      if (name !== field.name) continue;
+      if (field.matches(".typed")) field.value = value;
+      else if (value === field.value) field.checked = true;
+    }
+}
+
+/**
+ * Resolves at once if the form has nothing to ask. `entries` are what it held before.
+ * @param {string} id @param {string[]} [ruledOut] @param {Entries} [entries]
+ * @returns {Promise<ReturnType<typeof update>>}
+ */
+export function fillIn(id, ruledOut = [], entries = []) {
   const form = /** @type {HTMLFormElement} */ (show(id));
   const device = form.elements.namedItem("device");
-  if (device instanceof RadioNodeList) device.value = suggestDevice();
-  checkRequired(form);
+  if (device instanceof RadioNodeList && !device.value) device.value = suggestDevice();
+  restore(form, entries);
+  const read = () => update(form, ruledOut);
+  read();
+  if (!form.querySelector("form > fieldset:not([hidden])")) return Promise.resolve(read());
   return scoped((signal) => {
-    listen(form, "input", signal, () => checkNumbers(form));
-    listen(form, "change", signal, () => checkRequired(form));
-    return new Promise((resolve) => listen(form, "submit", signal, () => resolve(read(form))));
+    listen(form, "input", signal, read);
+    return new Promise((resolve) => listen(form, "submit", signal, () => resolve(read())));
   });
 }
