@@ -53,6 +53,8 @@ def readers(analysis: Analysis) -> Rows:
         "reason",
         "source",
         "flags",
+        "text_version",
+        "last_text_version",
         *field_cells(facts),
     )
     for row, reading in enumerate(facts.readings):
@@ -66,6 +68,8 @@ def readers(analysis: Analysis) -> Rows:
             analysis.reasons[row],
             reading.participant.source,
             analysis.flags[row],
+            reading.text_version,
+            reading.last_text_version,
             *field_cells(facts, reading),
         )
 
