@@ -11,8 +11,8 @@ from survey.studies.placeholders import names_in
 NUMBERS = {"frames", "seconds", "points", "diagnosis_seconds", "days", "minutes", "later_minutes"}
 NUMBERS |= {"teaching", "shown", "megabytes"}
 TARGETS = {"target", "targets"}
-# With less than this share in common, a text is another text.
-ALIKE = 0.5
+# With less than this share in common, a text is another text. Short words share more by chance.
+ALIKE, LABELS_ALIKE = 0.5, 0.6
 # A letter added or dropped counts one. One that is replaced, or two that are swapped, count two.
 SLIP = 2
 # Longer texts are compared word by word, which is far quicker.
@@ -91,7 +91,9 @@ def label_fault(first: str, after: str, others: Collection[str]) -> str:
         return (
             f'This is closer to another choice, "{nearest}", than to "{first}". Answers would change meaning.'
         )
-    return "" if own >= ALIKE else f'This is another choice than "{first}". Answers would change meaning.'
+    if own >= LABELS_ALIKE or is_spelling(first, after) or sorted(_folded(first)) == sorted(_folded(after)):
+        return ""
+    return f'This is another choice than "{first}". Answers would change meaning.'
 
 
 def text_fault(first: str, after: str) -> str:

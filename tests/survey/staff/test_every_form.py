@@ -34,8 +34,8 @@ from tests.support.pages import Page, crawl
 from tests.support.routes import all_routes
 from tests.survey.qualtrics import surveys
 
-# These store nothing but the session.
-INERT = {("logout", ""), ("recruit", "find")}
+# These store nothing but the session, or only lead to another form.
+INERT = {("logout", ""), ("correct", "text:title:en"), ("recruit", "find")}
 # Nobody is signed in on these pages. Their forms take only passwords, and a second sending is refused.
 SIGNED_OUT = {"staff/login.html", "staff/people/welcome.html"}
 UNCOUNTED = {"django_session", "staff_sentform"}
@@ -56,6 +56,7 @@ def samples(folder):
         "blank": {"right": ["20"], "bottom": ["20"]},
         "cases": {"table": b"frame,case\nopen-frame-a,1\nopen-frame-b,2\n"},
         "frame_table": {"table": b"frame,kind\npolyp-one,b\n"},
+        "branding": {"logo": mask},
         "mask": {"mask": mask},
         "clip_lesions": {"video_frame": ["12"]},
         "question": {"kind": ["single"], "choices_en": ["A\r\nB\r\nMore than 1,000"], "choices_es": [""]},
@@ -141,6 +142,9 @@ class Walk:
         address, names = "/admin/studies/draft/invite/contacts/", "email,name\na@example.org,Iñigo"
         asked = client.post(address, {"file": SimpleUploadedFile("list.csv", names.encode("mac-roman"))})
         found.append((Page(address, asked.text), asked))
+        address = "/admin/studies/closed/design/correct/"
+        reviewed = client.post(address, {"text:title:en": "Another title"})
+        found.append((Page(address, reviewed.text), reviewed))
         self.pages, self.cookies = [page for page, _ in found], client.cookies
         self.templates = {template.name for _, response in found for template in response.templates}
         self.acted, self.idle, self.edited, self.faults = set(), {}, set(), []
@@ -243,7 +247,10 @@ class Walk:
 
     def try_stale_tab(self, name, form, button, edits):
         """Another tab changes every field. This one then sends its form untouched, and with one edit."""
-        self.send(self.showing(form), button, edits)
+        # A page that only a POST leads to cannot be opened in another tab.
+        if not (other := self.showing(form)):
+            return
+        self.send(other, button, edits)
         if not (theirs := self.showing(form)):
             return
         stored = [field for field in form.shown if theirs.values[field] != form.values[field]]

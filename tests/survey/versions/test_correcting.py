@@ -1,0 +1,112 @@
+import pytest
+
+from scoring.errors import InputError
+from survey.readings import field_editing
+from survey.studies import stored_files
+from survey.studies.texts import offered_languages, page_texts
+from tests.support.logos import logo_file
+from tests.support.pages import Page
+from tests.support.protocol import ApiReader
+
+DESIGN = "/admin/studies/small/design/"
+PROMPT, LOW, HIGH = "question:experience:en", "choices:experience:1:en", "choices:experience:3:en"
+
+
+def review(client, edits, page="correct/"):
+    return client.post(DESIGN + page, edits)
+
+
+def save(client, reviewed, **more):
+    form = Page(DESIGN, reviewed.text).forms[-1]
+    return client.post(form.action, form.values | {"reason": "A typo", **more}, follow=True)
+
+
+def test_a_correction_is_shown_then_saved_once_and_logged(people, study):
+    untouched = Page(DESIGN, people.editor.get(DESIGN + "correct/").text).forms[-1].values
+    assert not any("target" in name for name in untouched)
+    assert "Nothing has changed yet" in review(people.editor, untouched).text
+    reviewed = review(people.editor, untouched | {HIGH: "More then 1,000"})
+    assert "More <del>than</del><ins>then</ins> 1,000" in reviewed.text
+    assert "This field is required" in save(people.editor, reviewed, reason="").text
+    assert save(people.analyst, reviewed).status_code == 403
+    assert study.lock().version == 1
+    assert "Saved as version 2" in save(people.editor, reviewed).text
+    assert "sent that already" in save(people.editor, reviewed).text
+    study.refresh_from_db()
+    assert (study.version, study.texts, study.grouping.values) == (2, {}, ["<200", "200-1000", ">1000"])
+    assert "More then 1,000" in ApiReader(study).get("").text
+    assert study.audit.filter(action="Made version 2 (Experience: Choice 3): A typo", actor="editor")
+    assert "<ins>then</ins>" in people.analyst.get(DESIGN + "versions/").text
+
+
+def test_more_than_spelling_needs_the_researchers_word(people, study):
+    reviewed = review(people.editor, {LOW: "Fewer than 20"})
+    assert "If answers could differ" in save(people.editor, reviewed).text
+    assert "More than spelling" in save(people.editor, reviewed, same_meaning="on").text
+    assert study.lock().version == 2
+
+
+@pytest.mark.parametrize(
+    ("edits", "why"),
+    [
+        ({LOW: "More than 1,000", HIGH: "Fewer than 200"}, "closer to another choice"),
+        ({PROMPT: ""}, "cannot remove this"),
+        ({"text:instructions:en": "Mark each {target} within 30 seconds."}, "Keep {seconds}"),
+    ],
+)
+def test_what_changes_the_measurement_is_refused(people, edits, why):
+    reply = review(people.editor, edits)
+    assert why in reply.text
+    assert "proposal" not in reply.text
+
+
+def test_small_steps_do_not_add_up_to_another_choice(study, correct):
+    study.questions.update(choices=[{"value": one, "label": {"en": one}} for one in ("Nurse", "Trainee")])
+    assert "Nurse" in study.grouping.values
+    correct(study, "choices:experience:1", "Nurse", "Surse")
+    assert study.corrections.get().changes[0]["value"] == "Nurse"
+    correct(study, "choices:experience:1", "Surse", "Surge")
+    with pytest.raises(InputError, match='another choice than "Nurse"'):
+        correct(study, "choices:experience:1", "Surge", "Surgeon")
+
+
+def test_two_editors_lose_nothing_of_each_others(people, study):
+    first = review(people.editor, {HIGH: "More then 1,000"})
+    same, other = (
+        review(people.owner, edits) for edits in ({HIGH: "More than 1,000."}, {LOW: "Fewer then 200"})
+    )
+    save(people.editor, first)
+    assert "corrected meanwhile: Experience: Choice 3" in save(people.owner, same).text
+    assert "Saved as version 3" in save(people.owner, other).text
+    labels = [one["label"]["en"] for one in study.grouping.choices]
+    assert labels == ["Fewer then 200", "200 to 1,000", "More then 1,000"]
+
+
+def test_correcting_one_language_leaves_the_others_as_they_were(study, correct):
+    offered, spanish = offered_languages(study), page_texts(study, "es")["study"]
+    correct(study, "text:consent", "this information", "the information")
+    correct(study, "text:title", "localisation", "localization")
+    assert study.title == "Polyp localization study"
+    assert "es" in offered
+    assert (offered_languages(study), page_texts(study, "es")["study"]) == (offered, spanish)
+
+
+def test_an_earlier_logo_stays_for_the_history(people, study):
+    for ink in ("navy", "red"):
+        save(people.editor, review(people.editor, {"logo": logo_file(ink), "institution": ink}, "branding/"))
+    history = save(people.editor, review(people.editor, {"remove": "on"}, "branding/")).text
+    study.refresh_from_db()
+    assert (study.version, study.institution, study.logo.name) == (4, "red", "")
+    files = {one.logo_before.name for one in study.corrections.all()} - {""}
+    assert len(files & stored_files.owned_files()) == 2
+    assert all(
+        f'src="/{name}"' in history and people.editor.get(f"/{name}").status_code == 200 for name in files
+    )
+
+
+def test_a_field_that_changes_the_information_makes_a_version(study):
+    field_editing.add(study, "Centre", ["North"], "test")
+    field_editing.add(study, "Centre", ["South"], "test")
+    made = study.corrections.get()
+    assert "Centre" in made.changes[0]["after"]
+    assert "Centre" not in made.consent_before["en"]
