@@ -1,5 +1,6 @@
 """A page of results, put together from layers that may be of different revisions."""
 
+import re
 from typing import Any
 
 from survey.results.models import Layer, Result
@@ -7,6 +8,13 @@ from survey.results.uses import Uses
 from survey.studies.models import Study
 
 UNDRAWN = {"undrawn": True, "file": None, "empty": "This figure is being drawn."}
+LONG_NOTE = 200
+
+
+def _folded(note: str) -> tuple[str, str]:
+    """What is always shown of a note, and the rest. Of a long one, that is its first sentence."""
+    lead, *rest = re.split(r"(?<=\.) (?=[A-Z])", note, maxsplit=1)
+    return (lead, rest[0]) if rest and len(note) > LONG_NOTE else (note, "")
 
 
 def uses_of(study: Study, scores: Result | None) -> Uses:
@@ -32,9 +40,14 @@ def blocks_of(page: str, results: list[Result]) -> list[dict[str, Any]]:
             shown = block | {
                 "result": result,
                 "readers": flow["included"],
+                # A text's note qualifies what it says, and so is never folded away.
+                "folded": None if block["kind"] == "text" else _folded(block["note"]),
                 "is_earlier": result.revision < newest,
             }
-            if block.get("file") and result.layer < Layer.FILES:
+            if block.get("interim"):
+                if not any(one.layer > result.layer and one.revision >= result.revision for one in results):
+                    blocks = {block["key"]: shown} | blocks
+            elif block.get("file") and result.layer < Layer.FILES:
                 # An earlier figure keeps its own note, which may quote numbers.
                 blocks.setdefault(block["key"], shown | UNDRAWN)
             else:

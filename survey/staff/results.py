@@ -28,6 +28,8 @@ LIVE = "Live-Update"
 WAITS = "download_waits"
 # After this long a wait may have been abandoned, so its address asks anew.
 WAIT_SECONDS = 300
+# The Downloads page leads with these, and groups the rest behind them.
+LEADING = {"report.docx": "Word file", "everything.zip": "Everything, as a zip"}
 DOWNLOADS = {
     "report.html": "The whole report in one file, ready to print",
     "results.xlsx": "Every table of the report in one workbook",
@@ -87,9 +89,7 @@ def results_page(
 
 
 @study_view
-def report_page(request: HttpRequest, study: Study, section: str = "") -> HttpResponse:
-    """Without a section, the study's first."""
-    section = section or next(iter(steps_of(Uses.of(study))["Findings"]))
+def report_page(request: HttpRequest, study: Study, section: str = "answer") -> HttpResponse:
     link = links.absolute(study.calibration_path, request)
     return results_page(request, study, section, "page", metrics=point_labels(study.noun), link=link)
 
@@ -97,13 +97,23 @@ def report_page(request: HttpRequest, study: Study, section: str = "") -> HttpRe
 @study_view
 def downloads(request: HttpRequest, study: Study) -> HttpResponse:
     uses = uses_of(study, Freshness.of(study).result)
-    tables = {f"{name}.csv": f"Each row is {export.row_is}" for name, export in exports_of(uses).items()}
-    others = {
-        name: reworded(about, uses.noun)
-        for files in file_sets_of(uses)
-        for name, about in files.names.items()
+
+    def tables(in_workbook: bool) -> dict[str, str]:
+        own = {name: one for name, one in exports_of(uses).items() if one.in_workbook == in_workbook}
+        return {f"{name}.csv": f"Each row is {export.row_is}" for name, export in own.items()}
+
+    groups = {
+        "The report in other forms": {name: DOWNLOADS[name] for name in DOWNLOADS if name not in LEADING},
+        "Tables of results": tables(in_workbook=True),
+        "Raw answers": tables(in_workbook=False),
+        "For other programs": {
+            name: reworded(about, uses.noun)
+            for files in file_sets_of(uses)
+            for name, about in files.names.items()
+        },
     }
-    return results_page(request, study, "downloads", "downloads", files=DOWNLOADS | tables | others)
+    leading = [(name, label, DOWNLOADS[name]) for name, label in LEADING.items() if name in DOWNLOADS]
+    return results_page(request, study, "downloads", "downloads", leading=leading, groups=groups)
 
 
 @study_view

@@ -37,12 +37,15 @@ def test_the_demo_has_labelled_results_at_once_on_pages_that_all_can_use(install
         page.get_by_role("link", name="Demo:").click()
         expect(page.get_by_text("Synthetic frames, simulated readers", exact=True)).to_be_visible()
         page.get_by_role("link", name="Downloads").click()
+        page.get_by_text("Tables of results").click()
         with page.expect_download() as download:
             page.get_by_role("link", name="readers.csv", exact=True).click()
         rows = read_csv(download.value.path())
         Person(new_page(), printed["Crossover"]).open().sees("images in each of 2 rounds")
         page.goto(f"{printed['Admin']}studies/synthetic-crossover/results/")
-        expect(page.get_by_text(re.compile("mean sensitivity rose from"))).to_be_visible(timeout=90_000)
+        expect(page.get_by_text(re.compile("mean sensitivity went from .* interval"))).to_be_visible(
+            timeout=90_000
+        )
         assert faults_of_every_page(page, axe) == []
     assert {row["source"] for row in rows} == {"simulated"}
     assert sum(row["status"] == "included" for row in rows) > 40

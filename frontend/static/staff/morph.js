@@ -25,6 +25,7 @@ export function morph(shown, fresh) {
     shown.nodeValue = fresh.nodeValue;
     return;
   }
+  if (shown.matches("details.note")) fresh.toggleAttribute("open", shown.hasAttribute("open"));
   for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
   for (const { name, value } of fresh.attributes)
     if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rules.metrics import ALARM_RATE, REACTION, point_metrics
+from scoring.rules.metrics import REACTION, point_metrics
 from scoring.stats.cases import CaseCounts
 from scoring.stats.count_jackknives import count_jackknives
 from scoring.stats.differences import Difference, PairedMetric
@@ -16,6 +16,7 @@ from scoring.stats.reaction_times import mean_jackknife
 from survey.readings.models import Reading
 from survey.results.analysis import Analysis
 from survey.results.answer_metrics import answer_jackknives
+from survey.results.endpoints import endpoints
 from survey.results.group_names import EVERYONE, file_name
 from survey.studies.models import Condition, Design
 
@@ -96,12 +97,7 @@ class Comparison:
 
     @cached_property
     def primary(self) -> list[str]:
-        """The primary endpoints. The task fixes them, so that nobody picks them by their results."""
-        area = "wafroc" if self.a.facts.condition.rating == Condition.Rating.POINT else "auc"
-        # A second look knows where the lesions are, so its times say nothing of the prompts.
-        on_clips = [ALARM_RATE] if self.b.is_second_look else [ALARM_RATE, REACTION]
-        names = ("sens", *(on_clips if self.a.facts.study.has_clips else ["spec"]), area, "diagnosis_acc")
-        return [name for name in names if name in self.measured]
+        return [name for name in endpoints(self.b) if name in self.measured]
 
     @cached_property
     def differences(self) -> dict[str, dict[str, Difference]]:

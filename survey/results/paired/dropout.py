@@ -1,6 +1,7 @@
 """How far the participants of each arm got."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from survey.readings.models import Reading
 from survey.results.facts import Facts
@@ -24,15 +25,21 @@ Own = list[tuple[Reading, str]]
 
 def dropout(comparison: Comparison) -> dict[str, Counter[str]]:
     """The numbers at each of STAGES, by the name of the arm's first condition."""
+    first = comparison.conditions[: 2 if comparison.is_crossover else 1]
+    arms: dict[str, Counter[str]] = {condition.name: Counter() for condition in first}
+    for arm, stages, _ in progress(comparison):
+        arms.setdefault(arm, Counter()).update(stages)
+    return arms
+
+
+def progress(comparison: Comparison) -> Iterator[tuple[str, list[str], list[Reading]]]:
+    """Each person's arm, their STAGES, of which the last is their outcome, and their readings in order."""
     facts, people = comparison.a.facts, dict[int, Own]()
     for analysis in (comparison.a, comparison.b):
         for reading, status in zip(analysis.facts.readings, analysis.status.tolist(), strict=True):
             people.setdefault(reading.participant_id, []).append((reading, status))
     names = {condition.id: condition.name for condition in comparison.conditions}
     a, b = names.values()
-    arms: dict[str, Counter[str]] = {
-        name: Counter() for name in ((a, b) if comparison.is_crossover else (a,))
-    }
     for own in people.values():
         own.sort(key=lambda one: one[0].round.number)
         earliest = own[0][0]
@@ -40,8 +47,7 @@ def dropout(comparison: Comparison) -> dict[str, Counter[str]]:
         began_with_a = (names[earliest.round.condition_id] == a) == (earliest.round.number == 1)
         is_known = earliest.participant.arm_known or not comparison.is_crossover
         arm = UNKNOWN if not is_known else a if began_with_a else b
-        arms.setdefault(arm, Counter()).update(_stages(own, is_known, facts))
-    return arms
+        yield arm, _stages(own, is_known, facts), [reading for reading, _ in own]
 
 
 def _stages(own: Own, is_known: bool, facts: Facts) -> list[str]:

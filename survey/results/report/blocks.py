@@ -13,6 +13,9 @@ from matplotlib.figure import Figure
 
 from scoring.stats.levels import SIGNIFICANCE_LEVEL
 
+# The widest figure whose letters can be read when it is fitted to a phone.
+PHONE_INCHES = 4
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -123,13 +126,16 @@ class FigureBlock:
         return self.plain_key or self.key
 
     def for_page(self) -> dict[str, Any]:
-        file = self.key if self.drawing else None
-        return {"kind": "figure", "title": self.title, "note": self.note, "empty": self.empty, "file": file}
+        shape = {
+            "file": self.key if self.drawing else None,
+            "narrow": bool(self.drawing and self.drawing.get_figwidth() <= PHONE_INCHES),
+        }
+        return {"kind": "figure", "title": self.title, "note": self.note, "empty": self.empty, **shape}
 
 
 @dataclass(frozen=True)
 class TextBlock:
-    """A paragraph of the report."""
+    """A paragraph of the report, or several with blank lines between them."""
 
     title: str
     text: str
@@ -138,6 +144,13 @@ class TextBlock:
 
     def for_page(self) -> dict[str, Any]:
         return {"kind": "text", **vars(self)}
+
+
+class InterimBlock(TextBlock):
+    """The first layer's stand-in for a page's text, which is shown only until a later layer catches up."""
+
+    def for_page(self) -> dict[str, Any]:
+        return super().for_page() | {"interim": True}
 
 
 Block = TableBlock | FigureBlock | TextBlock

@@ -22,7 +22,9 @@ from survey.results.report import (
     significance,
     timing,
 )
+from survey.results.report.answer import page as answer
 from survey.results.report.blocks import Block
+from survey.results.report.flow import figure as flow
 from survey.results.report.paired import page as paired
 from survey.results.study_analysis import StudyAnalysis
 from survey.results.uses import Uses
@@ -62,11 +64,11 @@ _participation = by_condition.blocks(participation.blocks)
 # The admin's path through the results. A step opens on the first of its pages that a study has, and the others
 # are its detail. A page's name is also that of its address.
 STEPS = {
+    "Answer": {"answer": Page("Answer", answer.blocks, quick=answer.quick, main=("figure-answer",))},
     "Readers": {
         "participation": Page(
             "Participation",
-            _participation,
-            layer=Layer.SCORES,
+            lambda study: [flow.block(study), *_participation(study)],
             quick=_participation,
             main=("figure-flow", "Table 2"),
         ),

@@ -9,9 +9,14 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.typing import NDArray
 
+from survey.results.report import lettering
+
 WIDTH_INCHES = 7.2
+# One column of a journal, which also fits a phone.
+NARROW_INCHES = 3.5
 DPI = 300
 # From Okabe and Ito's palette. A marker goes with each, for print in grey.
 COLOURS = ("#E69F00", "#56B4E9", "#0b3d6b", "#009E73", "#CC79A7", "#D55E00", "#0072B2", "#000000")
@@ -39,14 +44,14 @@ SETTINGS: dict[Any, Any] = {
 @contextmanager
 def drawing() -> Iterator[None]:
     """Apply the report's Matplotlib settings. Make and save figures inside this context."""
-    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
-        # A name in a script that the font lacks is still right in the tables.
+    with matplotlib.rc_context(SETTINGS | {"font.family": lettering.families()}), warnings.catch_warnings():
+        # `save` and `lettering.missing_font` deal with a script that no font has.
         warnings.filterwarnings("ignore", "Glyph")
         yield
 
 
-def sheet(height: float) -> Figure:
-    return Figure((WIDTH_INCHES, height), layout="constrained")
+def sheet(height: float, width: float = WIDTH_INCHES) -> Figure:
+    return Figure((width, height), layout="constrained")
 
 
 def series(
@@ -71,7 +76,7 @@ def series(
 def short(name: str) -> str:
     # Legends skip a label that starts with an underscore.
     name = name.lstrip("_") or "Unnamed"
-    return name if len(name) <= 22 else f"{name[:21]}…"
+    return lettering.isolated(name if len(name) <= 22 else f"{name[:21]}…")
 
 
 def save(figure: Figure, stem: Path, stamp: str = "", png: bool = True) -> None:
@@ -82,4 +87,7 @@ def save(figure: Figure, stem: Path, stamp: str = "", png: bool = True) -> None:
         figure.savefig(stem.with_suffix(".png"), dpi=DPI, pil_kwargs={"compress_level": 3})
         # The first drawing settled the layout, which is most of the work.
         figure.set_layout_engine("none")
-    figure.savefig(stem.with_suffix(".svg"), dpi=DPI, metadata={"Date": None, "Creator": None})
+    # Outlines look the same everywhere. Letters that no font here has are left to the viewer's fonts.
+    outlined = all(lettering.can_draw(one.get_text()) for one in figure.findobj(Text))
+    with matplotlib.rc_context({"svg.fonttype": "path" if outlined else "none"}):
+        figure.savefig(stem.with_suffix(".svg"), dpi=DPI, metadata={"Date": None, "Creator": None})

@@ -166,7 +166,7 @@ def test_a_crossover_gives_each_condition_its_own_results(tmp_path, export, admi
     assert (made.folder / "figure-2-distributions-aided.svg").read_text() == "With AI"
 
     home = "/admin/studies/small/results/"
-    assert 'aria-current="page">Conditions<' in admin_client.get(home).text
+    assert "<h3>Did AI help?" in admin_client.get(home).text
     for query, shown, other in (("", "Without", "With"), ("?condition=aided", "With", "Without")):
         for section in ("baseline", "gallery", "participation"):
             page = admin_client.get(f"{home}{section}/{query}").text

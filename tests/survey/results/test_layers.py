@@ -44,12 +44,12 @@ def test_a_reader_gets_a_score_and_means_and_no_file(study):
     assert not Job.objects.exists()
 
 
-@pytest.mark.parametrize(("page", "layers"), [("participation", 1), ("comparisons", 2), ("baseline", 3)])
+@pytest.mark.parametrize(("page", "layers"), [("answer", 3), ("comparisons", 2), ("baseline", 3)])
 def test_a_page_asks_once_for_the_layers_that_it_shows(study, admin_client, page, layers):
     read(study)
     for _ in range(2):
         admin_client.get(f"{HOME}results/{page}/")
-    assert len(waiting_kinds(study)) == (layers > 1)
+    assert len(waiting_kinds(study)) == 1
     drain()
     assert included(study) == [1] * layers
     assert "Up to date" in admin_client.get(f"{HOME}results/{page}/").text
@@ -61,16 +61,16 @@ def test_an_open_page_gets_new_means_marks_what_is_earlier_and_asks_for_nothing(
 
     read(study)
     computing.refresh(study)
-    before, stamp = (admin_client.get(HOME + address).text for address in ("results/", "changes/"))
+    before, stamp = (admin_client.get(HOME + address).text for address in ("results/baseline/", "changes/"))
     read(study, {})
     assert admin_client.get(f"{HOME}changes/").text != stamp
-    page = admin_client.get(f"{HOME}results/", headers=LIVE).text
+    page = admin_client.get(f"{HOME}results/baseline/", headers=LIVE).text
     assert ("16.67" in page, "Update now" in page, waiting_kinds(study)) == (True, True, [])
     assert titles(page) == [(name, "Earlier: 1" * name.startswith("Fig")) for name, _ in titles(before)]
     assert len(titles(page)) == 5
-    assert "An update is on its way" in admin_client.get(f"{HOME}results/").text
+    assert "An update is on its way" in admin_client.get(f"{HOME}results/baseline/").text
     drain()
-    assert "Earlier" not in admin_client.get(f"{HOME}results/", headers=LIVE).text
+    assert "Earlier" not in admin_client.get(f"{HOME}results/baseline/", headers=LIVE).text
 
 
 def test_a_figure_that_is_not_drawn_yet_is_asked_for_and_not_linked(study, admin_client):

@@ -46,7 +46,7 @@ def test_a_small_study_worked_by_hand(study, tmp_path):
     set_cause(study.frames.get(name="clear-a"), (303, 98), " fold ", "test")
     result = refresh(study, tmp_path)
 
-    assert [row[2] for row in table(result, "Flow")] == ["1", "7", "1", "6", "0", "6"]
+    assert [row[2] for row in table(result, "Flow of readers")] == ["1", "7", "1", "6", "0", "6"]
     assert table(result, "Demographics")[0] == ["Experience", "<200", "3", "50.0", "16", "0"]
     assert [row[1:6] for row in table(result, "Metrics by experience")] == [
         ["3", "1.00", "1.00", "1.00", "2.00"],

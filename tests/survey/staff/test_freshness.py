@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -98,7 +99,8 @@ def test_after_an_erasure_no_way_out_gives_the_earlier_result(study, admin_clien
     shown = [f"{HOME}results/figures/{figure}", f"{HOME}results/gallery/{frame}.jpg"]
     for address in shown:
         assert admin_client.get(address).getvalue()
-    assert "33.33" in admin_client.get(f"{HOME}results/").text
+    for address in ("results/", "results/baseline/"):
+        assert "33.3" in admin_client.get(HOME + address).text
 
     if erasure == "withdrawal":
         withdraw(reader.invitation)
@@ -108,9 +110,9 @@ def test_after_an_erasure_no_way_out_gives_the_earlier_result(study, admin_clien
         page = admin_client.get(address, follow=True)
         assert (waits(page), "as it was on" in page.text) == (True, False)
     assert [admin_client.get(address).status_code for address in shown] == [404, 404]
-    for address in ("results/", f"results/gallery/{frame}/"):
+    for address in ("results/", "results/baseline/", f"results/gallery/{frame}/"):
         page = admin_client.get(HOME + address).text
-        assert ("33.33" in page, "being updated" in page) == (False, True)
+        assert (bool(re.search(r"33\.3(3<|%)", page)), "being updated" in page) == (False, True)
 
 
 def test_a_heat_map_waits_as_other_downloads_do_and_keeps_its_filter(study, admin_client):

@@ -29,4 +29,4 @@ def test_a_page_says_when_its_numbers_are_behind(study, admin_client, page):
 def test_the_baseline_shows_the_group_s_means(study, admin_client):
     ApiReader(study).begin().read({"polyp-one": [(160, 180)]})
     drain()
-    assert b"33.33" in admin_client.get("/admin/studies/small/results/").content
+    assert b"33.33" in admin_client.get("/admin/studies/small/results/baseline/").content

@@ -1,0 +1,1 @@
+"""The study's answer, with which its results open."""

@@ -1,0 +1,220 @@
+"""The answer's sentences. Each function gives one, or "" where there is nothing to say."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from scoring.files.baseline import BASELINE_READERS
+from scoring.rules.metrics import REACTION, group_means
+from scoring.stats.intervals import Interval
+from scoring.stats.levels import CONFIDENCE_LEVEL, SIGNIFICANCE_LEVEL
+from scoring.stats.permutation import holm
+from survey.results.report import participation, procedure
+from survey.results.report.answer import words
+from survey.results.report.answer.estimates import Estimates
+from survey.results.report.answer.words import name_of, quoted
+from survey.results.report.paired import answer as paired
+from survey.results.report.paired.words import RESTRICTED, listed
+from survey.results.study_analysis import StudyAnalysis
+from survey.site.text import plural, reworded
+
+VERDICTS = {
+    "non_inferior": "no worse (non-inferior)",
+    "inferior": "worse (inferior)",
+    "inconclusive": "not shown to be either worse or no worse (inconclusive)",
+}
+
+
+def who(study: StudyAnalysis) -> str:
+    n = participation.study_flow(study)
+    gone = {
+        "screened_out": f"{'was' if n['screened_out'] == 1 else 'were'} screened out",
+        "withdrawn": "withdrew",
+    }
+    others = listed([f"{n[stage]} {what}" for stage, what in gone.items() if n[stage]])
+    if not n["started"]:
+        return f"There are no readings yet{f' ({others})' if others else ''}."
+    simulated = sum(person.source == "simulated" for person in study.participants.values())
+    people = plural(n["started"], "simulated reader" if simulated == n["started"] else "reader")
+    if 0 < simulated < n["started"]:
+        people += f" ({simulated} simulated)"
+    counted = f"{n['included'] or 'none'} {'count' if n['included'] > 1 else 'counts'}"
+    reasons = {
+        "partial": "did not finish" + " both conditions" * study.is_paired,
+        "excluded": "was excluded" if n["excluded"] == 1 else "were excluded",
+        "outlier": "was an outlier" if n["outlier"] == 1 else "were outliers",
+    }
+    left_out = listed([f"{n[status]} {reason}" for status, reason in reasons.items() if n[status]])
+    text = f"Of {people} who started, {counted}: {left_out}"
+    if not left_out:
+        text = f"{people} took part, and {'none was' if n['started'] > 1 else 'was not'} left out"
+    return f"{text}; another {others}." if others else f"{text}."
+
+
+def _subject(estimates: Estimates) -> str:
+    """Whose values are quoted, up to the verb."""
+    first, n = estimates.first, int(estimates.groups[estimates.quoted].sum())
+    readers = "the one reader" if n == 1 else f"the {n} readers"
+    group = f"reference group ({first.factor.lower()} {quoted(first.reference_group)})"
+    if estimates.quoted is None:
+        return f"Nobody in the {group} counts yet; {'on average, ' * (n > 1)}{readers} outside it"
+    return f"On average, {readers} of the {group}" if n > 1 else f"The one reader of the {group}"
+
+
+def means(estimates: Estimates) -> str:
+    """What was found, from the first layer alone."""
+    study = estimates.study
+    if not study.is_paired:
+        if not estimates.metrics:
+            return ""
+        members, values = estimates.groups[estimates.quoted], study.first.metrics_by_name
+        own = {name: float(group_means(values[name][members])) for name in estimates.metrics}
+        had = [words.having(name, mean) for name, mean in own.items() if not np.isnan(mean)]
+        return f"{_subject(estimates)} had {listed(had)}." if had else ""
+    changes = []
+    for name in estimates.metrics:
+        if all(name in one.metrics_by_name for one in study.conditions):
+            each = zip(study.conditions, study.comparison.rows, strict=True)
+            both = np.column_stack([one.metrics_by_name[name][rows] for one, rows in each])
+            if len(both := both[~np.isnan(both).any(1)]):
+                changes.append(_moved(name, *group_means(both).tolist()))
+    return _in_conditions(study, changes)
+
+
+def _moved(metric: str, a: float, b: float) -> str:
+    return f"{name_of(metric)} went from {words.value(metric, a)} to {words.value(metric, b)}"
+
+
+def _in_conditions(study: StudyAnalysis, changes: list[str]) -> str:
+    a, b = map(procedure.when, study.conditions)
+    opening = (
+        f"From reading {a} to reading {b}" if study.uses.prompts else "From the pre-test to the post-test"
+    )
+    whose = "their" if len(study.comparison.readings) == 1 else "their mean"
+    return f"{opening}, {whose} {listed(changes)}." if changes else ""
+
+
+def quoted_intervals(estimates: Estimates) -> dict[str, Interval]:
+    """By metric: the group's mean or, with two conditions, everyone's change."""
+    if estimates.study.is_paired:
+        return {name: estimates.change(name) for name in estimates.study.comparison.primary}
+    own = {name: estimates.of_group(estimates.quoted, name) for name in estimates.metrics}
+    return {name: one for name, one in own.items() if one.estimate is not None}
+
+
+def found(estimates: Estimates, intervals: dict[str, Interval]) -> str:
+    """What `means` says, with the intervals on the study's own frames."""
+    study, parts = estimates.study, []
+    label = f"{CONFIDENCE_LEVEL} interval on these {study.uses.noun}s "
+    for name, one in intervals.items():
+        bracket = []
+        if study.is_paired:
+            text = _moved(name, *study.comparison.metrics[name].means(study.comparison.everyone))
+            bracket.append(words.change(name, one.estimate or 0))
+        else:
+            text = words.having(name, one.estimate)
+        if bounds := one.bounds(on_set=True):
+            bracket.append(label + words.between(name, bounds))
+            label = ""
+        parts.append(f"{text} ({'; '.join(bracket)})" if bracket else text)
+    if study.is_paired:
+        return _in_conditions(study, parts)
+    return f"{_subject(estimates)} had {listed(parts)}." if parts else ""
+
+
+def conditions(study: StudyAnalysis) -> str:
+    """The findings of the page Conditions, as one sentence."""
+    findings = [one[:-1] for one in paired.conclusions(study.comparison, study.comparison.primary)]
+    return "; the ".join([*findings[:1], *(one.removeprefix("The ") for one in findings[1:])]) + "." * bool(
+        findings
+    )
+
+
+def groups(estimates: Estimates) -> str:
+    """Holm's adjustment is over every pair on every endpoint, since the sentence picks from them all."""
+    first = estimates.first
+    if not estimates.metrics:
+        return ""
+    columns = {name: list(first.metrics_by_name).index(name) for name in estimates.metrics}
+    tests = [
+        (name, pair, float(pair.p[column]), abs(float(pair.difference[column])))
+        for name, column in columns.items()
+        for pair in first.pairs
+        if pair.factor == "experience" and not np.isnan(pair.p[column])
+    ]
+    if not tests:
+        return f"Comparing groups by {first.factor.lower()} needs readers in two of them."
+    adjusted = holm([p for _, _, p, _ in tests])
+    clearest: dict[str, str] = {}
+    for (name, pair, _, _), p in sorted(
+        zip(tests, adjusted, strict=True), key=lambda one: (one[1], -one[0][3])
+    ):
+        if p < SIGNIFICANCE_LEVEL and name not in clearest:
+            a, b = (
+                f"{words.value(name, float(group_means(first.metrics_by_name[name][first.groups[group]])))} "
+                f"for {quoted(group)}"
+                for group in (pair.a, pair.b)
+            )
+            clearest[name] = f"{name_of(name)} ({a} against {b})"
+    others = [name_of(name) for name in dict.fromkeys(test[0] for test in tests) if name not in clearest]
+    unshown = f"in {listed(others, 'or')}, which does not rule one out"
+    allowing = f" (Holm-adjusted for {len(tests)} tests)" * (len(tests) > 1)
+    if not clearest:
+        return f"The tests between groups{allowing} did not show a difference {unshown}."
+    shown = listed([f"in {clearest[name]}" for name in columns if name in clearest])
+    some = "the groups" if len(estimates.groups) == 3 else "some groups"
+    return f"On these {first.facts.noun}s, {some} differ{allowing} {shown}" + (
+        f"; the tests did not show a difference {unshown}." if others else "."
+    )
+
+
+def models(study: StudyAnalysis) -> str:
+    first, noun = study.first, study.uses.noun
+    if not first.judged_models:
+        return ""
+    group = f"the reference group{BASELINE_READERS[first.facts.condition.name]}"
+    if not first.groups[first.reference_group].any():
+        return f"Models are judged once {group} has readers who count."
+    alike: dict[tuple[str, str], list[str]] = {}
+    for one in first.model_comparisons:
+        alike.setdefault((one.verdict.set_verdict, one.verdict.verdict), []).append(quoted(one.name))
+    parts = []
+    for (on_set, on_cases), names in alike.items():
+        beyond = f", but {on_cases.replace('_', '-')} on new cases"
+        if not first.facts.frame_set.cases_known:
+            beyond = ", with no claim about new cases"
+        elif on_set == on_cases:
+            beyond = " and on new cases"
+        verb = "is" if len(names) == 1 else "are"
+        parts.append(f"{listed(names)} {verb} {VERDICTS[on_set]} on these {noun}s{beyond}")
+    margin = first.facts.study.margin
+    return f"Against {group}, with a margin of {margin:g} point{'s' * (margin != 1)}, {'; '.join(parts)}."
+
+
+def caveats(estimates: Estimates, intervals: dict[str, Interval]) -> Iterator[str]:
+    """What the intervals cover, and what is missing and why."""
+    study, noun = estimates.study, estimates.study.uses.noun
+    if any(one.bounds(on_set=True) for one in intervals.values()):
+        yield f"The intervals above are for new readers of these same {noun}s."
+    wider = [
+        f"{words.between(name, bounds)} for {name_of(name)}"
+        for name, one in intervals.items()
+        if (bounds := one.bounds())
+    ]
+    if wider:
+        yield f"For new readers of new cases (patients or videos), they are {listed(wider)}."
+    if estimates.unmeasurable:
+        kind = "with" if study.first.facts.frame_set.lesions.all() else "without"
+        names = listed([name_of(name) for name in estimates.unmeasurable], "or")
+        yield f"The study has only {noun}s {kind} a lesion, so it cannot measure {names}."
+    whys = dict.fromkeys(reworded(one.why, noun) for one in intervals.values() if one.why)
+    if not study.is_paired:
+        yield from whys
+        if REACTION in intervals:
+            yield f"Reaction time is a restricted mean: {RESTRICTED}."
+    elif intervals:
+        if len(intervals) > 1:
+            yield "Significance is Holm-adjusted for the number of endpoints, and the intervals are not."
+        # Unknown cases are among the paired caveats.
+        yield from whys if study.first.facts.frame_set.cases_known else ()
+        yield paired.answer(study.comparison).note
