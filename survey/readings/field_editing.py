@@ -121,6 +121,10 @@ def link_for_each(field: Question, actor: object) -> int:
     return len(lacking)
 
 
+def forget_dropped(study: Study) -> None:
+    study.dropped_parameters.all().delete()
+
+
 def tally(holders: Iterable[dict[str, Any]]) -> Counter[tuple[str, str]]:
     """How many hold each key and value."""
     return Counter(pair for values in holders for pair in values.items() if isinstance(pair[1], str))

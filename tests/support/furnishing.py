@@ -122,6 +122,7 @@ def furnish_every_state(folder):
     team.memberships.create(user=User.objects.create_user("newcomer", is_staff=True), role=Role.EDITOR)
     Team.objects.create(name="Another")
     running.uploads.filter(kind="readings").delete()
+    running.dropped_parameters.create(name="utm_source")
     running.mail_templates.create(kind="reminder", language="en", subject="Again", text="{link}")
     waiting = running.invitations.create()
     running.contacts.create(invitation=waiting, email="waiting@example.org", fingerprint="waiting")

@@ -23,6 +23,7 @@ from survey.imports.qualtrics.records import ExportedTrial, ExportSummary, Impor
 from survey.imports.qualtrics.responses import read_export
 from survey.jobs.queue import enqueue, jobs_for
 from survey.studies import audit, storage
+from survey.studies.fields import fields_of
 from survey.studies.models import Study, Upload
 from survey.studies.upload_questions import KEPT_FOR
 
@@ -33,7 +34,7 @@ def create(study: Study, given: dict[str, files.Named]) -> Upload:
     definition = read_qsf(*given[files.SURVEY]) if files.SURVEY in given else None
     export, responses = read_export(*given[files.EXPORT], definition)
     group, device = factors(study)
-    keep_choices(export, responses, (group, device))
+    keep_choices(export, responses, (group, device), fields_of(study.id))
     if files.MAP in given:
         placements = frame_mapping.read_map(study, export, *given[files.MAP])
     else:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from survey.imports.qualtrics.answer_mapping import Factor
+from survey.imports.qualtrics.embedded import holds_a_field
 from survey.imports.qualtrics.records import ExportSummary, Response
+from survey.studies.models import Question
 
 MOST_CHOICES = 20
 LEAST_REPEATS = 3
@@ -15,9 +17,15 @@ PERSONAL = re.compile(
 )
 
 
-def keep_choices(export: ExportSummary, responses: list[Response], factors: Sequence[Factor]) -> None:
-    """Drop every question but those that could give the group or the device."""
-    kept = [index for index in range(len(export.questions)) if _is_choice(export, index, factors)]
+def keep_choices(
+    export: ExportSummary, responses: list[Response], factors: Sequence[Factor], fields: Sequence[Question]
+) -> None:
+    """Drop every question but those that could give the group, the device or a field."""
+    kept = [
+        index
+        for index in range(len(export.questions))
+        if _is_choice(export, index, factors) or holds_a_field(export, index, fields)
+    ]
     export.questions = [export.questions[index] for index in kept]
     for response in responses:
         response.answers[:] = [response.answers[index] for index in kept]

@@ -37,6 +37,7 @@ def links_context(study: Study) -> dict[str, Any]:
     return {
         "fields": list(fields.values()),
         "unlisted": [fields[name].name for name in dropped if name in fields],
+        "other_name": OTHER_NAME,
         "undeclared": [name for name in dropped if name not in fields],
     }
 
@@ -71,9 +72,14 @@ def page(request: HttpRequest, study: Study) -> HttpResponse:
             return redirect("staff:fields", study.slug)
     context = links_context(study)
     context["fields"] = _described(study, context["fields"])
-    return invite_page(
-        request, study, "fields", "fields", form=form, longest=MAX_VALUE, other=OTHER_NAME, **context
-    )
+    return invite_page(request, study, "fields", "fields", form=form, longest=MAX_VALUE, **context)
+
+
+@editor_view
+@require_POST
+def dismiss(request: HttpRequest, study: Study) -> HttpResponse:
+    field_editing.forget_dropped(study)
+    return redirect("staff:recruit", study.slug)
 
 
 def _field(study: Study, field: int) -> Question:

@@ -27,6 +27,7 @@ urlpatterns = [
     path("contacts/<int:contact>/erase/", contacts.erase, name="erase_contact"),
     path("open/<int:channel>/fields/", fields.fix_values, name="fix_values"),
     path("fields/", fields.page, name="fields"),
+    path("fields/dismiss/", fields.dismiss, name="dismiss_dropped"),
     path("fields/<int:field>/rename/", fields.rename, name="rename_value"),
     path("fields/<int:field>/delete/", fields.delete, name="delete_field"),
     path("fields/<int:field>/links/", fields.make_links, name="links_for_field"),

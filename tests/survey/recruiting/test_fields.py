@@ -119,6 +119,7 @@ def test_an_address_gives_only_listed_values_and_only_names_are_noted(editor, st
     assert start(link, "?centre=lyon&x=1")["nextReader"] == f"{link.get_absolute_url()}?centre=Lyon"
     centre_of(link, "&".join(f"p{n}=1" for n in range(99)))
     assert study.dropped_parameters.count() == link_fields.MAX_DROPPED
+    assert "also held" not in editor.reads(editor.post("fields/dismiss/"))
 
 
 def test_each_value_can_have_an_open_link_that_fixes_it(editor, study, centre):

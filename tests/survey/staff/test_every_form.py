@@ -142,6 +142,8 @@ class Walk:
         address, names = "/admin/studies/draft/invite/contacts/", "email,name\na@example.org,Iñigo"
         asked = client.post(address, {"file": SimpleUploadedFile("list.csv", names.encode("mac-roman"))})
         found.append((Page(address, asked.text), asked))
+        columns = client.post(address, {"pasted": "email,centre\na@example.org,North"})
+        found.append((Page(address, columns.text), columns))
         address = "/admin/studies/closed/design/correct/"
         reviewed = client.post(address, {"text:title:en": "Another title"})
         found.append((Page(address, reviewed.text), reviewed))
