@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal
 
-from survey.readings.models import Participant
+from survey.readings.models import NO_GROUP, Participant
 from survey.studies.models import Question
 from survey.studies.texts import translated
 
@@ -93,3 +93,18 @@ def columns_of(question: Question) -> Iterator[AnswerColumn]:
 
 def answer_columns(questions: Iterable[Question]) -> list[AnswerColumn]:
     return [column for question in questions for column in columns_of(question)]
+
+
+def in_words(question: Question, person: Participant) -> str:
+    """A reader's whole answer, on one line."""
+    values = [(column, column.value(person)) for column in columns_of(question)]
+    parts = []
+    for column, value in values:
+        if column.type == "ticked":
+            parts += [column.part] if value == 1 else []
+        elif not isinstance(value, Missing):
+            words = f"{value:.15g}" if isinstance(value, float) else str(value)
+            parts.append(f"{column.part}: {words}" if column.part else words)
+    is_asked_here = person.source in ASKED_HERE and not question.is_field
+    first = values[0][1]
+    return "; ".join(parts) or (first.value if is_asked_here and isinstance(first, Missing) else NO_GROUP)

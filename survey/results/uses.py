@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from survey.studies.fields import fields_of
 from survey.studies.models import Design, Study
 
 
@@ -22,11 +21,14 @@ class Uses:
     positive_diagnosis: bool = False
     # They are no part of the design or task, so `is_default` ignores them.
     fields: bool = field(default=False, compare=False)
+    # It asks more than which group a reader is in.
+    questionnaire: bool = field(default=False, compare=False)
 
     @classmethod
     def of(cls, study: Study, rated: bool = False) -> "Uses":
         """`rated` says that its readings hold ratings, which an import can bring although none were asked."""
         first, *others = study.conditions.all()
+        questions = list(study.questions.all())
         return cls(
             clips=study.has_clips,
             conditions=bool(others),
@@ -38,7 +40,8 @@ class Uses:
             ratings=bool(first.rating) or (rated and first.needs_masks),
             diagnoses=bool(first.diagnoses),
             positive_diagnosis=study.positive_diagnosis in first.diagnosis_values,
-            fields=bool(fields_of(study.id)),
+            fields=any(one.is_field for one in questions),
+            questionnaire=len(questions) > 1 or any(one.other or one.screens_out for one in questions),
         )
 
     @property

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from scoring.rules.calibration import DEVICES
 from survey.imports.storing import remove_imported
 from survey.readings import exclusions, monitoring
+from survey.readings.answer_columns import in_words
 from survey.readings.exclusions import readers_of, with_reading
 from survey.readings.models import PILOT_READING, Participant, Reading
 from survey.readings.open_links import capped
@@ -89,9 +90,6 @@ def one_reading(request: HttpRequest, study: Study, reading: int) -> HttpRespons
     page = Paginator(found.trials.select_related("stimulus").order_by("position"), PAGE).get_page(
         request.GET.get("page")
     )
-    given = row.first.participant.answers
-    answers = [(question.name, given.get(question.key)) for question in study.questions.all()]
-    listed = [(name, ", ".join(given) if isinstance(given, list) else given) for name, given in answers]
     return study_page(
         request,
         study,
@@ -104,7 +102,7 @@ def one_reading(request: HttpRequest, study: Study, reading: int) -> HttpRespons
         columns=reader_rows.columns(study, condition, rows),
         page=page,
         trials=[reader_rows.described(trial, condition) for trial in page],
-        answers=listed,
+        answers=[(one.name, in_words(one, row.first.participant)) for one in study.questions.all()],
         most_stills=reader_rows.MOST_STILLS,
         late=set(found.late_trials.values_list("position", flat=True)),
     )

@@ -19,6 +19,7 @@ from survey.results.exports import (
     participants,
     points,
     qualtrics,
+    questionnaire,
     raw,
     reaction_times,
     reader_agreement,
@@ -38,6 +39,7 @@ class Export(NamedTuple):
     """A table. `own` explains the columns that the dictionary lacks, or that mean something else here.
 
     `api` is the layer from which the API serves it as a table. Every export is also a file there.
+    `described` explains the columns that follow from the researcher's own words.
     """
 
     rows: Callable[[StudyAnalysis], Rows]
@@ -46,6 +48,7 @@ class Export(NamedTuple):
     in_workbook: bool = True
     applies: Callable[[Uses], bool] = lambda uses: True
     api: Layer | None = None
+    described: Callable[[StudyAnalysis], dict[str, str]] = lambda study: {}
 
 
 class FileSet(NamedTuple):
@@ -92,6 +95,14 @@ EXPORTS = {
     ),
     "readers": Export(by_condition.rows(sheets.readers), "a reading", api=Layer.SCORES),
     "answers": Export(participants.answers, "a question answered, or a choice ticked"),
+    "questionnaire": Export(
+        questionnaire.rows,
+        questionnaire.ROW_IS,
+        {"status": "That of the reader's worst reading: included, outlier, partial or excluded"},
+        applies=lambda uses: uses.questionnaire,
+        api=Layer.STATISTICS,
+        described=questionnaire.meanings,
+    ),
     "fields": Export(
         by_condition.rows(by_field.rows),
         by_field.ROW_IS,

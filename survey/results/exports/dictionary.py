@@ -80,7 +80,7 @@ MEANINGS = {
     "points": "False points there",
     "position": "The frame's place in the reader's order, from 1",
     "prompts": "The digest, as in prompts.csv, of the prompts that the browser drew. Empty if imported",
-    "question": "The question's key",
+    "question": "The question's key. In answers.csv, .2 follows it for a grid's second row, and .other for a text",
     "rate": "Share of included readers who found it, in %",
     "rating": "How sure the reader was of a lesion; higher is surer. It is the row's point's, or else the frame's",
     "reaches_baseline": "Whether sens, spec and acc all reach the reference group's means",
@@ -169,7 +169,9 @@ def dictionary(study: StudyAnalysis) -> Rows:
     yield ("file", "row", "column", "meaning")
     shared = _meanings(study)
     for name, export in exports_of(study.uses).items():
-        meanings = shared | export.own
+        meanings, described = shared | export.own, export.described(study)
         for column in next(export.rows(study)):
-            meaning = "From frames.csv" if column.startswith(sheets.METADATA) else meanings[column]
-            yield (f"{name}.csv", export.row_is, column, reworded(meaning, study.uses.noun))
+            if not (meaning := described.get(column)):
+                meaning = "From frames.csv" if column.startswith(sheets.METADATA) else meanings[column]
+                meaning = reworded(meaning, study.uses.noun)
+            yield (f"{name}.csv", export.row_is, column, meaning)

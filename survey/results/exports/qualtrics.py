@@ -14,7 +14,8 @@ from django.utils import timezone
 from numpy.typing import NDArray
 
 from scoring.rules.calibration import DEVICES
-from survey.readings.models import Reading
+from survey.readings.answer_columns import AnswerColumn, Missing, columns_of
+from survey.readings.models import Participant, Reading
 from survey.results.analysis import Analysis
 from survey.results.exports.raw import stored_trials
 from survey.results.exports.sheets import Rows
@@ -52,6 +53,9 @@ FILES = {
     "qualtrics-map.csv": "Which question of that file is which frame",
 }
 
+# Each with its tag, less the "Q".
+Others = list[tuple[str, AnswerColumn]]
+
 
 def write(analysis: Analysis, folder: Path) -> None:
     for name, rows in zip(FILES, (responses, question_map), strict=True):
@@ -71,7 +75,7 @@ def question_map(analysis: Analysis) -> Rows:
 def responses(analysis: Analysis) -> Rows:
     facts, tags = analysis.facts, _tags(analysis.facts)
     slots = max(facts.condition.max_points, int(analysis.point_counts.max(initial=0)))
-    others = list(facts.study.questions.exclude(id=facts.grouping.id))
+    others = _other_columns(facts)
     headings = [
         (tag, text, json.dumps(key, separators=(",", ":")))
         for tag, text, key in _headings(facts, slots, others)
@@ -99,13 +103,32 @@ def responses(analysis: Analysis) -> Rows:
             reading.participant.answers.get(facts.study.group_by),
             reading.device,
             *cells.ravel().tolist(),
-            *(_answer(reading.participant.answers.get(question.key)) for question in others),
+            *(_answer(column, reading.participant) for _, column in others),
             "|".join([tags[column] for column in seen.tolist()]) if reading.order_known else "",
             "|".join(f"{tags[column]}={DEVICES[facts.device[row, column]]}" for column in moved),
         )
 
 
-def _headings(facts: Facts, slots: int, others: list[Question]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+def _other_columns(facts: Facts) -> Others:
+    """The answers besides the group. As in Qualtrics, a multiple choice has one column."""
+    grouping = facts.grouping
+    others = facts.study.questions.exclude(id=grouping.id)
+    found = []
+    for number, question in [(1, grouping), *enumerate(others, FIRST_FRAME + 2 * len(facts.frames))]:
+        if question.kind == Question.Kind.MULTIPLE:
+            whole = AnswerColumn(question, question.key, translated(question.prompt, "en"), "choice")
+            found.append((str(number), whole))
+        for place, column in enumerate(columns_of(question), 1):
+            if column.name == question.other_key:
+                found.append((f"{number}_{question.values.index(column.part) + 1}_TEXT", column))
+            elif question.kind == Question.Kind.GRID:
+                found.append((f"{number}_{place}", column))
+            elif column.type != "ticked" and question != grouping:
+                found.append((str(number), column))
+    return found
+
+
+def _headings(facts: Facts, slots: int, others: Others) -> Iterator[tuple[str, str, dict[str, Any]]]:
     zone = {"timeZone": timezone.get_current_timezone_name()}
     for tag, text, name in FIELDS:
         yield tag, text, {"ImportId": name} | (zone if name.endswith("Date") else {})
@@ -119,9 +142,8 @@ def _headings(facts: Facts, slots: int, others: list[Question]) -> Iterator[tupl
         for part in TIMER:
             name = f"QID{number + count}_{part.upper().replace(' ', '_')}"
             yield f"T{number}_{part}", f"Timing - {part}", {"ImportId": name}
-    for number, question in enumerate(others, FIRST_FRAME + 2 * count):
-        name = f"QID{number}{'' if question.choices else '_TEXT'}"
-        yield f"Q{number}", translated(question.prompt, "en"), {"ImportId": name}
+    for tag, column in others:
+        yield f"Q{tag}", column.label, {"ImportId": f"QID{tag}{'' if column.question.choices else '_TEXT'}"}
     yield "Frames_DO", "Frames - Display Order", {"ImportId": "BL_frames_DO"}
     yield OTHER_DEVICES, OTHER_DEVICES, {"ImportId": OTHER_DEVICES}
 
@@ -149,5 +171,7 @@ def _time(moment: datetime | None) -> str | None:
     return f"{timezone.localtime(moment):%Y-%m-%d %H:%M:%S}" if moment else None
 
 
-def _answer(given: Any) -> Any:
+def _answer(column: AnswerColumn, person: Participant) -> Any:
+    if isinstance(given := column.value(person), Missing):
+        return None
     return ",".join(given) if isinstance(given, list) else Exact(given) if isinstance(given, float) else given
