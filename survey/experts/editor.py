@@ -13,25 +13,41 @@ from survey.experts.models import Drawing
 from survey.experts.serializers import MAX_POINTS, MAX_STROKES
 from survey.site.endpoints import Data
 from survey.studies.blanking import picture
-from survey.studies.catalogues import catalogue
-from survey.studies.models import Stimulus, Study
-from survey.studies.placeholders import fill
-from survey.studies.texts import own_texts
+from survey.studies.catalogues import Texts, catalogue
+from survey.studies.languages import base_of
+from survey.studies.models import DEFAULT_LANGUAGES, Stimulus, Study
+from survey.studies.placeholders import TARGETS, fill
+from survey.studies.texts import own_texts, translated
+from survey.studies.translations import having, reworded, translation_of
 
 LIMITS = {"area": MIN_LESION_AREA, "strokes": MAX_STROKES, "points": MAX_POINTS, "crossings": MAX_CROSSINGS}
 
 
+def editor_words(language: str) -> Texts:
+    return catalogue("outline", language)
+
+
+def editor_languages(study: Study) -> list[str]:
+    """Experts need not be among the readers, so they are always offered the default ones."""
+    codes = dict.fromkeys([*DEFAULT_LANGUAGES, *study.languages])
+    return having(study, codes, editor_words("en"), "outline")
+
+
+def _target(study: Study, language: str, name: str) -> str:
+    """A target that the researcher named in one language only is used in every one."""
+    renamed = {
+        code: own.get(name, "") for code, own in study.texts.items() if base_of(code) or code == language
+    }
+    return translated(renamed, language) or own_texts(study, language)[name]
+
+
 def editor_texts(study: Study, language: str, for_staff: bool = False) -> dict[str, str]:
-    """The editor's words. A target that the researcher named in one language only is used in every one."""
-    own = own_texts(study, language)
-    targets = [
-        texts["target"]
-        for texts in (study.texts.get(language, {}), *study.texts.values())
-        if "target" in texts
-    ]
-    values = {"target": targets[0] if targets else own["target"], "area": MIN_LESION_AREA}
-    texts = catalogue("outline", language) | (catalogue("outline_staff", "en") if for_staff else {})
-    return {key: fill(text, values) for key, text in texts.items()} | {"title": own["title"]}
+    translation = translation_of(study, language)
+    values = {"area": MIN_LESION_AREA, **{name: _target(study, language, name) for name in TARGETS}}
+    texts = reworded(editor_words(language), "outline", translation)
+    texts = texts | (catalogue("outline_staff", "en") if for_staff else {})
+    about = {"title": own_texts(study, language)["title"], "direction": translation.direction}
+    return {key: fill(text, values) for key, text in texts.items()} | about
 
 
 def storage_key(study: Study, whose: str) -> str:

@@ -8,14 +8,20 @@ from django.views.decorators.http import require_safe
 
 from scoring.rules.lesions import Truth
 from survey.experts.drawings import receipt, save_drawing
-from survey.experts.editor import describe_frame, editor_page, editor_texts, picture_response
+from survey.experts.editor import (
+    describe_frame,
+    editor_languages,
+    editor_page,
+    editor_texts,
+    picture_response,
+)
 from survey.experts.links import has_ended, neutral_ids
 from survey.experts.models import Drawing, Expert
 from survey.site.endpoints import Data, Refused, endpoint
 from survey.studies import outlines
 from survey.studies.catalogues import catalogue
-from survey.studies.models import LANGUAGES, Annotation, Stimulus
-from survey.studies.texts import browser_languages
+from survey.studies.languages import choose_language, links_to
+from survey.studies.models import DEFAULT_LANGUAGES, Annotation, Stimulus
 
 EXPERTS = Expert.objects.select_related("study")
 
@@ -38,9 +44,10 @@ def _begun(expert: Expert) -> list[str]:
 @never_cache
 @require_safe
 def page(request: HttpRequest, token: str) -> HttpResponse:
-    wishes = (request.GET.get("lang", ""), *browser_languages(request))
-    language = next((wish for wish in wishes if wish in LANGUAGES), "en")
-    if expert := EXPERTS.filter(token=token).first():
+    expert = EXPERTS.filter(token=token).first()
+    offered = editor_languages(expert.study) if expert else list(DEFAULT_LANGUAGES)
+    language = choose_language(request, offered)
+    if expert:
         ended = has_ended(expert)
         response = editor_page(
             request,
@@ -55,7 +62,7 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
             },
             name="" if ended else expert.name,
             language=language,
-            languages={code: words for code, words in LANGUAGES.items() if code != language},
+            languages=links_to(expert.study, offered, language),
         )
     else:
         context = {

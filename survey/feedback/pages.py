@@ -11,15 +11,17 @@ from django.views.decorators.http import require_safe
 
 from survey.feedback import computing
 from survey.feedback.withholding import may_see_truth, revealed_frames
-from survey.feedback.wording import Wording
+from survey.feedback.wording import Wording, result_words
 from survey.readings.models import Reading
-from survey.readings.pages import language_of, link_config, private_response, render_page
+from survey.readings.pages import link_config, private_response, render_page
 from survey.readings.thanks import has_finished, own_thanks
 from survey.results.gallery.overlay import picture_at
 from survey.results.gallery.scene import encoded
 from survey.studies.clips import video_frame_or_404
-from survey.studies.models import LANGUAGES, Stimulus
+from survey.studies.languages import choose_language, links_to
+from survey.studies.models import Stimulus
 from survey.studies.texts import offered_languages
+from survey.studies.translations import having
 
 # Sharp enough for a phone.
 WIDTH, QUALITY = 960, 70
@@ -31,7 +33,8 @@ RELOAD_SECONDS = 4
 def result_response(request: HttpRequest, reading: Reading, **context: Any) -> HttpResponse:
     """The page of this reading's person. `pictures` is what the frames' addresses begin with."""
     study, person = reading.study, reading.participant
-    language = language_of(request, study, reading)
+    offered = having(study, offered_languages(study), result_words(study, "en"), "feedback")
+    language = choose_language(request, offered, person.language)
     wording, (feedback, is_behind) = Wording(study, language), computing.stored(study, person)
     if feedback:
         finished = any(value is not None for one in feedback.measures for value in one["own"])
@@ -56,7 +59,7 @@ def result_response(request: HttpRequest, reading: Reading, **context: Any) -> H
         is_ready=bool(feedback),
         is_behind=is_behind,
         conditions=wording.conditions,
-        languages={code: LANGUAGES[code] for code in offered_languages(study) if code != language},
+        languages=links_to(study, offered, language),
         **context,
     )
     response = private_response(html)

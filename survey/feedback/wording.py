@@ -9,11 +9,18 @@ from survey.studies.diagnoses import diagnosis_labels
 from survey.studies.models import Study
 from survey.studies.placeholders import fill
 from survey.studies.texts import own_texts, translated
+from survey.studies.translations import reworded, translation_of
 
 Data = dict[str, Any]
 
 # The kinds of mistake in the order of the page. The last two are folded away.
 KINDS = ("missed", "doubted", "misdiagnosed", "false", "suspected")
+
+
+def result_words(study: Study, language: str) -> Data:
+    texts = dict(catalogue("feedback", language))
+    of_clips = texts.pop("clips")
+    return texts | (of_clips if study.has_clips else {})
 
 
 class Wording:
@@ -26,9 +33,7 @@ class Wording:
             "least": MIN_PUBLIC_GROUP,
             "levels": conditions[0].rating_levels,
         }
-        texts = dict(catalogue("feedback", language))
-        of_clips = texts.pop("clips")
-        texts |= of_clips if study.has_clips else {}
+        texts = reworded(result_words(study, language), "feedback", translation_of(study, language))
         self.words = {key: fill(text, values) for key, text in texts.items()}
         self.conditions = [self.words[one.name] if one.name else "" for one in conditions]
         self.diagnoses = diagnosis_labels(conditions[0], language)

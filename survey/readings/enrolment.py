@@ -45,6 +45,8 @@ def _enrol(study: Study, invitation: Invitation, start: Data) -> None:
     locks it to store results, and a full hall would wait.
     """
     fields, channel = fields_of(study.id), invitation.channel
+    if start["language"] not in study.languages:
+        raise Refused("invalid", "This study is not offered in that language.")
     consent, arms = _terms(study, start["version"], start["language"])
     fixed = (channel or invitation).field_values
     addressed = link_fields.from_address(study, fields, start["query"], fixed)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.signing import BadSignature, Signer
 from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -25,9 +26,10 @@ from survey.readings.tokens import find_channel
 from survey.studies.catalogues import catalogue
 from survey.studies.designs import ARMS
 from survey.studies.frozen import cached_once_opened
-from survey.studies.models import LANGUAGES, Design, Question, Study
+from survey.studies.languages import choose_language, links_to
+from survey.studies.models import DEFAULT_LANGUAGES, Design, Question, Study
 from survey.studies.questions import asked
-from survey.studies.texts import browser_languages, offered_languages, page_texts
+from survey.studies.texts import offered_languages, page_texts
 from survey.studies.versions import corrected_in
 
 # The screens that come before a design's rounds. To a reader, a second look is one round.
@@ -38,9 +40,8 @@ ROUND_SCREENS = {design: arms[0] for design, arms in ARMS.items()} | {
 
 
 def language_of(request: HttpRequest, study: Study | None, reading: Reading | None = None) -> str:
-    offered = offered_languages(study) if study else list(LANGUAGES)
-    wishes = (request.GET.get("lang"), reading and reading.participant.language, *browser_languages(request))
-    return next((wish for wish in wishes if wish in offered), offered[0])
+    offered = offered_languages(study) if study else list(DEFAULT_LANGUAGES)
+    return choose_language(request, offered, reading.participant.language if reading else None)
 
 
 def render_page(template: str, study: Study | None, language: str, **context: Any) -> str:
@@ -73,13 +74,21 @@ def _why_not_open(study: Study) -> str:
     return "draft" if study.state == Study.State.DRAFT else "closed"
 
 
+def _next_reader_path(study: Study) -> str:
+    """It names the study if that has languages of its own. The signature keeps others' titles from being guessed."""
+    is_usual = set(study.languages) <= set(DEFAULT_LANGUAGES)
+    return reverse(
+        "reader:next", query={} if is_usual else {"study": Signer(salt="next").sign(str(study.id))}
+    )
+
+
 def link_config(invitation: Invitation) -> dict[str, Any]:
     """`nextReader` is where this browser goes when it is handed over: the address by which this reader came."""
     channel = invitation.channel
     address = reverse("reader:open", args=[channel.token], query=invitation.field_values) if channel else ""
     return {
         "storageKey": storage_key(invitation.token),
-        "nextReader": address or reverse("reader:next"),
+        "nextReader": address or _next_reader_path(invitation.study),
     }
 
 
@@ -120,8 +129,8 @@ def _page_html(
         screens=any(one["question"].screens_out for one in questions),
         max_text=MAX_TEXT,
         max_other=MAX_OTHER,
-        devices=[(value, catalogue("reader", language)["device"][value]) for value in DEVICES],
-        languages={code: LANGUAGES[code] for code in offered_languages(study) if code != language},
+        devices=[(value, texts["device"][value]) for value in DEVICES],
+        languages=links_to(study, offered_languages(study), language),
         calibration_only=calibration_only,
         is_extended=is_extended,
         script=f"{bundle}.js" if is_extended else "main.js",
@@ -188,7 +197,11 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def next_reader(request: HttpRequest) -> HttpResponse:
-    return _notice(request, "next_reader")
+    try:
+        study = Study.objects.filter(id=Signer(salt="next").unsign(request.GET.get("study", ""))).first()
+    except BadSignature:
+        study = None
+    return _notice(request, "next_reader", study)
 
 
 @csrf_exempt

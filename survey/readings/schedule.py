@@ -10,7 +10,8 @@ from django.http import Http404, HttpRequest
 from survey.readings.lookahead import lookahead
 from survey.readings.models import Reading
 from survey.site.statements import first_or_404, prepared
-from survey.studies.models import LANGUAGES, Condition, Stimulus
+from survey.studies.languages import as_tag
+from survey.studies.models import Condition, Stimulus
 
 CONDITION = ("id", "study_id", "name", "prompts", *Condition.TASK)
 
@@ -65,7 +66,7 @@ class Schedule:
 
     def language_for(self, request: HttpRequest) -> str:
         """The page's, which a reader may have changed since they began."""
-        return wish if (wish := request.GET.get("lang", "")) in LANGUAGES else self.language
+        return as_tag(request.GET.get("lang", "")) or self.language
 
     def wait_after(self, position: int) -> Part | None:
         """The part that follows this position, if a wait lies between them."""

@@ -13,7 +13,6 @@ from scoring.rules.points import on_frame
 from survey.readings.link_fields import MAX_QUERY
 from survey.readings.models import Trial
 from survey.site.endpoints import key_field
-from survey.studies.models import LANGUAGES
 
 Data = dict[str, Any]
 
@@ -64,7 +63,7 @@ class BrowserIn(serializers.Serializer):
 
 class StartIn(serializers.Serializer):
     consent = serializers.ChoiceField([True])
-    language = serializers.ChoiceField(list(LANGUAGES))
+    language = serializers.CharField(max_length=10)
     answers = serializers.DictField()
     # What follows "?" in the page's address.
     query = serializers.CharField(default="", allow_blank=True, max_length=MAX_QUERY)

@@ -2,18 +2,31 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
 from django.core.validators import EmailValidator
 
 from scoring.errors import InputError
 from survey.recruiting.models import MAX_EMAIL, MAX_NAME
+from survey.studies.languages import as_tag, near
+from survey.studies.models import DEFAULT_LANGUAGES, LANGUAGES
 
+# Besides a language's code, its own name and its English one.
 LANGUAGE_NAMES = {
-    "en": {"en", "eng", "english", "ingles"},
-    "es": {"es", "esp", "spa", "spanish", "espanol", "castellano"},
+    "en": {"eng", "ingles", "anglais", "englisch", "inglese"},
+    "es": {"esp", "spa", "castellano"},
+    "fr": {"fra", "fre"},
+    "de": {"deu", "ger"},
+    "it": {"ita"},
+    "pt": {"por"},
 }
+# Names by code.
+Languages = Mapping[str, str]
+USUAL: Languages = {code: LANGUAGES[code] for code in DEFAULT_LANGUAGES}
 # One entry of an address bar: `Surname, Name <address>`, or anything up to the next separator.
 ENTRY = re.compile(r'[\s,;]*+(?:("[^"]*"\s*|[^<>@;]*)<([^<>]*)>|([^,;]+))')
 
@@ -39,10 +52,20 @@ def letters_and_digits(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).lower()))
 
 
-def language_code(text: str) -> str:
-    """The code of a language that is offered, or "". A region, as in es-MX, is ignored."""
-    word = letters_and_digits(re.split(r"[-_(]", text)[0])
-    return next((code for code, names in LANGUAGE_NAMES.items() if word in names), "")
+@lru_cache(200)
+def _spellings(code: str, name: str) -> set[str]:
+    english = str(LANG_INFO.get(code.lower(), {}).get("name", name))
+    return {*map(letters_and_digits, (code, name, english)), *LANGUAGE_NAMES.get(code, ())} - {""}
+
+
+def language_code(text: str, languages: Languages) -> str:
+    """The code of one of the languages, or "". A region that none of them has, as in es-MX, is ignored."""
+    if (tag := as_tag(text)) and (found := next(near(tag, languages), "")):
+        return found
+    words = map(letters_and_digits, (text, re.split(r"[-_(]", text)[0]))
+    return next(
+        (code for word in words for code, name in languages.items() if word in _spellings(code, name)), ""
+    )
 
 
 def _tidy(text: str) -> str:
@@ -57,7 +80,7 @@ def _is_address(text: str) -> bool:
     return len(text) <= MAX_EMAIL and text.partition("@")[0].isascii() and not {'"', "["} & set(text)
 
 
-def parse_person(address: str, name: str = "", language: str = "") -> Person:
+def parse_person(address: str, name: str = "", language: str = "", languages: Languages = USUAL) -> Person:
     address, name, language = _tidy(address), _tidy(name), _tidy(language)
     if not address:
         raise InputError("there is no email address.")
@@ -70,12 +93,15 @@ def parse_person(address: str, name: str = "", language: str = "") -> Person:
         raise InputError(f'"{address[:80]}" is not an email address.')
     if len(name) > MAX_NAME:
         raise InputError(f"the name is longer than {MAX_NAME} characters.")
-    if language and not language_code(language):
-        raise InputError(f'the language "{language[:40]}" is not offered. Write en or es, or leave it empty.')
-    return Person(email, name, language_code(language))
+    if not (code := language and language_code(language, languages)) and language:
+        raise InputError(
+            f'the language "{language[:40]}" is not offered. Write {" or ".join(languages)}, leave it empty, '
+            "or first tick it under Texts and questions."
+        )
+    return Person(email, name, code)
 
 
-def from_cells(cells: list[str]) -> list[Person]:
+def from_cells(cells: list[str], offered: Languages) -> list[Person]:
     """The people in a row that has no headings above it, or in a line copied from a mail program."""
     cells = [cell for cell in cells if cell.strip()]
     addresses = [cell for cell in cells if "@" in cell]
@@ -84,11 +110,11 @@ def from_cells(cells: list[str]) -> list[Person]:
         raise InputError(f'"{_tidy(" ".join(cells))[:80]}" is not an email address.')
     if not others:
         return [found for cell in cells for found in _from_address_bar(cell)]
-    languages = [cell for cell in others if language_code(cell)]
+    languages = [cell for cell in others if language_code(cell, offered)]
     names = [cell for cell in others if cell not in languages]
     if max(len(addresses), len(names), len(languages)) > 1:
         raise InputError("it is not clear what each cell is. Put the headings email and name in a first row.")
-    return [parse_person(addresses[0], "".join(names), "".join(languages))]
+    return [parse_person(addresses[0], "".join(names), "".join(languages), offered)]
 
 
 def _from_address_bar(line: str) -> list[Person]:

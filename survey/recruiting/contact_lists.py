@@ -10,7 +10,7 @@ from scoring.errors import InputError, refuse
 from scoring.files.cells import HEAD_ROWS, read_grids
 from scoring.files.tables import Row, read_cells, read_table
 from survey.readings.inviting import MAX_AT_ONCE
-from survey.recruiting.addresses import Person, from_cells, letters_and_digits, parse_person
+from survey.recruiting.addresses import USUAL, Languages, Person, from_cells, letters_and_digits, parse_person
 
 MAX_COLUMNS = 200
 PASTED = "The pasted list"
@@ -23,31 +23,35 @@ HEADINGS = {
     "name": "name names nombre",
     "first": "firstname givenname forename recipientfirstname",
     "last": "lastname surname familyname recipientlastname apellido apellidos",
-    "language": "language lang locale preferredlanguage userlanguage idioma lengua",
+    "language": "language lang locale preferredlanguage userlanguage idioma lengua langue sprache lingua",
 }
 MEANING = {heading: meaning for meaning, headings in HEADINGS.items() for heading in headings.split()}
 
 Entries = list[tuple[int, Callable[[], list[Person]]]]
 
 
-def read_file(data: bytes, name: str) -> list[Person]:
+def read_file(data: bytes, name: str, languages: Languages = USUAL) -> list[Person]:
     """Everyone in the list, repeats included. One bad row refuses it all."""
     with TemporaryDirectory() as folder:
         path = Path(folder) / "list"
         path.write_bytes(data)
         rows = (cells for grid in read_grids(path, name) for _, cells in grid.head)
         if heading := _email_heading(rows):
-            return _gather(name, "Row", _with_headings(path, name, heading))
-        entries: Entries = [(line, partial(from_cells, cells)) for line, cells in read_cells(path, name)]
+            return _gather(name, "Row", _with_headings(path, name, heading, languages))
+        entries: Entries = [
+            (line, partial(from_cells, cells, languages)) for line, cells in read_cells(path, name)
+        ]
         return _gather(name, "Row", entries, ' If it has headings, call the addresses "email".')
 
 
-def read_pasted(text: str) -> list[Person]:
+def read_pasted(text: str, languages: Languages = USUAL) -> list[Person]:
     lines = text.splitlines()
     if _email_heading(line.replace(",", "\t").replace(";", "\t").split("\t") for line in lines[:HEAD_ROWS]):
-        return read_file(text.encode(), PASTED)
+        return read_file(text.encode(), PASTED, languages)
     numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
-    return _gather(PASTED, "Line", [(at, partial(from_cells, line.split("\t"))) for at, line in numbered])
+    return _gather(
+        PASTED, "Line", [(at, partial(from_cells, line.split("\t"), languages)) for at, line in numbered]
+    )
 
 
 def _email_heading(rows: Iterable[list[str]]) -> str | None:
@@ -58,7 +62,7 @@ def _email_heading(rows: Iterable[list[str]]) -> str | None:
     )
 
 
-def _with_headings(path: Path, name: str, heading: str) -> Entries:
+def _with_headings(path: Path, name: str, heading: str, languages: Languages) -> Entries:
     table = read_table(path, [heading], name)
     columns: dict[str, str] = {}
     for column in table.columns:
@@ -69,16 +73,16 @@ def _with_headings(path: Path, name: str, heading: str) -> Entries:
     others = [column for column in table.columns if column not in columns.values()]
     if len(others) > MAX_COLUMNS:
         raise InputError(f"{name} has more than {MAX_COLUMNS} other columns. Keep only those it needs.")
-    return [(row.line, partial(_from_row, row, columns, others)) for row in table.rows]
+    return [(row.line, partial(_from_row, row, columns, others, languages)) for row in table.rows]
 
 
-def _from_row(row: Row, columns: dict[str, str], others: list[str]) -> list[Person]:
+def _from_row(row: Row, columns: dict[str, str], others: list[str], languages: Languages) -> list[Person]:
     cell = {meaning: row.text(columns.get(meaning, "")) for meaning in HEADINGS}
     # Beside a surname, "Name" is the first name, unless it holds the surname already.
     name = cell["whole"] or cell["name"] or cell["first"]
     if not cell["whole"] and f" {cell['last']} " not in f" {name} ":
         name = f"{name} {cell['last']}"
-    person = parse_person(cell["email"], name, cell["language"])
+    person = parse_person(cell["email"], name, cell["language"], languages)
     return [replace(person, others={row.table.headings[column]: row.text(column) for column in others})]
 
 

@@ -1,11 +1,13 @@
 """Building the email that one contact gets."""
 
+import re
 from email.utils import make_msgid, parseaddr
 from typing import Any
 
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, EmailMultiAlternatives
 from django.db.models import F
+from django.template.loader import render_to_string
 
 from survey.recruiting.mail_templates import mail_texts, templates_of
 from survey.recruiting.models import NOTICES, Contact, Kind, Mailing
@@ -14,6 +16,7 @@ from survey.studies.duration import sittings
 from survey.studies.models import Study
 from survey.studies.placeholders import fill
 from survey.studies.texts import megabytes, page_texts
+from survey.studies.translations import translation_of
 
 
 def _placeholder_values(study: Study, kind: str, language: str) -> dict[str, str]:
@@ -53,13 +56,17 @@ def link_for(site: str, contact: Contact, language: str) -> str:
 
 def build_email(mailing: Mailing, contact: Contact, language: str) -> EmailMessage:
     words = texts_for(mailing, language)
-    fixed = mail_texts(words["language"])
+    translation = translation_of(mailing.study, words["language"])
+    fixed = mail_texts(translation)
     values = words["facts"] | {
         "name": contact.name or fixed["nameless"],
         "link": link_for(mailing.site, contact, language),
     }
+    if translation.is_rtl:
+        # A name in Latin letters must not reorder the sentence around it.
+        values |= {name: f"\u2068{values[name]}\u2069" for name in ("name", "title")}
     leave = mailing.site + opt_out_path(mailing.study_id, contact.fingerprint)
-    return EmailMessage(
+    email = EmailMultiAlternatives(
         subject=" ".join(fill(words["subject"], values).split()),
         body=f"{fill(words['text'], values).strip()}\n\n-- \n{fixed['footer']}\n{leave}\n",
         to=[contact.email],
@@ -72,3 +79,10 @@ def build_email(mailing: Mailing, contact: Contact, language: str) -> EmailMessa
             "Message-ID": make_msgid(domain=parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2]),
         },
     )
+    if translation.is_rtl:
+        # Plain text has no direction, and not every mail program guesses it.
+        links = (values["link"], leave)
+        parts = re.split(f"({'|'.join(map(re.escape, links))})", str(email.body))
+        context = {"language": translation.code, "parts": parts, "links": links}
+        email.attach_alternative(render_to_string("recruiting/email.html", context), "text/html")
+    return email

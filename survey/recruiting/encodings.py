@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scoring.errors import InputError
 from scoring.files.cells import UNICODE_MARKS, WORKBOOK_SIGNATURES, unicode_text
 from scoring.files.kinds import TABLE, naming_other_kinds
-from survey.recruiting.addresses import Person
+from survey.recruiting.addresses import USUAL, Languages, Person
 from survey.recruiting.columns import Column, columns_of
 from survey.recruiting.contact_lists import read_file
 from survey.studies.models import Question
@@ -37,20 +37,22 @@ class Decoding:
         return examples
 
 
-def read(data: bytes, name: str, fields: Sequence[Question] = ()) -> list[Decoding]:
+def read(
+    data: bytes, name: str, fields: Sequence[Question] = (), languages: Languages = USUAL
+) -> list[Decoding]:
     """Each different list that the file could be, for a study with these fields."""
     with naming_other_kinds(data, name, TABLE):
-        return _decodings(data, name, fields)
+        return _decodings(data, name, fields, languages)
 
 
-def _decodings(data: bytes, name: str, fields: Sequence[Question]) -> list[Decoding]:
+def _decodings(data: bytes, name: str, fields: Sequence[Question], languages: Languages) -> list[Decoding]:
     if data.startswith(WORKBOOK_SIGNATURES + UNICODE_MARKS) or unicode_text(data) is not None:
-        return [Decoding("", read_file(data, name), [])]
+        return [Decoding("", read_file(data, name, languages), [])]
     found: list[Decoding] = []
     errors = []
     for encoding in ENCODINGS:
         try:
-            people = read_file(data.decode(encoding).encode(), name)
+            people = read_file(data.decode(encoding).encode(), name, languages)
         except UnicodeDecodeError:
             continue
         except InputError as error:

@@ -1,5 +1,6 @@
 """The subject and text of each kind of mail: the defaults, and the researcher's own."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,8 +10,10 @@ from survey.recruiting.models import Kind
 from survey.studies import audit, placeholders
 from survey.studies.catalogues import catalogue
 from survey.studies.default_texts import merged
-from survey.studies.models import Study
+from survey.studies.languages import base_of
+from survey.studies.models import Study, Translation
 from survey.studies.texts import offered_languages
+from survey.studies.translations import having, reworded
 
 PLACEHOLDERS = ("name", "link", "title", "minutes", "frames", "megabytes", "target", "targets", "institution")
 
@@ -18,13 +21,20 @@ PLACEHOLDERS = ("name", "link", "title", "minutes", "frames", "megabytes", "targ
 Templates = dict[str, dict[str, str]]
 
 
-def mail_texts(language: str) -> dict[str, Any]:
-    return catalogue("mail", language)
+def mail_texts(translation: Translation) -> dict[str, Any]:
+    """The words around an email, and those of the page for opting out."""
+    return reworded(catalogue("mail", translation.code), "mail", translation)
+
+
+def mail_languages(study: Study, among: Collection[str]) -> list[str]:
+    return having(study, among, catalogue("mail", "en"), "mail")
 
 
 def standard(study: Study, kind: str, language: str) -> dict[str, str]:
     """The default template, with the words for the study's design and task."""
-    texts = merged(mail_texts(language), catalogue("clips", language)["mail"] if study.has_clips else {})
+    texts = merged(
+        catalogue("mail", language), catalogue("clips", language)["mail"] if study.has_clips else {}
+    )
     task = "locating" if study.condition.takes_points else "assessing"
     words = {"aim": texts["aim"][task], "design": texts["design"].get(study.design, ""), **texts["shown"]}
     words |= texts["wait"] if awaited_round(study) else dict.fromkeys(texts["wait"], "")
@@ -33,15 +43,14 @@ def standard(study: Study, kind: str, language: str) -> dict[str, str]:
 
 
 def templates_of(study: Study, kind: str) -> Templates:
-    """The template in each language that readers are offered: the researcher's, or else the default."""
+    """The template in each offered language that has one: the researcher's, or else the default."""
     own = {
         one.language: {"subject": one.subject, "text": one.text}
         for one in study.mail_templates.filter(kind=kind)
     }
-    return {
-        language: own.get(language) or standard(study, kind, language)
-        for language in offered_languages(study)
-    }
+    languages = mail_languages(study, offered_languages(study))
+    written = [code for code in languages if base_of(code) or (code in own and all(own[code].values()))]
+    return {code: own.get(code) or standard(study, kind, code) for code in written or ["en"]}
 
 
 def save(study: Study, kind: str, templates: Templates, actor: object) -> None:
@@ -55,12 +64,9 @@ def save(study: Study, kind: str, templates: Templates, actor: object) -> None:
 
 
 def reset(study: Study, kind: str, actor: object) -> None:
-    save(
-        study,
-        kind,
-        {language: standard(study, kind, language) for language in offered_languages(study)},
-        actor,
-    )
+    """A language with no shipped words has no default to go back to."""
+    shipped = filter(base_of, templates_of(study, kind))
+    save(study, kind, {language: standard(study, kind, language) for language in shipped}, actor)
 
 
 def validate_placeholders(text: str) -> None:

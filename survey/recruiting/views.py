@@ -2,14 +2,16 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import get_language_from_request
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from survey.recruiting import optouts
-from survey.recruiting.mail_templates import mail_texts
-from survey.studies.models import LANGUAGES
+from survey.recruiting.mail_templates import mail_languages, mail_texts
+from survey.studies.catalogues import catalogue
+from survey.studies.languages import choose_language
+from survey.studies.models import DEFAULT_LANGUAGES
 from survey.studies.texts import page_texts
+from survey.studies.translations import translation_of
 
 
 @csrf_exempt
@@ -18,8 +20,11 @@ def opt_out(request: HttpRequest, token: str) -> HttpResponse:
     """Opt out on a ticked box, or a mail program's one-click request (RFC 8058). A scanner sends neither."""
     study, mark = optouts.read_token(token)
     contact = study.contacts.filter(fingerprint=mark).first() if study else None
-    wishes = (contact and contact.language, get_language_from_request(request)[:2], "en")
-    language = next(wish for wish in wishes if wish in LANGUAGES)
+    offered = (
+        mail_languages(study, dict.fromkeys([*study.languages, "en"])) if study else list(DEFAULT_LANGUAGES)
+    )
+    language = choose_language(request, offered, contact.language if contact else None)
+    words = mail_texts(translation_of(study, language)) if study else catalogue("mail", language)
     step = "unknown"
     if study:
         if request.POST.get("sure") == "yes" or request.POST.get("List-Unsubscribe") == "One-Click":
@@ -28,7 +33,7 @@ def opt_out(request: HttpRequest, token: str) -> HttpResponse:
     context = {
         "language": language,
         "t": study and page_texts(study, language),
-        "words": mail_texts(language)["opt_out"][step],
+        "words": words["opt_out"][step],
     }
     response = render(request, "recruiting/opt_out.html", context, status=200 if study else 404)
     response["Referrer-Policy"] = "no-referrer"

@@ -17,8 +17,9 @@ from survey.staff.correction_forms import BrandingForm, ReasonForm, WordingForm
 from survey.staff.forms import require_valid
 from survey.studies import branding, corrections, meaning
 from survey.studies.corrections import LOGO, Change
+from survey.studies.languages import tickable_languages
 from survey.studies.lifecycle import is_frozen
-from survey.studies.models import LANGUAGES, Study
+from survey.studies.models import Study
 
 
 def _signer(study: Study) -> signing.Signer:
@@ -47,7 +48,7 @@ def _review(
         "design",
         form=form,
         changes=_shown(changes),
-        names=LANGUAGES,
+        names=tickable_languages(study),
         new_logo=logo,
         is_wording=any(change["language"] for change in changes),
         proposal=_signer(study).sign_object([changes, logo], compress=True),
@@ -81,7 +82,7 @@ def correct(request: HttpRequest, study: Study) -> HttpResponse:
         if changes := form.changes():
             return _review(request, study, changes, "", ReasonForm(changes))
         form.add_error(None, "Nothing has changed yet.")
-    return study_page(request, study, "texts/correct", "design", form=form, names=LANGUAGES)
+    return study_page(request, study, "texts/correct", "design", form=form, names=tickable_languages(study))
 
 
 @editor_view
@@ -108,5 +109,11 @@ def history(request: HttpRequest, study: Study) -> HttpResponse:
     began = readings_by_version(study)
     versions = [(one, _shown(one.changes), began[one.version]) for one in study.corrections.reverse()]
     return study_page(
-        request, study, "texts/versions", "design", versions=versions, first=began[1], names=LANGUAGES
+        request,
+        study,
+        "texts/versions",
+        "design",
+        versions=versions,
+        first=began[1],
+        names=tickable_languages(study),
     )

@@ -1,32 +1,43 @@
 """The forms for texts, limits and the grouping."""
 
+from functools import cached_property
 from typing import Any
 
 from django import forms
 
 from survey.staff.forms import EditForm, MultilineField
 from survey.studies.editing import set_limits_and_texts
-from survey.studies.models import LANGUAGES, Question, Study
-from survey.studies.texts import own_texts
-from survey.studies.wording import TEXTS
+from survey.studies.languages import base_of, tickable_languages
+from survey.studies.models import Question, Study
+from survey.studies.texts import main_language, own_texts
+from survey.studies.wording import texts_of
 
 
 class PerLanguageForm(EditForm):
+    """A field whose name ends in "_" and a language's code belongs to that language."""
+
+    study: Study
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return tickable_languages(self.study)
+
     def general(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.rpartition("_")[2] not in LANGUAGES]
+        return [field for field in self if field.name.rpartition("_")[2] not in self.names]
 
     def by_language(self) -> dict[str, list[forms.BoundField]]:
-        found = {
-            name: [field for field in self if field.name.endswith(f"_{code}")]
-            for code, name in LANGUAGES.items()
-        }
-        return {name: fields for name, fields in found.items() if fields}
+        found: dict[str, list[forms.BoundField]] = {}
+        for field in self:
+            if (code := field.name.rpartition("_")[2]) in self.names:
+                field.field.widget.attrs |= {"lang": code, "dir": "auto"}
+                found.setdefault(self.names[code], []).append(field)
+        return found
 
 
 class TextsForm(PerLanguageForm):
     seconds = forms.IntegerField(min_value=1, max_value=600, label="Seconds per frame")
     max_points = forms.IntegerField(min_value=1, max_value=30, label="Points per frame")
-    languages = forms.MultipleChoiceField(choices=LANGUAGES, widget=forms.CheckboxSelectMultiple)
+    languages = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
 
     def __init__(self, study: Study, data: Any) -> None:
         initial = {**study.conditions.values("seconds", "max_points")[0], "languages": study.languages}
@@ -44,18 +55,27 @@ class TextsForm(PerLanguageForm):
             self.initial["max_points"] = initial["max_points"] or None
         if not study.condition.takes_points:
             del self.fields["max_points"]
-        for language in LANGUAGES:
-            for name, (label, rows, limit) in TEXTS.items():
-                current = own_texts(study, language)[name].strip()
+        ticks: Any = self.fields["languages"]
+        ticks.choices = self.names
+        # A language with no shipped words has a page of its own, on which these are its originals.
+        self.written = list(filter(base_of, study.languages)) or ["en"]
+        self.shown = texts_of(study)
+        for language in self.written:
+            own = own_texts(study, language)
+            for name, (label, rows, limit) in self.shown.items():
+                current = own[name].strip()
                 self.fields[f"{name}_{language}"] = MultilineField(
                     rows, label=label, max_length=limit, initial=current
                 )
 
     def save(self, actor: object) -> None:
         study, given = self.study, self.cleaned_data
-        texts = {language: {name: given[f"{name}_{language}"] for name in TEXTS} for language in LANGUAGES}
+        texts = {
+            language: {name: given[f"{name}_{language}"] for name in self.shown} for language in self.written
+        }
         # A title that was never translated follows the main one.
-        for language in LANGUAGES.keys() - {study.languages[0], given["languages"][0]}:
+        main = next((code for code in self.names if code in given["languages"] and base_of(code)), "en")
+        for language in texts.keys() - {main_language(study), main}:
             if "title" not in study.texts.get(language, {}) and f"title_{language}" not in self.changed_data:
                 del texts[language]["title"]
         set_limits_and_texts(

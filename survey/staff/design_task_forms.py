@@ -7,7 +7,8 @@ from django import forms
 
 from survey.staff.forms import EditForm
 from survey.studies import design_editing, diagnoses
-from survey.studies.models import LANGUAGES, Condition, Study
+from survey.studies.languages import language_names
+from survey.studies.models import Condition, Study
 from survey.studies.texts import translated
 
 RATINGS = {
@@ -74,7 +75,7 @@ class LabelsForm(EditForm):
 
     def __init__(self, study: Study, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
-        self.study, first = study, study.languages[0]
+        self.study, self.names, first = study, language_names(study), study.languages[0]
         self.offered = {
             sha256(one["value"].encode()).hexdigest()[:8]: one for one in study.condition.diagnoses
         }
@@ -89,7 +90,7 @@ class LabelsForm(EditForm):
                     initial=translated(one["label"], first)
                     if language == first
                     else one["label"].get(language),
-                    label=LANGUAGES[language],
+                    label=self.names[language],
                 )
 
     def rows(self) -> list[tuple[str, list[forms.BoundField]]]:
@@ -110,7 +111,7 @@ class LabelsForm(EditForm):
         self.diagnoses = [choice for _, choice in sorted(placed, key=lambda pair: pair[0])]
         for language in languages:
             if len({translated(one["label"], language).casefold() for one in self.diagnoses}) < len(placed):
-                self.add_error(None, f"Two diagnoses have the same label in {LANGUAGES[language]}.")
+                self.add_error(None, f"Two diagnoses have the same label in {self.names[language]}.")
 
 
 class ThresholdForm(EditForm):

@@ -14,16 +14,16 @@ from survey.staff.forms import EditForm, MultilineField, require_valid
 from survey.studies import teaching
 from survey.studies.design_checks import teaching_obstacle
 from survey.studies.frame_details import roles_fixed
-from survey.studies.models import LANGUAGES, Design, Stimulus, Study
+from survey.studies.languages import language_names
+from survey.studies.models import Design, Stimulus, Study
+from survey.studies.wording import MAX_EXPLANATION
 
 
 class ExplanationForm(EditForm):
     def __init__(self, study: Study, frame: Stimulus, data: Any = None) -> None:
         super().__init__(data, initial=frame.explanation, label_suffix="")
-        for language in study.languages:
-            self.fields[language] = MultilineField(
-                4, label=LANGUAGES[language], max_length=teaching.MAX_EXPLANATION, required=False
-            )
+        for language, name in language_names(study).items():
+            self.fields[language] = MultilineField(4, label=name, max_length=MAX_EXPLANATION, required=False)
 
 
 @editor_view

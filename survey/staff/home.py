@@ -26,6 +26,7 @@ from survey.studies.frame_states import outline_cautions
 from survey.studies.importing import FRAMES_UPLOAD
 from survey.studies.models import WARNED, Study
 from survey.studies.shared_frames import known_truth_cautions
+from survey.studies.translatable import language_obstacles
 from survey.teams.models import Role
 from survey.teams.roles import teams_of
 
@@ -73,6 +74,7 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
         being_blanked=blanking.waiting(study),
         undiagnosed=diagnoses.missing(study),
         obstacles=design_checks.obstacles(study),
+        untranslated=[] if study.opened_at else language_obstacles(study),
         design=None if task.is_the_papers else design_choice.describe(study, study.design),
         task_words=review.task_words(task),
         is_aided=study.design in designs.AIDED,

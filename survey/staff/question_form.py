@@ -10,7 +10,7 @@ from survey.staff.forms import MultilineField
 from survey.staff.question_rules import RULES, RulesForm, lines_of
 from survey.studies import question_logic, questions
 from survey.studies.choices import follow
-from survey.studies.models import LANGUAGES, Question, Study
+from survey.studies.models import DEFAULT_LANGUAGES, Question, Study
 from survey.studies.texts import translated
 
 BASICS = ("name", "kind", "stage", "required")
@@ -52,7 +52,7 @@ class QuestionForm(RulesForm):
                 max_length=500,
                 required=first,
                 initial=translated(prompt, language) if first else prompt.get(language),
-                help_text="" if first else f"If empty, readers see the {LANGUAGES[self.first]}.",
+                help_text="" if first else self._if_empty(language),
             )
             for name, heading in LISTS.items():
                 labels = [one["label"] for one in getattr(self.question, name)]
@@ -124,6 +124,11 @@ class QuestionForm(RulesForm):
         for language in self.study.languages:
             self._word(name, labels, language, any_new=len(became) < len(lines))
         return [{"value": values[line], "label": labels[line]} for line in lines], became
+
+    def _if_empty(self, language: str) -> str:
+        if language in DEFAULT_LANGUAGES:
+            return f"If empty, readers see the {self.names[self.first]}."
+        return "It can wait, but the study cannot open without it."
 
     def _lines(self, name: str, language: str) -> list[str]:
         return lines_of(self.cleaned_data.get(f"{name}_{language}", ""))

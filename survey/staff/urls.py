@@ -119,6 +119,7 @@ of_a_study: list[URLPattern | URLResolver] = [
         name="revoke_outside_team",
     ),
     path("", include("survey.staff.drawing.urls")),
+    path("design/languages/", include("survey.staff.languages.urls")),
     path("cutting/", include("survey.staff.cutting.urls")),
     path("clips/", include("survey.staff.clips.urls")),
     path("outlines/", include("survey.staff.truth.urls")),

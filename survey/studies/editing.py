@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from survey.studies import audit
+from survey.studies.languages import tickable_languages
 from survey.studies.lifecycle import require_editable
 from survey.studies.models import Study
-from survey.studies.texts import own_texts
+from survey.studies.texts import main_language, own_texts, word_experience
 
 
 def set_label(study: Study, label: str, actor: object) -> None:
@@ -15,6 +16,14 @@ def set_label(study: Study, label: str, actor: object) -> None:
     study.label = " ".join(label.split())
     with audit.logged(study, actor, f"Set the label to {study.label or 'none'}", affects_results=False):
         study.save(update_fields=["label"])
+
+
+def set_languages(study: Study, languages: list[str]) -> None:
+    """Call it in a logged change."""
+    for language in set(languages) - set(study.languages):
+        word_experience(study, language)
+    study.languages = [code for code in tickable_languages(study) if code in languages]
+    study.save(update_fields=["languages"])
 
 
 @transaction.atomic
@@ -29,13 +38,19 @@ def set_limits_and_texts(
 ) -> None:
     """Store each language's `texts` where they differ from the defaults. `changed` names the edits for the log.
 
-    The first language's title is the study's, and another language that has none follows it.
+    The main language's title is the study's, and another language that has none follows it.
     """
     require_editable(study)
     study.conditions.update(**limits)
-    study.languages, study.title, study.texts = languages, texts[languages[0]]["title"], {}
+    set_languages(study, languages)
+    # What the form does not show stays, as for a language that may be ticked again.
+    for language, own in texts.items():
+        stored = study.texts.get(language, {})
+        study.texts[language] = {name: text for name, text in stored.items() if name not in own}
+    if main := texts.get(main_language(study)):
+        study.title = main["title"]
     for language, own in texts.items():
         default = own_texts(study, language)
-        study.texts[language] = {name: text for name, text in own.items() if text != default[name].strip()}
-    study.save(update_fields=["languages", "title", "texts"])
+        study.texts[language] |= {name: text for name, text in own.items() if text != default[name].strip()}
+    study.save(update_fields=["title", "texts"])
     audit.record_change(study, actor, f"Changed: {', '.join(changed)}")

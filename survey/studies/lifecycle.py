@@ -10,6 +10,7 @@ from scoring.errors import InputError
 from survey.studies import audit, design_checks, diagnoses
 from survey.studies.blanking import make_permanent, require_done
 from survey.studies.models import Study
+from survey.studies.translatable import language_obstacles
 
 
 def find_study(slug: str) -> Study:
@@ -79,6 +80,8 @@ def open_study(study: Study, actor: object = audit.SYSTEM) -> None:
         raise InputError("Readers have been shown the truth, so the study cannot be opened again.")
     require_truth(locked)
     require_complete_design(locked)
+    if not locked.opened_at and (found := language_obstacles(locked)):
+        raise InputError("\n".join(found))
     now = timezone.now()
     study.state, study.opened_at, study.closed_at = Study.State.OPEN, study.opened_at or now, None
     if study.closes_at and study.closes_at <= now:

@@ -5,12 +5,11 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 
-from survey.studies.placeholders import names_in
+from survey.studies.placeholders import TARGETS, names_in
 
-# The placeholders that state a limit or a count, and those that name what readers look for.
+# The placeholders that state a limit or a count.
 NUMBERS = {"frames", "seconds", "points", "diagnosis_seconds", "days", "minutes", "later_minutes"}
 NUMBERS |= {"teaching", "shown", "megabytes"}
-TARGETS = {"target", "targets"}
 # With less than this share in common, a text is another text. Short words share more by chance.
 ALIKE, LABELS_ALIKE = 0.5, 0.6
 # A letter added or dropped counts one. One that is replaced, or two that are swapped, count two.

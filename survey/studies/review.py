@@ -7,8 +7,9 @@ from django.utils.text import get_text_list
 
 from survey.site.text import plural
 from survey.studies.design_checks import design_cautions
+from survey.studies.languages import base_of, language_names
 from survey.studies.lifecycle import is_frozen
-from survey.studies.models import LANGUAGES, Condition, Design, Stimulus, Study
+from survey.studies.models import Condition, Design, Stimulus, Study
 from survey.studies.shared_frames import known_truth_cautions
 from survey.studies.texts import offered_languages
 
@@ -77,12 +78,12 @@ def cautions(study: Study) -> list[str]:
     if not study.frames.exists():
         return []
     offered, task = offered_languages(study), study.condition
-    keeps_default = "information" not in study.texts.get(offered[0], {})
+    keeps_default = "information" not in study.texts.get(next(filter(base_of, offered), "en"), {})
     found = [NO_CONTACT_DETAILS] if keeps_default and not is_frozen(study) else []
     found += design_cautions(study) + known_truth_cautions(study)
     found += _lesion_cautions(study, task) if task.needs_masks else []
     for language in set(study.languages) - set(offered):
-        name = LANGUAGES[language]
+        name = language_names(study)[language]
         found.append(
             f"{name} is not offered to readers: you changed the information or consent, but not in {name}."
         )

@@ -12,8 +12,8 @@ from survey.studies import audit, diagnoses, pilot_runs
 from survey.studies.frame_details import require_free_roles
 from survey.studies.lifecycle import require_editable
 from survey.studies.models import Stimulus, Study
+from survey.studies.wording import MAX_EXPLANATION
 
-MAX_EXPLANATION = 2000
 Role = Stimulus.Role
 # What the column "role" may say. An empty cell leaves its frame as it is.
 ROLES: dict[str, str] = {role.value: role for role in Role} | {"test": Role.STUDY}
@@ -118,7 +118,7 @@ def _role_cell(frame: Stimulus) -> str:
 def _explanations(study: Study, frame: Stimulus) -> dict[str, str]:
     columns = [
         (study.languages[0], "explanation"),
-        *((code, f"explanation_{code}") for code in study.languages),
+        *((code, f"explanation_{code.lower()}") for code in study.languages),
     ]
     cells = [(language, frame.metadata.get(column, "")) for language, column in columns]
     return {language: text for language, text in cells if not is_missing(text)}

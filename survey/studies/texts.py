@@ -1,26 +1,38 @@
 """The words on the reader's pages, with the study's own texts and settings filled in."""
 
 import math
+from functools import cache
 from typing import Any
 
 from django.db.models import Avg, Sum
-from django.http import HttpRequest
-from django.utils.translation.trans_real import parse_accept_lang_header
 
 from survey.studies import designs
 from survey.studies.catalogues import catalogue
 from survey.studies.default_texts import default_texts, fill_all
 from survey.studies.duration import sittings
 from survey.studies.fields import fields_of, names_of
-from survey.studies.models import LANGUAGES, Design, Question, Stimulus, Study
+from survey.studies.languages import base_of
+from survey.studies.models import DEFAULT_LANGUAGES, LANGUAGES, Design, Question, Stimulus, Study
+from survey.studies.translations import reworded, translation_of
 
 LEGAL = {"information", "consent"}
 DEFAULT_TITLE = catalogue("reader", "en")["study"]["title"]
-DEFAULT_TITLES = {DEFAULT_TITLE, catalogue("designs", "en")["parts"]["title_without_points"]}
+
+
+@cache
+def _default_titles(language: str) -> set[str]:
+    return {
+        catalogue("reader", language)["study"]["title"],
+        catalogue("designs", language)["parts"]["title_without_points"],
+    }
+
+
+def has_default_title(study: Study) -> bool:
+    return any(study.title in _default_titles(language) for language in ("en", *study.languages))
 
 
 def _with_own(study: Study, language: str, defaults: dict[str, str]) -> dict[str, str]:
-    title = {} if study.title in DEFAULT_TITLES else {"title": study.title}
+    title = {} if has_default_title(study) else {"title": study.title}
     return {**defaults, **title, **study.texts.get(language, {})}
 
 
@@ -29,17 +41,21 @@ def own_texts(study: Study, language: str) -> dict[str, str]:
     return _with_own(study, language, default_texts(study, study.condition, language)["study"])
 
 
+def main_language(study: Study) -> str:
+    """The one in which the researcher writes, and from which others are translated."""
+    return next(filter(base_of, study.languages), "en")
+
+
 def offered_languages(study: Study) -> list[str]:
-    """The study's languages, less those that keep a default information or consent that another has rewritten."""
-    rewritten = {language: LEGAL & study.texts.get(language, {}).keys() for language in study.languages}
+    """The study's languages, less those that keep a default information or consent that another has rewritten.
+
+    One with no shipped words has no default to keep: the study opens only once it is translated.
+    """
+    rewritten = {code: LEGAL & study.texts.get(code, {}).keys() for code in filter(base_of, study.languages)}
     anywhere = set().union(*rewritten.values())
-    return [language for language, own in rewritten.items() if own == anywhere] or study.languages[:1]
-
-
-def browser_languages(request: HttpRequest) -> list[str]:
-    """All that the browser accepts, best first. Django's own choice stops at the first that Django knows."""
-    accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
-    return [tag.partition("-")[0] for tag, quality in accepted if quality]
+    return [code for code in study.languages if rewritten.get(code, anywhere) == anywhere] or study.languages[
+        :1
+    ]
 
 
 def megabytes(study: Study) -> int:
@@ -54,7 +70,8 @@ def page_texts(study: Study, language: str) -> dict[str, Any]:
     task, frames, days = study.condition, study.frames.count(), designs.wait_of(study)
     teaching = study.teaching_frames.count() if study.design == Design.TRAINING else 0
     minutes = sittings(study)
-    texts = default_texts(study, task, language)
+    translation = translation_of(study, language)
+    texts = reworded(default_texts(study, task, language), "reader", translation)
     own = _with_own(study, language, texts["study"])
     values = {
         "frames": frames,
@@ -79,16 +96,17 @@ def page_texts(study: Study, language: str) -> dict[str, Any]:
         # Below any wording of the researcher's own too, since fields can be added once that is frozen.
         own["information"] = f"{own['information'].rstrip()}\n\n{texts['welcome']['fields']}\n"
         values["fields"] = ", ".join(fields)
-    return fill_all(texts | {"study": own}, values)
+    return fill_all(texts | {"study": own, "direction": translation.direction}, values)
 
 
 def translated(words: dict[str, str], language: str) -> str:
-    return words.get(language) or next(filter(None, words.values()), "")
+    """Or else in another language. PostgreSQL does not keep the order of `words`."""
+    return next(filter(None, map(words.get, (language, base_of(language), *LANGUAGES, *sorted(words)))), "")
 
 
 def experience_question(study: Study) -> Question:
     """The paper's one question besides the device."""
-    words = {language: catalogue("reader", language)["experience"] for language in LANGUAGES}
+    words = {language: catalogue("reader", language)["experience"] for language in DEFAULT_LANGUAGES}
     return Question(
         study=study,
         key="experience",
@@ -99,3 +117,20 @@ def experience_question(study: Study) -> Question:
             for value in words["en"]["choices"]
         ],
     )
+
+
+def word_experience(study: Study, language: str) -> None:
+    """Give the paper's question its shipped words in this language, wherever the researcher has kept its wording."""
+    if not (base_of(language) and (question := study.questions.filter(key="experience").first())):
+        return
+    shipped = {code: catalogue("reader", code)["experience"] for code in (*LANGUAGES, language)}
+    main = main_language(study)
+
+    def word(words: dict[str, str], standard: dict[str, str | None]) -> None:
+        if not words.get(language) and translated(words, main) in standard.values():
+            words[language] = standard[language] or ""
+
+    word(question.prompt, {code: own["prompt"] for code, own in shipped.items()})
+    for choice in question.choices:
+        word(choice["label"], {code: own["choices"].get(choice["value"]) for code, own in shipped.items()})
+    question.save(update_fields=["prompt", "choices"])

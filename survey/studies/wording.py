@@ -8,12 +8,15 @@ from typing import Any
 
 from django.db.models import Model
 
-from survey.studies import diagnoses, teaching
-from survey.studies.models import Design, Question, Study
-from survey.studies.texts import DEFAULT_TITLES, LEGAL, offered_languages, own_texts
+from survey.studies import diagnoses
+from survey.studies.catalogues import by_key
+from survey.studies.default_texts import default_texts
+from survey.studies.models import Design, Question, Study, Translation
+from survey.studies.texts import LEGAL, has_default_title, offered_languages, own_texts
 from survey.studies.versions import DIAGNOSIS, EXPLANATION
 
-MAX_PROMPT, MAX_LABEL = 500, 200
+MAX_PROMPT, MAX_LABEL, MAX_WORDS = 500, 200, 1000
+MAX_EXPLANATION = 2000
 # Each of `Study.texts`: its label, the rows of its field, and its most characters.
 TEXTS = {
     "title": ("Title", 0, 200),
@@ -23,6 +26,7 @@ TEXTS = {
     "consent": ("Consent", 2, 5_000),
     "instructions": ("Instructions", 9, 10_000),
     "thanks": ("Thanks", 2, 5_000),
+    "screened_out": ("For those who are screened out", 2, 5_000),
 }
 FROZEN_TEXTS = {"target", "targets"}
 
@@ -58,20 +62,59 @@ class Phrase:
         return self.key, self.language
 
 
+@dataclass(frozen=True)
+class Worded:
+    """One thing that has `words` in each language. The other fields are those of its phrases."""
+
+    words: dict[str, str]
+    save: Callable[[], Any]
+    key: str
+    section: str
+    label: str
+    role: Role
+    limit: int
+    rows: int = 0
+    group: str = ""
+    value: str = ""
+
+    def write(self, language: str, text: str) -> None:
+        self.words[language] = text
+        if not text:
+            del self.words[language]
+        self.save()
+
+    def phrases(self) -> Iterator[Phrase]:
+        shared = {name: part for name, part in vars(self).items() if name not in ("words", "save")}
+        for language, text in self.words.items():
+            yield Phrase(language=language, text=text, write=partial(self.write, language), **shared)
+
+
+def worded(study: Study) -> list[Worded]:
+    return [*_questions(study), *_diagnoses(study), *_explanations(study)]
+
+
+def texts_of(study: Study) -> dict[str, tuple[str, int, int]]:
+    """Those of TEXTS that the study shows."""
+    screens = any(study.questions.values_list("screens_out", flat=True))
+    return {name: text for name, text in TEXTS.items() if screens or name != "screened_out"}
+
+
 def phrases(study: Study) -> list[Phrase]:
     """Those that readers can meet. A translation that was left empty is none: readers see another language's."""
     languages = offered_languages(study)
-    found = [*_texts(study, languages), *_questions(study), *_diagnoses(study), *_explanations(study)]
+    own = (phrase for one in worded(study) for phrase in one.phrases())
+    found = [*_texts(study, languages), *own, *_translations(study)]
     return [phrase for phrase in found if phrase.text and phrase.language in languages]
 
 
 def _texts(study: Study, languages: list[str]) -> Iterator[Phrase]:
+    shown = texts_of(study)
     for language in languages:
         own = own_texts(study, language)
-        if language != languages[0] and own["title"] == study.title not in DEFAULT_TITLES:
+        if language != languages[0] and own["title"] == study.title and not has_default_title(study):
             # It follows the study's, unless it is written out.
             own["title"] = study.texts.get(language, {}).get("title", "")
-        for name, (label, rows, limit) in TEXTS.items():
+        for name, (label, rows, limit) in shown.items():
             if name not in FROZEN_TEXTS:
                 role = Role.ASKS if name == "instructions" else Role.INFORMS
                 write = partial(_write_text, study, name, language)
@@ -83,7 +126,7 @@ def _texts(study: Study, languages: list[str]) -> Iterator[Phrase]:
 def _write_text(study: Study, name: str, language: str, text: str) -> None:
     offered = offered_languages(study)
     # Once a default is rewritten, a language that keeps it would be offered no more, or take on the new title.
-    if name in LEGAL or (name == "title" and study.title in DEFAULT_TITLES):
+    if name in LEGAL or (name == "title" and has_default_title(study)):
         for other in offered:
             study.texts.setdefault(other, {}).setdefault(name, own_texts(study, other)[name].strip())
     study.texts.setdefault(language, {})[name] = text
@@ -92,22 +135,30 @@ def _write_text(study: Study, name: str, language: str, text: str) -> None:
     study.save(update_fields=["title", "texts"])
 
 
-def _in_each_language(words: dict[str, str], save: Callable[[], Any], **shared: Any) -> Iterator[Phrase]:
-    def write(language: str, text: str) -> None:
-        words[language] = text
-        save()
+def _write_word(translation: Translation, key: str, text: str) -> None:
+    translation.words[key] = text
+    translation.save(update_fields=["words"])
 
-    for language, text in words.items():
-        yield Phrase(language=language, text=text, write=partial(write, language), **shared)
+
+def _translations(study: Study) -> Iterator[Phrase]:
+    """The product's words on the reader's pages, where the study has its own. Those of mail are never frozen."""
+    translations = list(study.translations.all())
+    english = by_key(default_texts(study, study.condition, "en"), "reader") if translations else {}
+    for one in translations:
+        for key in (key for key in english if key in one.words):
+            write = partial(_write_word, one, key)
+            yield Phrase(
+                key, one.code, "Other words", english[key], one.words[key], Role.TRANSLATES, MAX_WORDS, write
+            )
 
 
 def _saving(row: Model, field: str) -> Callable[[], None]:
     return partial(row.save, update_fields=[field])
 
 
-def _questions(study: Study) -> Iterator[Phrase]:
+def _questions(study: Study) -> Iterator[Worded]:
     for question in study.questions.exclude(stage=Question.Stage.FIELD):
-        yield from _in_each_language(
+        yield Worded(
             question.prompt,
             _saving(question, "prompt"),
             key=f"question:{question.key}",
@@ -118,7 +169,7 @@ def _questions(study: Study) -> Iterator[Phrase]:
         )
         for field, noun in (("rows", "Row"), ("choices", "Choice")):
             for number, one in enumerate(getattr(question, field), 1):
-                yield from _in_each_language(
+                yield Worded(
                     one["label"],
                     _saving(question, field),
                     key=f"{field}:{question.key}:{number}",
@@ -131,10 +182,10 @@ def _questions(study: Study) -> Iterator[Phrase]:
                 )
 
 
-def _diagnoses(study: Study) -> Iterator[Phrase]:
+def _diagnoses(study: Study) -> Iterator[Worded]:
     offered = study.condition.diagnoses
     for number, one in enumerate(offered, 1):
-        yield from _in_each_language(
+        yield Worded(
             one["label"],
             lambda: study.conditions.update(diagnoses=offered),
             key=DIAGNOSIS.format(number),
@@ -147,17 +198,17 @@ def _diagnoses(study: Study) -> Iterator[Phrase]:
         )
 
 
-def _explanations(study: Study) -> Iterator[Phrase]:
+def _explanations(study: Study) -> Iterator[Worded]:
     if study.design != Design.TRAINING:
         return
     for frame in study.teaching_frames.select_related(None).only("study", "name", "explanation"):
-        yield from _in_each_language(
+        yield Worded(
             frame.explanation,
             _saving(frame, "explanation"),
             key=EXPLANATION.format(frame.id),
             section="Explanations",
             label=frame.name,
             role=Role.ASKS,
-            limit=teaching.MAX_EXPLANATION,
+            limit=MAX_EXPLANATION,
             rows=3,
         )

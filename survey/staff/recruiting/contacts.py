@@ -15,12 +15,13 @@ from scoring.errors import InputError
 from scoring.files.cells import SAVE_AGAIN
 from scoring.files.kinds import TABLE, other_kind
 from survey.recruiting import contact_fields, contact_lists, contacts, encodings
-from survey.recruiting.addresses import Person
+from survey.recruiting.addresses import USUAL, Person
 from survey.recruiting.columns import Column, columns_of
 from survey.site.text import plural
 from survey.staff.access import editor_view
 from survey.staff.recruiting.base import back_to_links, invite_page
 from survey.studies.fields import fields_of, find
+from survey.studies.languages import language_names
 from survey.studies.models import Study
 
 MAX_BYTES = 20_000_000
@@ -152,8 +153,13 @@ def add(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _add_or_ask(request: HttpRequest, study: Study, given: PostedList) -> HttpResponse:
     fields = fields_of(study.id)
-    found = encodings.read(given.data, given.name, fields) if given.name else [encodings.Decoding("", [], [])]
-    pasted = contact_lists.read_pasted(given.pasted) if given.pasted.strip() else []
+    languages = {**USUAL, **language_names(study)}
+    found = (
+        encodings.read(given.data, given.name, fields, languages)
+        if given.name
+        else [encodings.Decoding("", [], [])]
+    )
+    pasted = contact_lists.read_pasted(given.pasted, languages) if given.pasted.strip() else []
     chosen = next((one for one in found if one.encoding in ("", request.POST.get("encoding"))), None)
     if not chosen:
         return invite_page(

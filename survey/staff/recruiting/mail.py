@@ -27,7 +27,8 @@ from survey.recruiting.models import (
 from survey.recruiting.optouts import opt_out_path
 from survey.staff.access import editor_view
 from survey.staff.recruiting.base import invite_page, site_url
-from survey.studies.models import LANGUAGES, Study
+from survey.studies.languages import tickable_languages
+from survey.studies.models import Study
 from survey.teams.accounts import reply_address
 
 PAGE = 50
@@ -74,7 +75,7 @@ def _samples(draft: Mailing) -> list[dict[str, Any]]:
         language = emails.texts_for(draft, wish)["language"]
         counts[language] += count
         firsts[language] = min(first, firsts.get(language, first))
-    samples = []
+    samples, names = [], tickable_languages(draft.study)
     for language in (words["language"] for words in draft.texts):
         # The language in which someone read is stored with their answers, so it is shown with no name.
         real = (
@@ -87,7 +88,7 @@ def _samples(draft: Mailing) -> list[dict[str, Any]]:
         samples.append(
             {
                 "code": language,
-                "language": LANGUAGES[language],
+                "language": names[language],
                 "count": counts[language],
                 "to": real and real.email,
                 "email": email,

@@ -17,7 +17,14 @@ from survey.teams.roles import teams_of
 
 ANALYSE = "analyse"
 # Those in frontend/locale, which a researcher can tick.
-LANGUAGES = {"en": "English", "es": "Español"}
+LANGUAGES = {
+    "en": "English",
+    "es": "Español",
+    "fr": "Français",
+    "de": "Deutsch",
+    "it": "Italiano",
+    "pt": "Português",
+}
 DEFAULT_LANGUAGES = ("en", "es")
 
 

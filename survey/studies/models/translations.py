@@ -19,3 +19,7 @@ class Translation(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["study", "code"], name="one_translation_per_language")]
+
+    @property
+    def direction(self) -> str:
+        return "rtl" if self.is_rtl else "ltr"

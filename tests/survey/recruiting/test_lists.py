@@ -64,7 +64,8 @@ def test_every_bad_row_is_named():
         "list.csv needs correcting, so nobody was added.",
         '- Row 3: "none" is not an email address.',
         "- Row 4: there is no email address.",
-        '- Row 5: the language "fr" is not offered. Write en or es, or leave it empty.',
+        '- Row 5: the language "fr" is not offered. Write en or es, leave it empty, '
+        "or first tick it under Texts and questions.",
         '- Row 6: "d@example.org e@example.org" is more than one address. Give each its own row.',
     ]
 

@@ -1,0 +1,1 @@
+"""Adding a language to a study, and translating what its readers and experts see."""
