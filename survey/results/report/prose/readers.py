@@ -76,3 +76,7 @@ def calibration(study: StudyAnalysis) -> Iterator[str]:
         f"The mean click error that was measured ranged from {worded(min(own))} to {worded(max(own))} pixels, by "
         f"device and picture size{cited}.{rest}"
     )
+
+
+def conduct(study: StudyAnalysis) -> Iterator[str]:
+    yield f"Response rates are reported as the CHERRIES checklist asks{cite('Response rates')}."
