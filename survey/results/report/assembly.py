@@ -33,7 +33,7 @@ from survey.studies.models import Stimulus
 
 PICTURE_WIDTH = 480
 # A report goes from who took part straight to what they found.
-LAST_PAGES = ("timing", "calibration", "methods")
+LAST_PAGES = ("sensitivity", "timing", "calibration", "methods")
 Card = tuple[Stimulus, FrameOutcome, str]
 
 
@@ -48,7 +48,8 @@ class Report:
 
     @classmethod
     def of(cls, analysis: StudyAnalysis) -> "Report":
-        listed = sorted(pages_of(analysis.uses).items(), key=lambda page: page[0] in LAST_PAGES)
+        places = {name: at for at, name in enumerate(LAST_PAGES)}
+        listed = sorted(pages_of(analysis.uses).items(), key=lambda page: places.get(page[0], -1))
         with style.drawing():
             pages = {name: own for name, page in listed if page.blocks and (own := page.blocks(analysis))}
         galleries = {
