@@ -60,7 +60,7 @@ class Section(NamedTuple):
             if one.family in main
         ]
         if rest := [one for one in uncited if one.family not in main]:
-            subject = "More is" if paragraphs or added else "These results are"
+            subject = "Further results are" if paragraphs or added else "These results are"
             added.append(f"{subject} in the supplementary material{cite(*(one.key for one in rest))}.")
         if added:
             paragraphs[-1:] = [" ".join([*paragraphs[-1:], *added])]
@@ -71,7 +71,7 @@ class Section(NamedTuple):
 def _own_text(texts: Iterable[TextBlock]) -> Iterator[str]:
     for one in texts:
         condition = one.condition and f"{Condition.Name(one.condition).label}: "
-        yield f"{condition}{one.text} {one.note}".strip()
+        yield from f"{condition}{one.text} {one.note}".strip().split("\n\n")
 
 
 def without_numbers(block: Block, among: Sequence[Block]) -> Block:

@@ -95,8 +95,8 @@ def _answer(analysis: Analysis, choices: Sequence[SensitivityAnalysis]) -> list[
     if not spans:
         return []
     text = (
-        f"Under the primary analysis and {plural(len(choices) - 1, 'other choice')}, the group "
-        f"{analysis.reference_group}'s mean {listed(spans)}{cite(TITLE, condition=analysis.facts.condition.name)}."
+        f"Under the primary analysis and {plural(len(choices) - 1, 'other choice')}, in the group "
+        f"{analysis.reference_group}, mean {listed(spans)}{cite(TITLE, condition=analysis.facts.condition.name)}."
     )
     changed = [
         model.name

@@ -132,7 +132,7 @@ def test_blocks_are_numbered_as_they_are_cited_and_the_empty_not_at_all():
         *((f"Table S{n}. {key}", "") for n, key in enumerate("cde", 1)),
     ]
     assert numbering.numbered(TextBlock("", *numbering.sections[0].paragraphs)).text.replace("\xa0", " ") == (
-        "First (Table 1), then (Tables 1–3) but not. More is in the supplementary material (Tables S1–S3)."
+        "First (Table 1), then (Tables 1–3) but not. Further results are in the supplementary material (Tables S1–S3)."
     )
 
 

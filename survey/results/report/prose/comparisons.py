@@ -103,7 +103,7 @@ def _pairs(pairs: list[GroupComparison], name: str, column: int) -> Iterator[str
         yield f"Mean {metric_name(name)} was higher {listed([*map(higher, shown)])}."
     subject = f"No difference in {metric_name(name)} was shown"
     if len(others) == 1:
-        yield f"{subject} between {others[0].a} and {others[0].b} (they lay apart by {size(others[0])})."
+        yield f"{subject} between {others[0].a} and {others[0].b} (a gap of {size(others[0])})."
     elif others:
         least = worded_p(min(float(pair.p_holm[column]) for pair in others))
         yield f"{subject} in {'the other' if shown else 'any of the'} {len(others)} pairs (smallest p = {least})."
@@ -116,7 +116,7 @@ def models(study: StudyAnalysis) -> Iterator[str]:
     metrics = ("sens", "spec", *[ALARM_RATE] * study.uses.clips)
     readers = f"the group {study.first.reference_group}{f' {when(study.first)}' if study.is_paired else ''}"
     yield (
-        f"{plural(len(compared), 'model')} {'was' if len(compared) == 1 else 'were'} compared with {readers}"
+        f"The study compared {plural(len(compared), 'model')} with {readers}"
         f"{cite('Verdicts', 'figure-8-forest', 'Model differences')}."
     )
     for one in compared:

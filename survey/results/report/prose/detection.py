@@ -36,9 +36,8 @@ def _by_group(analysis: Analysis) -> Iterator[str]:
     condition, lesions = facts.condition.name, facts.frame_set.lesions
     yield (
         f"Each reader was scored on {plural(len(lesions), facts.noun)} with {plural(int(lesions.sum()), 'lesion')}"
-        f"{cite('Table 3', 'figure-2-distributions', condition=condition)}."
+        f"{cite('Table 3', 'figure-2-distributions', 'Group intervals', condition=condition)}."
     )
-    intervals = cite("Group intervals", condition=condition)
     if len(groups) > MOST_LISTED:
         spans = [
             f"{metric_name(name)} from {of_metric(name, Interval(min(means)), facts.noun)} to "
@@ -46,13 +45,12 @@ def _by_group(analysis: Analysis) -> Iterator[str]:
             for name in metrics
             if (means := [one for own in groups.values() if (one := own[name].estimate) is not None])
         ]
-        yield f"Over the {len(groups)} groups, the means ranged in {listed(spans)}{intervals}."
+        yield f"Over the {len(groups)} groups, the means ranged in {listed(spans)}."
         return
     for group, own in groups.items():
         first, *others = [(metric_name(name), of_metric(name, own[name], facts.noun)) for name in metrics]
         values = listed([" was ".join(first), *map(" ".join, others)])
         yield f"In {readers_in(group, int(analysis.groups[group].sum()))}, mean {values}."
-    yield f"The supplementary material has every metric's intervals{intervals}."
     yield lacking(own[name] for own in groups.values() for name in metrics)
 
 

@@ -1,6 +1,7 @@
 """A table of the report as Word tables that fit the page: in smaller type if need be, and then in parts."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,9 +11,9 @@ from survey.results.report.word.template import CELL_PADDING, CELL_STYLES, TEXT_
 
 # In ems. A longer word is broken, and a longer line wrapped.
 LONGEST_WORD, LONGEST_LINE = 11, 40
-# A table of no more rows is kept on one page.
-SHORT_TABLE = 16
-_NARROW, _WIDE = frozenset(" .,:;()/-ijlftrI"), frozenset("mwMW%")
+# A table of no more lines is kept on one page.
+SHORT_TABLE = 24
+_NARROW, _WIDE = frozenset(" \xa0.,:;()/-ijlftrI"), frozenset("mwMW%")
 
 Shown = tuple[str, str, bool]
 
@@ -35,8 +36,7 @@ class Column(NamedTuple):
     @classmethod
     def of(cls, at: int, heading: str, cells: Sequence[Shown]) -> "Column":
         lines = {line for text, below, _ in cells for line in f"{text}\n{below}".split("\n")}
-        # An interval stays on one line.
-        words = {word for line in (heading, *lines) for word in line.replace(" to ", "_to_").split()}
+        words = {word for line in (heading, *lines) for word in line.split(" ")}
         least = min(max(map(_ems, words), default=1), LONGEST_WORD)
         return cls(at, least, min(max(least, _ems(heading) / 2, *map(_ems, lines)), LONGEST_LINE))
 
@@ -75,8 +75,16 @@ def _widths(columns: Sequence[Column], size: int) -> list[int]:
     return [int(20 * (width + spare / len(columns))) for width in widths.values()]
 
 
+def _unbroken(text: str) -> str:
+    """An interval stays on one line."""
+    return re.sub(r"(?<=\d) to (?=[−+]?\d)", "\xa0to\xa0", text)
+
+
 def word_tables(block: TableBlock) -> Iterator[Element]:
-    rows = block.for_page()["rows"]
+    rows = [
+        [(_unbroken(text), _unbroken(below), strong) for text, below, strong in row]
+        for row in block.for_page()["rows"]
+    ]
     columns = [Column.of(at, heading, [row[at] for row in rows]) for at, heading in enumerate(block.header)]
     size, parts = _parts(columns, block.labels)
     for part in parts:
@@ -98,9 +106,10 @@ def _table(block: TableBlock, rows: list[list[Shown]], columns: list[Column], si
         ),
         w("tblGrid", *(w("gridCol", w=width) for width in widths)),
     )
+    lines = sum(max(1 + len(below.splitlines()) for _, below, _ in cells) for cells in rows)
     for number, cells in enumerate(rows):
         row = w("tr", w("trPr", w("cantSplit"), *([] if number else [w("tblHeader")])))
-        keep = not number or (len(rows) <= SHORT_TABLE and (number < len(rows) - 1 or bool(block.note)))
+        keep = not number or (lines <= SHORT_TABLE and (number < len(rows) - 1 or bool(block.note)))
         for column, width in zip(columns, widths, strict=True):
             text, below, strong = cells[column.at]
             content = [*runs(text, "Strong" * bool(strong)), *runs(below and f"\n{below}", "SecondLine")]
