@@ -9,16 +9,17 @@ from django.utils import timezone
 from django.utils.http import urlencode
 
 from scoring.errors import InputError
+from survey.results.archive import ARCHIVE, CONTENTS
 from survey.results.captions import point_labels
 from survey.results.exports.catalogue import exports_of, file_sets_of
 from survey.results.freshness import Freshness, include_new_trials, open_file, revision_of
 from survey.results.models import Layer
 from survey.results.pages import blocks_of, uses_of
 from survey.results.report.contents import PAGES, steps_of, titles_of
+from survey.results.report.listing import MAIN_FILES, described_files
 from survey.results.scheduling import result_jobs
 from survey.results.uses import Uses
 from survey.site import links
-from survey.site.text import reworded
 from survey.staff.access import study_page, study_view
 from survey.studies import audit
 from survey.studies.models import Condition, Study
@@ -29,12 +30,7 @@ WAITS = "download_waits"
 # After this long a wait may have been abandoned, so its address asks anew.
 WAIT_SECONDS = 300
 # The Downloads page leads with these, and groups the rest behind them.
-LEADING = {"report.docx": "Word file", "everything.zip": "Everything, as a zip"}
-DOWNLOADS = {
-    "report.html": "The whole report in one file, ready to print",
-    "results.xlsx": "Every table of the report in one workbook",
-    "dictionary.csv": "What each column means",
-}
+LEADING = {"report.docx": "Word file", ARCHIVE: "Everything, as a zip"}
 
 
 def chosen_condition(request: HttpRequest, study: Study) -> Condition:
@@ -98,21 +94,16 @@ def report_page(request: HttpRequest, study: Study, section: str = "answer") -> 
 def downloads(request: HttpRequest, study: Study) -> HttpResponse:
     uses = uses_of(study, Freshness.of(study).result)
 
-    def tables(in_workbook: bool) -> dict[str, str]:
-        own = {name: one for name, one in exports_of(uses).items() if one.in_workbook == in_workbook}
-        return {f"{name}.csv": f"Each row is {export.row_is}" for name, export in own.items()}
-
-    groups = {
-        "The report in other forms": {name: DOWNLOADS[name] for name in DOWNLOADS if name not in LEADING},
-        "Tables of results": tables(in_workbook=True),
-        "Raw answers": tables(in_workbook=False),
-        "For other programs": {
-            name: reworded(about, uses.noun)
-            for files in file_sets_of(uses)
-            for name, about in files.names.items()
-        },
+    about = described_files(uses)
+    exports = {f"{name}.csv": export for name, export in exports_of(uses).items()}
+    names = {
+        "The report in other forms": [name for name in MAIN_FILES if name not in LEADING],
+        "Tables of results": [name for name, export in exports.items() if export.in_workbook],
+        "Raw answers": [name for name, export in exports.items() if not export.in_workbook],
+        "For other programs": [name for files in file_sets_of(uses) for name in files.names],
     }
-    leading = [(name, label, DOWNLOADS[name]) for name, label in LEADING.items() if name in DOWNLOADS]
+    groups = {title: {name: about[name] for name in own} for title, own in names.items()}
+    leading = [(name, label, about[name]) for name, label in LEADING.items()]
     return results_page(request, study, "downloads", "downloads", leading=leading, groups=groups)
 
 
@@ -151,6 +142,15 @@ def download(request: HttpRequest, study: Study, name: str) -> HttpResponseBase:
         prefix = "synthetic-" if study.synthetic else ""
         return FileResponse(file, as_attachment=True, filename=prefix + name)
 
+    def pack(contents: IO[bytes]) -> HttpResponseBase:
+        contents.close()
+        if not (file := open_file(study, ARCHIVE)[0]):
+            return redirect(request.path)
+        return respond(file)
+
+    # The zip is packed only once the wait is over.
+    if name == ARCHIVE:
+        return when_current(request, study, name, CONTENTS, pack)
     return when_current(request, study, name, name, respond)
 
 

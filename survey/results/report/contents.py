@@ -26,6 +26,7 @@ from survey.results.report.answer import page as answer
 from survey.results.report.blocks import Block
 from survey.results.report.flow import figure as flow
 from survey.results.report.paired import page as paired
+from survey.results.report.prose import answers, comparisons, detection, readers
 from survey.results.study_analysis import StudyAnalysis
 from survey.results.uses import Uses
 
@@ -71,9 +72,15 @@ STEPS = {
             lambda study: [flow.block(study), *_participation(study)],
             quick=_participation,
             main=("figure-flow", "Table 2"),
+            results=readers.participation,
         ),
         "timing": Page("Time and clicks", by_condition.blocks(timing.blocks), methods=fatigue.sentences),
-        "calibration": Page("Calibration", lambda study: calibration.blocks(study.first), _has_points),
+        "calibration": Page(
+            "Calibration",
+            lambda study: calibration.blocks(study.first),
+            _has_points,
+            results=readers.calibration,
+        ),
     },
     "Findings": {
         "conditions": Page(
@@ -82,6 +89,7 @@ STEPS = {
             lambda uses: uses.conditions,
             methods=paired.sentences,
             main=("Primary endpoints", "figure-reader-changes"),
+            results=comparisons.conditions,
         ),
         "baseline": Page(
             "Baseline",
@@ -89,6 +97,7 @@ STEPS = {
             _has_points,
             quick=by_condition.blocks(performance.mean_tables),
             main=("Table 3", "figure-2-distributions"),
+            results=detection.performance,
         ),
         "reactions": Page(
             "Reaction time",
@@ -96,12 +105,14 @@ STEPS = {
             lambda uses: uses.clips and uses.points,
             methods=reactions.sentences,
             main=("Reaction times", "figure-reaction-times"),
+            results=detection.reactions,
         ),
         "lesions": Page(
             "By lesion",
             by_condition.blocks(lesions.blocks),
             lambda uses: uses.clips and uses.points,
             Layer.STATISTICS,
+            results=detection.lesions,
         ),
         "ratings": Page(
             "Ratings",
@@ -109,6 +120,7 @@ STEPS = {
             lambda uses: uses.ratings,
             methods=ratings.sentences,
             main=("Area table", "figure-roc"),
+            results=answers.ratings,
         ),
         "diagnoses": Page(
             "Diagnoses",
@@ -117,13 +129,23 @@ STEPS = {
             Layer.STATISTICS,
             methods=diagnoses.sentences,
             main=("Diagnosis table", "Threshold"),
+            results=answers.diagnoses,
         ),
-        "comparisons": Page("Comparisons", by_condition.blocks(significance.blocks), layer=Layer.STATISTICS),
+        "comparisons": Page(
+            "Comparisons",
+            by_condition.blocks(significance.blocks),
+            layer=Layer.STATISTICS,
+            results=comparisons.groups,
+        ),
         "fields": Page(
             "By field", by_condition.blocks(fields.blocks), lambda uses: uses.fields, Layer.STATISTICS
         ),
         "mistakes": Page(
-            "False positives", by_condition.blocks(mistakes.blocks), _has_points, Layer.STATISTICS
+            "False positives",
+            by_condition.blocks(mistakes.blocks),
+            _has_points,
+            Layer.STATISTICS,
+            results=detection.mistakes,
         ),
         "gallery": Page("Heat maps", None, _has_points, Layer.STATISTICS),
         "sensitivity": Page(sensitivity.TITLE, by_condition.blocks(sensitivity.blocks), _has_points),
@@ -134,11 +156,12 @@ STEPS = {
             lambda study: model_tables.model_blocks(study.first),
             lambda uses: uses.masks or uses.prompts,
             main=("Verdicts", "figure-8-forest"),
+            results=comparisons.models,
         ),
     },
     "Write up": {
         "downloads": Page("Downloads", None),
-        "methods": Page("Methods", _methods, layer=Layer.STATISTICS),
+        "methods": Page("Methods", _methods, layer=Layer.STATISTICS, results=readers.conduct),
         "planning": Page(
             "Planning",
             None,
