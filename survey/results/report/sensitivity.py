@@ -106,7 +106,7 @@ def _answer(analysis: Analysis, choices: Sequence[SensitivityAnalysis]) -> list[
     if changed:
         text += f" At least one choice changed a verdict on {listed(changed)}."
     elif analysis.model_comparisons:
-        text += " None of them changed a model's verdict."
+        text += " No choice changed a model's verdict."
     return [TextBlock("Do the choices of analysis matter?", text)]
 
 

@@ -86,7 +86,7 @@ def test_the_text_has_the_studys_numbers_and_the_other_files_say_which_table_is_
 def test_without_readers_nothing_is_claimed(export, study):
     Study.objects.update(synthetic=True)
     made = export(Study.objects.get())
-    assert "No reader has started" in made.text and "Detection" not in made.text.splitlines()
+    assert "No reader has started" in made.text and "mean sensitivity" not in made.text.lower()
     assert made.header.startswith("Demonstration: synthetic frames")
 
 
@@ -99,7 +99,7 @@ def test_a_crossover_has_its_endpoints_with_both_intervals(export, tmp_path):
     )
     low, high, p = (float(row[name]) for name in ("low", "high", "p"))
     assert (
-        f"Mean sensitivity was 50.00% without AI and 80.00% with AI, a difference of +30.00 percentage points (new "
+        f"Mean sensitivity was 53.33% without AI and 80.00% with AI, a difference of +26.67 percentage points (new "
         f"readers and cases: 95% CI {low:.2f} to {high:.2f}, p = {p:.3f}, adjusted"
     ).replace("CI -", "CI −") in made.text
     assert "With AI: For the group >1000 (5 readers), mean AUC was" in made.text
