@@ -16,6 +16,7 @@ from survey.results.report import (
     model_tables,
     participation,
     performance,
+    questions,
     ratings,
     reactions,
     sensitivity,
@@ -74,6 +75,7 @@ STEPS = {
             main=("figure-flow", "Table 2"),
             results=readers.participation,
         ),
+        "questions": Page("Questions", questions.blocks, lambda uses: uses.questionnaire, Layer.STATISTICS),
         "timing": Page("Time and clicks", by_condition.blocks(timing.blocks), methods=fatigue.sentences),
         "calibration": Page(
             "Calibration",
