@@ -65,7 +65,7 @@ class StudySerializer(serializers.ModelSerializer):
         model = Study
         fields = [
             *("slug", "title", "state", "synthetic", "team", "role", "has_clips", "frames", "readings"),
-            *("seconds", "max_points", "languages", "group_by", "reference_group"),
+            *("seconds", "max_points", "languages", "group_by", "reference_group", "institution", "version"),
             *("design", "conditions", "wait_days", "teaching_frames", "task"),
             *("timed", "calibrates", "removes_outliers", "positive_diagnosis", "diagnosis_threshold"),
             *("created_at", "opened_at", "closes_at", "closed_at", "feedback_released_at"),

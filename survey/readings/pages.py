@@ -20,7 +20,7 @@ from survey.readings.models import Invitation, Reading
 from survey.readings.open_links import at_cap
 from survey.readings.progress import practice_frames, storage_key, usual_aspect
 from survey.readings.question_display import displayed
-from survey.readings.thanks import thanks_languages
+from survey.readings.thanks import own_thanks
 from survey.readings.timeline import calibration_timeline, progress_with_timeline
 from survey.readings.tokens import find_channel
 from survey.studies.catalogues import catalogue
@@ -145,7 +145,7 @@ def _page_html(
             "aspect": usual_aspect(study),
             "reading": reading and _known(study, token, language),
             "version": study.version,
-            "ownThanks": bool(thanks_languages(study)) and not calibration_only,
+            "ownThanks": bool(own_thanks(study, language)) and not calibration_only,
             **config,
         },
     )

@@ -10,19 +10,14 @@ from survey.readings.schedule import schedule_of
 from survey.site.filters import markdown
 from survey.studies.frozen import cached_once_opened
 from survey.studies.models import Question, Study
-from survey.studies.texts import offered_languages, page_texts
-
-
-def thanks_languages(study: Study) -> list[str]:
-    return [language for language in offered_languages(study) if "thanks" in study.texts.get(language, {})]
+from survey.studies.texts import main_language, page_texts
 
 
 @cached_once_opened
 def own_thanks(study: Study, language: str) -> str:
-    """As HTML, or "" if there is none. Those who read in a language that lacks it get another's as well."""
-    if not (written := thanks_languages(study)):
-        return ""
-    shown = dict.fromkeys([language, language if language in written else written[0]])
+    """As HTML, or "" if there is none. Those who read in a language that lacks it get the main one's as well."""
+    written = [one for one in (language, main_language(study)) if "thanks" in study.texts.get(one, {})]
+    shown = dict.fromkeys([language, written[0]] if written else [])
     return "".join(markdown(page_texts(study, one)["study"]["thanks"]) for one in shown)
 
 

@@ -31,6 +31,7 @@ def opt_out(request: HttpRequest, token: str) -> HttpResponse:
             optouts.opt_out(study, mark)
         step = "done" if study.opt_outs.filter(fingerprint=mark).exists() else "ask"
     context = {
+        "study": study,
         "language": language,
         "t": study and page_texts(study, language),
         "words": words["opt_out"][step],

@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from typing import NotRequired, TypedDict
 
 from django.db import transaction
+from django.utils.text import Truncator
 
 from scoring.errors import InputError
 from survey.site.text import first_few
 from survey.studies import audit, branding, meaning, storage
 from survey.studies.lifecycle import is_frozen
 from survey.studies.models import Correction, Study
-from survey.studies.texts import offered_languages
+from survey.studies.texts import LEGAL, offered_languages
 from survey.studies.versions import current_consent, read_corrected
 from survey.studies.wording import Phrase, Role, phrases
 
@@ -36,9 +37,14 @@ class Change(TypedDict):
 
 
 def change_of(phrase: Phrase, after: str) -> Change:
-    label = phrase.label if phrase.key.startswith("text:") else f"{phrase.section}: {phrase.label}"
+    label = (
+        phrase.label
+        if phrase.key.startswith("text:")
+        else f"{phrase.section}: {Truncator(phrase.label).chars(50)}"
+    )
     change = Change(key=phrase.key, language=phrase.language, label=label, before=phrase.text, after=after)
-    if phrase.role != Role.INFORMS and not meaning.is_spelling(phrase.text, after):
+    precedes_answers = phrase.role != Role.INFORMS or phrase.key.removeprefix("text:") in LEGAL
+    if precedes_answers and not meaning.is_spelling(phrase.text, after):
         change["reworded"] = True
     if phrase.value == phrase.text:
         change["value"] = phrase.value
@@ -59,6 +65,11 @@ def faults(study: Study, listed: list[Phrase], edits: dict[Place, str]) -> dict[
             why = meaning.label_fault(first[phrase.place], after, [first[one.place] for one in others])
             is_taken = after in (edits.get(one.place, one.text) for one in others)
             return why or ("Two choices would read the same." if is_taken else "")
+        if phrase.role == Role.TRANSLATES:
+            # A wrong translation may be replaced whole, but not by that of a neighbour, such as another device.
+            beside = (one for one in groups[phrase.group, phrase.language] if one.label != phrase.label)
+            if twin := next((one for one in beside if first[one.place] == after), None):
+                return f'That is the translation of "{twin.label}". Answers would change meaning.'
         why = meaning.placeholder_fault(phrase.text, after, phrase.role == Role.TRANSLATES)
         return why or (meaning.text_fault(first[phrase.place], after) if phrase.role == Role.ASKS else "")
 

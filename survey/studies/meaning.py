@@ -68,8 +68,10 @@ def is_spelling(before: str, after: str) -> bool:
 def placeholder_fault(before: str, after: str, of_the_script: bool = False) -> str:
     """Why the placeholders may not change so, or "". The page's script fills all those of its own words."""
     old, new = names_in(before), names_in(after)
-    if unknown := [name for name in new if name not in {*old, *NUMBERS, *TARGETS}]:
-        return f"{{{unknown[0]}}} would not be filled in. Check its spelling."
+    # A study need not have every limit, so one can only come in place of a name that was misspelt.
+    allowed = {*old, *TARGETS, *(NUMBERS if {*old} - NUMBERS - TARGETS else ())}
+    if added := [name for name in new if name not in allowed]:
+        return f"A correction cannot add {{{added[0]}}}. Check its spelling."
     remaining = iter(new)
     for name in old:
         if (name in NUMBERS or (of_the_script and name not in TARGETS)) and name not in remaining:

@@ -146,9 +146,17 @@ def _translations(study: Study) -> Iterator[Phrase]:
     english = by_key(default_texts(study, study.condition, "en"), "reader") if translations else {}
     for one in translations:
         for key in (key for key in english if key in one.words):
-            write = partial(_write_word, one, key)
+            write, group = partial(_write_word, one, key), key.rpartition(".")[0]
             yield Phrase(
-                key, one.code, "Other words", english[key], one.words[key], Role.TRANSLATES, MAX_WORDS, write
+                key,
+                one.code,
+                "Other words",
+                english[key],
+                one.words[key],
+                Role.TRANSLATES,
+                MAX_WORDS,
+                write,
+                group=group,
             )
 
 

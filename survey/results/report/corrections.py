@@ -22,7 +22,7 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
     made = study.study.corrections.filter(version__gt=min(versions), version__lte=max(versions))
     changes = [change for one in made for change in one.changes]
     yield (
-        f"The text shown to readers was amended after the study opened ({plural(len(made), 'logged amendment')}, "
+        f"The readers' pages were amended after the study opened ({plural(len(made), 'logged amendment')}, "
         f"to: {first_few(labels_of(changes))}); the {study.uses.noun}s, limits and answer options did not change."
     )
     if reworded := labels_of(change for change in changes if change.get("reworded")):

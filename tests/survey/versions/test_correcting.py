@@ -110,3 +110,12 @@ def test_a_field_that_changes_the_information_makes_a_version(study):
     made = study.corrections.get()
     assert "Centre" in made.changes[0]["after"]
     assert "Centre" not in made.consent_before["en"]
+
+
+def test_a_studys_own_translation_is_corrected_but_not_swapped(study, correct):
+    words = {"reader.device.phone": "Celulr", "reader.device.tablet": "Tablilla"}
+    study.translations.create(code="es", name="Español", words=words)
+    with pytest.raises(InputError, match='translation of "Tablet"'):
+        correct(study, "reader.device.phone", "Celulr", "Tablilla", "es")
+    correct(study, "reader.device.phone", "Celulr", "Celular", "es")
+    assert "Celular" in ApiReader(study).get("?lang=es").text

@@ -1,5 +1,6 @@
 """A reader's page names its version in the address of each request, once there is more than one."""
 
+from survey.readings.thanks import own_thanks
 from survey.results.exports import sheets
 from survey.results.report import corrections
 from survey.results.study_analysis import analyse_study
@@ -105,3 +106,8 @@ def test_own_thanks_come_only_once_every_answer_is_stored(study):
     spanish = reader.get("thanks?lang=es").json()["html"]
     assert spanish.endswith(own)
     assert "respuestas" in spanish
+
+
+def test_a_translation_of_the_default_thanks_is_not_shown_to_others(study):
+    study.texts = {"es": {"thanks": "Todo guardado."}}
+    assert [own_thanks(study, language) for language in ("en", "es")] == ["", "<p>Todo guardado.</p>\n"]

@@ -22,6 +22,8 @@ async function fetchOwnText(failures = 0) {
   const reply = await getJson(`thanks?lang=${config.language}`, "html");
   if (!reply) backOff(failures + 1).then(() => fetchOwnText(failures + 1));
   else if (reply.html) find("#thanks .text").innerHTML = reply.html;
+  // This page still has the personal link, and the button to hand over.
+  for (const link of find("#thanks").querySelectorAll("a")) link.target = "_blank";
 }
 
 /** @type {StepType<{ button: "handOver" | "reload" }>} */
