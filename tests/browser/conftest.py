@@ -18,7 +18,8 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def browser(playwright):
-    return launch(playwright)
+    # With no graphics card, an emulated one is slower than none.
+    return launch(playwright, "--disable-gpu", "--disable-software-rasterizer", shell=True)
 
 
 @pytest.fixture

@@ -30,8 +30,10 @@ REPAINTS = "async () => { for (const _ of [1, 2]) await new Promise(requestAnima
 expect.set_options(timeout=20_000)
 
 
-def launch(playwright, *arguments, **options):
-    names = [os.environ.get("POLYPSPOT_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+def launch(playwright, *arguments, shell=False, **options):
+    """The `shell` is the same engine without a window's tabs and address bar, which cost a second a page."""
+    names = [os.environ.get("POLYPSPOT_CHROMIUM", ""), "chromium-headless-shell" if shell else ""]
+    names += ["chromium", "chromium-browser", "google-chrome"]
     return playwright.chromium.launch(
         executable_path=next(filter(None, map(shutil.which, names)), None),
         args=[f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1", "--disable-quic", *arguments],

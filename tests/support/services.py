@@ -66,6 +66,9 @@ class Postgres(Service):
     # PostgreSQL refuses to run as root.
     user = "postgres" if os.geteuid() == 0 else None
 
+    def __init__(self, *options):
+        self.options = options
+
     @property
     def url(self):
         return f"postgres://polypspot@127.0.0.1:{self.port}/postgres"
@@ -79,7 +82,8 @@ class Postgres(Service):
         assert done.returncode == 0, done.stderr
 
     def command(self):
-        return [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        address = ["-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        return [program("postgres"), "-D", "data", *address, *self.options]
 
     def answers(self):
         return self.run(program("pg_isready"), "-h", "127.0.0.1", "-p", str(self.port)).returncode == 0
@@ -98,7 +102,8 @@ class Redis(Service):
 
 
 if __name__ == "__main__":
-    with Postgres() as postgres, Redis() as redis:
+    # Nothing crashes this server, so it need not wait for the disk.
+    with Postgres("--fsync=off", "--full_page_writes=off") as postgres, Redis() as redis:
         settings = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
         code = subprocess.call(sys.argv[1:], env=os.environ | settings)
     sys.exit(code)
