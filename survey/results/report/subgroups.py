@@ -151,8 +151,8 @@ def _notes(frames: FrameSet, column: Column, subgroups: list[Subgroup], fewest_r
         yield f"In no subgroup: {plural(blank, frames.noun)} without a value."
     if not frames.cases_known:
         yield no_cases(frames)
-    elif any(one.frames.cases < FEW_CASES for one in subgroups):
-        yield f"A subgroup of under {FEW_CASES} cases says next to nothing about new cases."
+    elif any(0 < n < FEW_CASES for one in subgroups for n in (one.frames.cases, one.frames.lesion_cases)):
+        yield f"Under {FEW_CASES} cases, or cases with a lesion, say next to nothing about new ones."
     if fewest_readers < MIN_READERS:
         yield f"An interval needs {MIN_READERS} readers."
 
