@@ -13,14 +13,17 @@ from survey.results.report import (
     lesions,
     methods,
     mistakes,
+    model_pairs,
     model_tables,
     participation,
     performance,
     questions,
     ratings,
     reactions,
+    reader_agreement,
     sensitivity,
     significance,
+    subgroups,
     timing,
 )
 from survey.results.report.answer import page as answer
@@ -139,6 +142,20 @@ STEPS = {
             layer=Layer.STATISTICS,
             results=comparisons.groups,
         ),
+        "subgroups": Page(
+            "Subgroups",
+            subgroups.blocks,
+            layer=Layer.STATISTICS,
+            methods=subgroups.sentences,
+            results=subgroups.results,
+        ),
+        "agreement": Page(
+            "Agreement",
+            reader_agreement.blocks,
+            layer=Layer.STATISTICS,
+            methods=reader_agreement.sentences,
+            results=reader_agreement.results,
+        ),
         "fields": Page(
             "By field", by_condition.blocks(fields.blocks), lambda uses: uses.fields, Layer.STATISTICS
         ),
@@ -155,10 +172,11 @@ STEPS = {
     "Models": {
         "models": Page(
             "Models",
-            lambda study: model_tables.model_blocks(study.first),
+            lambda study: [*model_tables.model_blocks(study.first), *model_pairs.blocks(study)],
             lambda uses: uses.masks or uses.prompts,
             main=("Verdicts", "figure-8-forest"),
-            results=comparisons.models,
+            methods=model_pairs.sentences,
+            results=lambda study: [*comparisons.models(study), *model_pairs.results(study)],
         ),
     },
     "Write up": {
