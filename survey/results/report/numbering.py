@@ -63,7 +63,10 @@ class Section(NamedTuple):
             subject = "Further results are" if paragraphs or added else "These results are"
             added.append(f"{subject} in the supplementary material{cite(*(one.key for one in rest))}.")
         if added:
-            paragraphs[-1:] = [" ".join([*paragraphs[-1:], *added])]
+            # The last of several paragraphs may be about one condition or model alone.
+            paragraphs = (
+                [" ".join([*paragraphs, *added])] if len(paragraphs) < 2 else [*paragraphs, " ".join(added)]
+            )
         first: list[Block] = [*texts, *(one for one in ordered if one.family in main)]
         return cls(name, first, [one for one in ordered if one.family not in main], paragraphs)
 

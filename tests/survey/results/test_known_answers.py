@@ -2,9 +2,13 @@
 
 import json
 import math
+import re
+from zipfile import ZipFile
 
 import pytest
 
+from scoring.stats.permutation import holm
+from tests.support.manuscripts import read_manuscript
 from tests.support.studies import read_csv
 
 
@@ -36,6 +40,28 @@ def test_colon65(installation, real_data, tmp_path):
     assert [(row["tp"], row["fp"], row["reaches_baseline"]) for row in read_csv(out / "models.csv")] == [
         ("21", "0", "true")
     ]
+
+    text = read_manuscript(out).text
+    for row in read_csv(expected / "groups.csv"):
+        sens, spec, acc = (f"{float(row[name]):.1f}%" for name in ("sens", "spec", "acc"))
+        said = re.sub(r" \(95% CI .*?\)", "", text)
+        assert (
+            f"group {row['experience']} ({row['n']} readers), mean sensitivity was {sens}, specificity {spec} and "
+            f"accuracy {acc}."
+        ) in said
+    pairs = [
+        row
+        for row in read_csv(expected / "comparisons.csv")
+        if (row["factor"], row["metric"]) == ("experience", "sens")
+    ]
+    sentence = text.partition("Mean sensitivity was higher ")[2].partition("Mean specificity")[0]
+    stated = dict(re.findall(r"([\d.]+) percentage points, p [=<] (\d\.\d+)", sentence))
+    for row, p in zip(pairs, holm([float(row["p"]) for row in pairs]), strict=True):
+        assert float(stated[f"{abs(float(row['difference'])):.2f}"]) == pytest.approx(
+            max(p, 0.001), abs=0.002
+        )
+    with ZipFile(out / "everything.zip") as packed:
+        assert {*packed.namelist(), "everything.zip"} == {path.name for path in out.iterdir()}
 
 
 def test_pranet_on_kvasir_without_a_database(installation, real_data, tmp_path):

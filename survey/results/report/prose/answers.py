@@ -63,7 +63,7 @@ def diagnoses(study: StudyAnalysis) -> Iterator[str]:
             f"{with_intervals(one.interval, noun)} for {readers_in(group, one.n)}"
             for group, one in accuracy.items()
         ]
-        yield f"Mean accuracy of the diagnoses was {listed(values)}{cite('Diagnosis table', condition=condition)}."
+        yield f"Mean accuracy of the diagnoses{cite('Diagnosis table', condition=condition)} was {listed(values)}."
         yield lacking(one.interval for one in accuracy.values())
         everyone = own[groups[-1]]
         if (kappa := everyone.rates[RateKey("kappa")].interval.estimate) is not None:

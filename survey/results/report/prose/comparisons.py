@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from scoring.rules.metrics import ALARM_RATE
+from scoring.rules.metrics import ALARM_RATE, REACTION
 from scoring.stats.differences import AREAS, Difference
 from scoring.stats.intervals import Interval, no_cases
 from scoring.stats.levels import CONFIDENCE_LEVEL, SIGNIFICANCE_LEVEL
@@ -22,7 +22,7 @@ from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural, reworded
 
 # The task fixes which metrics the text tests, so that none is picked by its result.
-TESTED = ("sens", "spec", ALARM_RATE, *AREAS, "diagnosis_acc")
+TESTED = ("sens", "spec", ALARM_RATE, REACTION, *AREAS, "diagnosis_acc")
 
 
 def conditions(study: StudyAnalysis) -> Iterator[str]:
@@ -76,7 +76,7 @@ def _factor(factor: str, analysis: Analysis) -> Iterator[str]:
     if not pairs:
         return
     by = analysis.factor.lower() if factor == "experience" else factor
-    adjusted = ", with Holm-adjusted p-values" * (len(pairs) > 1)
+    adjusted = ", with each metric's p-values Holm-adjusted over the pairs" * (len(pairs) > 1)
     cited = cite(f"Differences by {factor}", condition=analysis.facts.condition.name)
     yield f"Readers of these {analysis.facts.noun}s were compared by {by}{adjusted}{cited}."
     for column, name in enumerate(analysis.metrics_by_name):

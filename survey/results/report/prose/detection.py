@@ -61,7 +61,7 @@ def reactions(study: StudyAnalysis) -> Iterator[str]:
         if not (everyone := found.groups.get(None)):
             return
         cited = cite("Reaction times", "figure-reaction-times", condition=condition)
-        yield f"For {readers_in(None, everyone.n)}, {_how_soon(everyone)}{cited}."
+        yield f"For {readers_in(None, everyone.n)}, {_how_soon(everyone, cited)}."
         for name, one in found.models.items():
             yield f"For {name}, {_how_soon(one)}."
             if name in found.differences:
@@ -78,11 +78,11 @@ def reactions(study: StudyAnalysis) -> Iterator[str]:
         yield " ".join(caveats)
 
 
-def _how_soon(one: Summary) -> str:
+def _how_soon(one: Summary, cited: str = "") -> str:
     median = one.curve.median.estimate
     time = "not reached, since under half were found" if median == math.inf else f"{worded(median)} s"
     return (
-        f"the median time to find a lesion was {time}, and the restricted mean "
+        f"the median time to find a lesion was {time}{cited}, and the restricted mean "
         f"{with_intervals(one.mean, 'clip', ' s', 2)}"
     )
 

@@ -18,7 +18,7 @@ _UNWRITABLE = re.compile(
 )
 _SPACES = re.compile("[\t\r\x0b\x0c]")
 _RTL_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
-_RTL_WORDS = re.compile(f"({_RTL_LETTER}(?:[ \u200c\u200d-]*{_RTL_LETTER})*)")
+_RTL_WORDS = re.compile(f"({_RTL_LETTER}(?:[ 0-9\u200c\u200d-]*{_RTL_LETTER})*)")
 _NAMESPACES = {"w": nsmap["w"]}
 _PREFIX = qn("w:")
 
