@@ -32,8 +32,7 @@ def participation(study: StudyAnalysis) -> Iterator[str]:
         for status, what in left_out.items()
         if n[status]
     ]
-    count = "all" if n["included"] > 1 and not losses else n["included"] or "none"
-    analysed = f"{count} {'was' if n['included'] < 2 else 'were'} analysed{both}"
+    analysed = f"{n['included'] or 'none'} {'was' if n['included'] < 2 else 'were'} analysed{both}"
     yield (
         f"Of {plural(n['started'], 'reader')} who started, {listed([*losses, analysed])}"
         f"{cite('figure-flow', 'Flow', 'Exclusions')}."

@@ -125,8 +125,10 @@ class Manuscript:
         image = Image.from_file(path)
         scale = min(1, TEXT_WIDTH / image.width, TALLEST_FIGURE / image.height)
         picture = self.document.add_paragraph(style="Figure").add_run()
-        described = picture.add_picture(path, Emu(int(image.width * scale)))._inline.docPr
-        described.set("descr", writable(resolved(f"{block.title}. {block.note}", lambda _: "")))
+        inline = picture.add_picture(path, Emu(int(image.width * scale)))._inline
+        # LibreOffice would leave room around it, and push it into the margin.
+        inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
+        inline.docPr.set("descr", writable(resolved(f"{block.title}. {block.note}", lambda _: "")))
         self._caption(block)
 
     def _caption(self, block: TableBlock | FigureBlock) -> None:
