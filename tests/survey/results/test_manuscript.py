@@ -61,7 +61,7 @@ def test_the_text_has_the_studys_numbers_and_the_other_files_say_which_table_is_
     made = export(study)
 
     for said in (
-        "Of 8 readers who started, all were analysed",
+        "Of 8 readers who started, 8 were analysed",
         "In the group <200 (4 readers), mean sensitivity was 33.3%, specificity 50.0% and accuracy 40.0%.",
         # Two of the 70 ways to split eight readers in halves are as extreme.
         "Mean sensitivity was higher for >1000 than for <200 (by 66.67 percentage points, p = 0.029).",

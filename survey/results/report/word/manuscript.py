@@ -37,9 +37,7 @@ def write_manuscript(study: StudyAnalysis, numbering: Numbering, folder: Path) -
 def simulation_warning(study: StudyAnalysis) -> str:
     simulated = sum(person.source == "simulated" for person in study.participants.values())
     readers = f"{simulated} of {plural(len(study.participants), 'reader')} simulated."
-    if study.study.synthetic:
-        return f"Demonstration: synthetic {study.uses.noun}s, and {readers}"
-    return readers if simulated else ""
+    return f"Demonstration: synthetic {study.uses.noun}s, and {readers}" if study.study.synthetic else ""
 
 
 class Manuscript:
