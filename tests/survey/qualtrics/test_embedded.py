@@ -23,4 +23,5 @@ def test_it_waits_with_an_upload_only_if_all_its_values_are_listed(study, tmp_pa
     field_editing.add(study, "Country", ["Spain"], "test")
     for second, is_kept in (("", True), ("Elsewhere", False)):
         path = write(tmp_path / "export.csv", export("Spain", second))
-        assert ("Spain" in str(drafts.create(study, {files.EXPORT: (path, path.name)}).options)) == is_kept
+        draft = drafts.create(study, {files.EXPORT: (path, path.name)})
+        assert ("Spain" in str(drafts.responses_of(draft))) == is_kept

@@ -50,7 +50,12 @@ def keep_centre(editor, text=LIST):
 def start(link, query="", **answers):
     body = start_body() | {"query": query}
     body["answers"] |= answers
-    return Client().post(link.get_absolute_url() + "start", body, "application/json").json()
+    link.study.refresh_from_db()
+    return (
+        Client()
+        .post(f"{link.get_absolute_url()}start?version={link.study.version}", body, "application/json")
+        .json()
+    )
 
 
 def centre_of(link, query="", **answers):

@@ -31,7 +31,7 @@ def test_it_holds_every_cell_of_readers_csv(tmp_path, design, conditions):
     assert len(read(study, tmp_path)[0]["reader"]) == 0
     for at, condition in enumerate(conditions):
         add_reading(study, "Muñoz", condition, {"polyp-one": [(160, 180)], "clear-a": [(9, 9)] * at}, "<200")
-    ApiReader(study).begin().read(frames=1)
+    ApiReader(study).begin()
     data, about = read(study, tmp_path)
     rows = records(EXPORTS["readers"].rows(analyse_study(study)))
     for name in rows[0]:
