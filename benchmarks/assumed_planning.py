@@ -29,7 +29,7 @@ from scoring.stats.verdict import DECIDING, judge
 
 STUDIES, WIDTH_STUDIES, POPULATIONS = 400, 60, 8
 MOST_WIDTH_ERROR, MOST_POWER_ERROR = 0.1, 10
-# The readers are doubled until a plan asks for no more cases than this.
+# The readers are doubled until a plan asks for no more cases than this, where any does.
 MOST_CASES = 1000
 LAYOUTS = {
     "even cases": ("11100", "00"),
@@ -59,11 +59,9 @@ def mix(kinds: tuple[str, ...]) -> dict[str, Any]:
 
 
 def planned(aim: str, readers: int, **given: Any) -> tuple[StudySize, int]:
-    for doubled in (readers * 2**times for times in range(6)):
-        size = plan_study(aim, readers=doubled, **given)
-        if size.cases and size.cases <= MOST_CASES:
-            return size, size.cases
-    sys.exit(f"No plan within {MOST_CASES} cases: {aim}, {given}")
+    sizes = (plan_study(aim, readers=readers * 2**times, **given) for times in range(6))
+    possible = [(size, size.cases) for size in sizes if size.cases]
+    return next((one for one in possible if one[1] <= MOST_CASES), possible[0])
 
 
 def spreads(answers: Values) -> tuple[float, float, float]:
@@ -106,7 +104,7 @@ def report(title: str, size: StudySize, cases: int, seen: float, errors: list[fl
 
 
 def one_reading(
-    rng: np.random.Generator, name: str, widths: list[float], powers: list[float], whole_cases: bool = False
+    rng: np.random.Generator, name: str, widths: list[float], powers: list[float], whole_cases: str = ""
 ) -> None:
     kinds, readers, lead = LAYOUTS[name], int(rng.integers(10, 60)), rng.uniform(4, 8)
     effects = Effects(*rng.uniform([0.02, 0, 0.05, 0], [0.12, 0.35, 0.35, 0.15]))
@@ -118,14 +116,16 @@ def one_reading(
     spread = CaseCounts(large.frames, panel.tp, panel.fp).totals.metric("spec").std()
     given = {"sensitivity": truth["sens"], "specificity": truth["spec"], "specificity_spread": spread}
     given |= measured(found) | mix(kinds)
-    title = f"{name}, {truth['sens']:.0f}% and {truth['spec']:.0f}%" + ", fails on whole cases" * whole_cases
+    title = f"{name}, {truth['sens']:.0f}% and {truth['spec']:.0f}%" + (
+        whole_cases and f", whole cases {whole_cases}"
+    )
     if not whole_cases:
         size, cases = planned("precision", readers, half_width=rng.uniform(5, 8), **given)
         group = people(layout(cycled(cases, *kinds)))
         panels = (draw(group, rng, size.assumed.readers) for _ in range(WIDTH_STUDIES))
         seen = [half_widths(Intervals(group.frames, one), list(DECIDING)) for one in panels]
         report(title, size, cases, np.mean(seen, 0).max(), widths)
-    size, cases = planned("model", readers, advantage=lead, **given)
+    size, cases = planned("model", readers, advantage=lead, whole_cases=whole_cases == "assumed", **given)
     group = people(layout(cycled(cases, *kinds)))
     truth = group.truth()
     model = group.model(truth["sens"] + lead, truth["spec"] + lead, ALL_OR_NOTHING if whole_cases else None)
@@ -183,7 +183,14 @@ def clips(
     report(title, size, cases, 100 * float(np.mean(shown)), powers)
 
 
-def main(seed: int = 1) -> None:
+def on_whole_cases(seed: int, powers: list[float]) -> None:
+    """A model that fails on whole cases: where the plan assumes so, and where it does not."""
+    for number, name in enumerate(LAYOUTS):
+        one_reading(np.random.default_rng([seed, 1, number]), name, [], powers, "assumed")
+    one_reading(np.random.default_rng([seed, 1, 0]), "even cases", [], powers, "not assumed")
+
+
+def main(seed: int = 2) -> None:
     rng, names = np.random.default_rng(seed), cycled(POPULATIONS, *LAYOUTS)
     widths: list[float] = []
     powers: list[float] = []
@@ -194,7 +201,7 @@ def main(seed: int = 1) -> None:
         paired(rng, name, number >= len(LAYOUTS), powers)
     for scenario in CLIPS:
         clips(rng, scenario, widths, powers)
-    one_reading(rng, "even cases", widths, powers, whole_cases=True)
+    on_whole_cases(seed, powers)
     print(f"Widths are {min(widths):+.0%} to {max(widths):+.0%} off the prediction")
     usual = np.median(np.abs(powers))
     print(f"Power is {min(powers):+.0f} to {max(powers):+.0f} points off, and {usual:.0f} at the median")

@@ -37,11 +37,15 @@ def _input(default: float, about: Input) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Assumptions:
-    """A case is a patient or a video. Points are percentage points. `endpoint` is the metric of a paired study."""
+    """A case is a patient or a video. Points are percentage points. `endpoint` is the metric of a paired study.
+
+    With `whole_cases`, a model is right or wrong on all of a case at once. Without, it errs as a reader does.
+    """
 
     aim: str = "precision"
     clips: bool = False
     endpoint: str = "sens"
+    whole_cases: bool = False
     readers: int = _input(
         40, Input("Readers", "Those who finish and are analysed, so invite more.", MIN_READERS, 10_000)
     )
@@ -202,7 +206,7 @@ class Assumptions:
     def uses(self, name: str) -> bool:
         """Whether the plan depends on this field."""
         if name not in INPUTS:
-            return name != "endpoint" or self.aim == "paired"
+            return {"endpoint": "paired", "whole_cases": "model"}.get(name, self.aim) == self.aim
         others = tuple(word for metric, word in DECIDING.items() if metric not in self.metrics)
         return self.aim in INPUTS[name].aims and not name.startswith(others)
 

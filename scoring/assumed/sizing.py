@@ -78,6 +78,18 @@ class StudySize:
         return f"With {a.readers} readers, you need {self.cases:,} cases, {self.lesion_cases:,} of them with a lesion."
 
     @property
+    def surplus(self) -> str:
+        """Why a paired study has more power than was asked for, or "" if it has not."""
+        if not (self.cases and self.assumed.aim == "paired"):
+            return ""
+        if (power := self.achieved(self.cases)) < self.assumed.power + 2:
+            return ""
+        return (
+            f"That gives {min(power, 99):.0f}% power. With fewer cases, a more cautious test may apply, "
+            "which gives too little."
+        )
+
+    @property
     def burden(self) -> str:
         """What that asks of each reader. Empty where the aim is out of reach."""
         if not self.frames:
@@ -131,6 +143,7 @@ def _changes(a: Assumptions) -> Iterator[tuple[str, dict[str, float]]]:
     if a.aim == "model":
         lead = a.advantage - min(2, (a.advantage + a.margin) / 2)
         yield f"The model's lead is {lead:g} points", {"advantage": lead}
+        yield "The model finds or misses whole cases", {"whole_cases": True}
     if a.aim == "paired":
         yield f"The gain is only {0.75 * a.gain:g} points", {"gain": 0.75 * a.gain}
     else:

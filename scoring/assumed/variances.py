@@ -5,7 +5,7 @@ the assumed specificity. A metric is a ratio of sums, so its variance is taken t
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -15,6 +15,7 @@ from scoring.mrmc import Values
 from scoring.paired_planning import PairedPlan
 from scoring.planning import Plan
 from scoring.rules.frames import FrameSet
+from scoring.stats.bootstrap import MODEL_FALSE_POINTS
 from scoring.stats.cases import CaseCounts, Cases, by_case
 from scoring.stats.components import Components
 from scoring.stats.differences import case_sample
@@ -24,6 +25,9 @@ CASES = 100
 STRIDE = 37
 # Below this, every quantile rounds to 0.
 LEAST_SHAPE = 0.01
+# The paired test is far less powerful below a certain effective number of cases. A plan keeps clear of that step by
+# counting only this share of them, since real cases may be more unequal than was assumed.
+SURE_SHARE = 2 / 3
 
 
 def _sizes(mean: float, spread: float, cases: int) -> Values:
@@ -37,10 +41,11 @@ def _sizes(mean: float, spread: float, cases: int) -> Values:
 
 
 def layout(assumed: Assumptions) -> FrameSet:
-    """Cases in the assumed mix, whose numbers of lesions and of lesion-free frames are unrelated."""
+    """Cases in the assumed mix, where those with more lesions have more lesion-free frames too."""
     lesions = _sizes(assumed.lesions, assumed.size_spread, int(assumed.with_lesion))
-    lesions = np.pad(lesions, (0, CASES - len(lesions)))
     clear = _sizes(assumed.clear, assumed.size_spread, CASES)[np.arange(CASES) * STRIDE % CASES]
+    clear[: len(lesions)].sort()
+    lesions = np.pad(lesions, (0, CASES - len(lesions)))
     sizes = np.concatenate([lesions, clear]).astype(int)
     return FrameSet(
         np.repeat(np.repeat([1, 0], CASES), sizes), np.repeat(np.tile(np.arange(CASES), 2), sizes)
@@ -94,6 +99,17 @@ def _by_mix(frames: FrameSet, mean: Values) -> float:
     return float(np.square(by_case(frames, mean)).sum())
 
 
+def _whole_case_trials(frames: FrameSet, level: float) -> float:
+    """What the cases are worth for the specificity of a model that is either right on one, or at its worst."""
+    cases, share = Cases.of(frames), level / 100
+    # What a case adds to (1 - share) * TN - share * FP if it is right, and takes off if not.
+    right, wrong = (1 - share) * cases.clear, share * MODEL_FALSE_POINTS * cases.frames
+    fails = right.sum() / (right + wrong).sum()
+    variance = ((1 - fails) * right**2 + fails * wrong**2).sum()
+    whole = (1 - fails) * cases.clear.sum() / share
+    return float(share * (1 - share) * whole**2 / variance)
+
+
 def one_reading(assumed: Assumptions) -> Plan:
     frames, components = layout(assumed), {}
     for metric in assumed.metrics:
@@ -108,6 +124,9 @@ def one_reading(assumed: Assumptions) -> Plan:
         components[metric] = Components.from_variances(
             expected, metric, answers.whole, level, reader, case, within
         )
+    if assumed.whole_cases:
+        trials = {"sens": components["sens"].cases, "spec": _whole_case_trials(frames, assumed.specificity)}
+        components = {metric: replace(one, trials=trials[metric]) for metric, one in components.items()}
     return Plan(assumed.readers, CASES, frames.lesion_cases, len(frames.case), components)
 
 
@@ -123,7 +142,15 @@ def two_readings(assumed: Assumptions) -> PairedPlan:
     cases = Cases.of(frames)
     sample = case_sample(frames, metric, cases.lesions if metric == "sens" else cases.frames)
     return PairedPlan(
-        *(assumed.readers, CASES, int(sample.count), sample.effective, level, sample.span, sample.weight),
+        *(
+            assumed.readers,
+            CASES,
+            int(sample.count),
+            SURE_SHARE * sample.effective,
+            level,
+            sample.span,
+            sample.weight,
+        ),
         reader=assumed.gain_spread**2,
         case=case + _by_mix(frames, b.mean - a.mean),
         reader_by_case=within,

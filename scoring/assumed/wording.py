@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from scoring.assumed.assumptions import DEFAULTS, INPUTS, Assumptions
+from scoring.stats.bootstrap import MODEL_FALSE_POINTS
 from scoring.stats.levels import CONFIDENCE_LEVEL, SIGNIFICANCE_LEVEL
 from scoring.stats.verdict import DECIDING
 
@@ -40,15 +41,17 @@ def _aim(a: Assumptions) -> str:
             f"(half the {CONFIDENCE_LEVEL} interval)."
         )
     if a.aim == "model":
+        whole = f"to affect whole cases, at worst with {MODEL_FALSE_POINTS} false points on each frame"
+        cluster = whole if a.whole_cases else "to cluster within cases as a reader's do"
         return (
             f"This gives {a.power:g}% power to show that a model is non-inferior to the readers' mean in both {names}, "
             f"with a margin of {a.margin:g} percentage points and two-sided {CONFIDENCE_LEVEL} intervals, if it truly "
-            f"differs from them by {a.advantage:+g} points in each. Its errors were assumed to cluster within cases "
-            "as a reader's do, and to be unrelated to the readers' errors."
+            f"differs from them by {a.advantage:+g} points in each. Its errors were assumed {cluster}, "
+            "and to be unrelated to the readers' errors."
         )
     return (
-        f"This gives {a.power:g}% power to detect a gain of {a.gain:g} percentage points in mean {names}, by a paired "
-        f"two-sided test at the {SIGNIFICANCE_LEVEL:g} level, with no adjustment for other endpoints."
+        f"This gives at least {a.power:g}% power to detect a gain of {a.gain:g} percentage points in mean {names}, "
+        f"by a paired two-sided test at the {SIGNIFICANCE_LEVEL:g} level, with no adjustment for other endpoints."
     )
 
 

@@ -17,6 +17,7 @@ from survey.staff.access import staff_view
 FIRST = (
     "clips",
     "endpoint",
+    "whole_cases",
     "readers",
     "half_width",
     "margin",
@@ -33,6 +34,11 @@ class AssumptionsForm(forms.Form):
     clips = forms.BooleanField(
         required=False, label="Readers watch clips", help_text="Sensitivity alone is planned for."
     )
+    whole_cases = forms.BooleanField(
+        required=False,
+        label="The model finds or misses whole cases",
+        help_text="Many do. Otherwise it is taken to err as a reader does.",
+    )
     endpoint = forms.ChoiceField(
         choices={key: name.title() for key, name in DECIDING.items()}, label="Main endpoint"
     )
@@ -45,7 +51,7 @@ class AssumptionsForm(forms.Form):
         )
         self.aim = sent["aim"] if sent.get("aim") in AIMS else DEFAULTS.aim
         for name, about in INPUTS.items():
-            kind = forms.IntegerField if name in WHOLE else forms.FloatField
+            kind: Any = forms.IntegerField if name in WHOLE else forms.FloatField
             source = f" The default, {defaults[name]:g}, is {about.source}." if about.source else ""
             self.fields[name] = kind(
                 min_value=about.least, max_value=about.most, label=about.label, help_text=about.help + source

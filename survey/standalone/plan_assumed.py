@@ -10,7 +10,7 @@ from scoring.stats.verdict import DECIDING
 
 # A plan from a baseline has these options too.
 SHARED = ("half_width", "power", "advantage", "readers")
-OWN = ("aim", "clips", "endpoint", *(name for name in INPUTS if name not in SHARED))
+OWN = ("aim", "clips", "endpoint", "whole_cases", *(name for name in INPUTS if name not in SHARED))
 
 
 def flag(name: str) -> str:
@@ -24,6 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--clips", action="store_true", default=None, help="readers watch clips")
     group.add_argument(
         "--endpoint", choices=DECIDING, help=f"of a paired study. Default: {DEFAULTS.endpoint}"
+    )
+    group.add_argument(
+        "--whole-cases", action="store_true", default=None, help="the model finds or misses whole cases"
     )
     for name, about in INPUTS.items():
         if name not in SHARED:
@@ -40,7 +43,7 @@ def run(options: Namespace) -> None:
     tried = given.get("readers", [DEFAULTS.readers])
     size = plan_study(**given | {"readers": tried[0]})
     others = size.with_readers(tried[1:] or USUAL_READERS)
-    print(fill(f"{size.answer} {size.burden}", 100), end="\n\n")
+    print(fill(" ".join(filter(None, (size.answer, size.surplus, size.burden))), 100), end="\n\n")
     if size.paragraph:
         print(size.paragraph, end="\n\n")
     print(f"Readers{'Cases':>14}{size.assumed.noun.title() + 's':>10}")

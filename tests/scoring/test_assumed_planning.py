@@ -11,6 +11,7 @@ from scoring.assumed.assumptions import AIMS, INPUTS, Assumptions
 from scoring.errors import InputError
 from scoring.planning import plan
 from scoring.rules.frames import FrameSet
+from scoring.stats.cases import Cases
 from scoring.stats.intervals import Panel
 
 ONE_LESION_EACH = {"with_lesion": 100, "lesions": 1, "clear": 0, "clips": True}
@@ -79,6 +80,16 @@ def test_the_paragraph_states_every_assumption_and_credits_only_kept_defaults(ai
     assert [name for name, value in given.items() if f"{value:g}" not in paragraph] == []
     assert "ClinExpPICCOLO" not in paragraph
     assert "ClinExpPICCOLO paper's experts" in plan_study(aim).paragraph
+
+
+def test_a_model_that_fails_on_whole_cases_has_the_variance_of_one():
+    assumed = Assumptions(aim="model", whole_cases=True, specificity=80)
+    cases, rng = Cases.of(variances.layout(assumed)), np.random.default_rng(0)
+    # The share of cases that, with three false points on each frame, gives odds of 4.
+    fails = rng.random((4000, variances.CASES)) < 1 / (1 + 4 * 3 * cases.frames.sum() / cases.clear.sum())
+    tn, fp = ~fails @ cases.clear, 3 * fails @ cases.frames
+    trials = variances.one_reading(assumed).components["spec"].trials
+    assert (tn / (tn + fp)).var() == pytest.approx(0.8 * 0.2 / trials, rel=0.15)
 
 
 def test_too_few_readers_get_no_number():

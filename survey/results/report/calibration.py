@@ -22,7 +22,7 @@ def _from_the_paper(records: list[dict[str, Any]], shown: str) -> TableBlock:
         f"paper. The tolerance is that of the reader's device, scaled to the {shown}'s width."
     )
     header = ("Device", f"{shown.title()} size", "Error used")
-    return TableBlock("Table 1", f"Table 1. Click error by device and {shown} size", header, rows, note, 2)
+    return TableBlock("Table 1", f"Click error by device and {shown} size", header, rows, note, 2)
 
 
 def blocks(analysis: Analysis) -> list[Block]:

@@ -96,7 +96,8 @@ def test_results_claim_no_rule_that_was_off(draft, client, tmp_path):
     said = json.dumps(refresh(draft, tmp_path).summary)
     assert "with no time limit" in said
     assert "paper, as calibration was turned off" in said
-    claims = r"\b10 s\b|a calibration of|practice, calibration|own tolerance|as outliers|outliers anew|Outliers kept"
+    claims = r"\b10 s\b|a calibration of|practice, calibration|enough runs|own tolerance"
+    claims += "|as outliers|outliers anew|Outliers kept"
     assert re.findall(claims, said) == []
     call_command("publish_baseline", "small", tmp_path / "baseline.json")
     baseline = json.loads((tmp_path / "baseline.json").read_text())

@@ -17,7 +17,7 @@ const GAP_AFTER_TIMEOUT_MS = 800;
 // After a pause, the server is asked what happened meanwhile. Offline, the reading goes on without it.
 const REFRESH_WAIT_MS = 2000;
 // Without a time limit, a frame is covered after this long without input, so that a break does not count as time on it.
-const IDLE_MS = 120_000;
+const IDLE_MS = 120000;
 
 let gapMs = GAP_MS;
 

@@ -68,6 +68,9 @@ def calibration(study: StudyAnalysis) -> Iterator[str]:
     rows = records(calibration_rows.errors(study.first))
     own = [row["used"] for row in rows if row["source"] == "study"]
     cited = cite("Table 1", "figure-1-calibration")
+    if not study.study.calibrates:
+        yield f"Calibration was turned off, so the ClinExpPICCOLO paper's click errors were used{cite('Table 1')}."
+        return
     if not own:
         yield f"No click error was measured in enough runs, so the ClinExpPICCOLO paper's were used{cited}."
         return
