@@ -28,7 +28,7 @@ def blocks(analysis: Analysis) -> list[Block]:
 
 def _intervals(analysis: Analysis, field: Question, values: Members, key: str) -> TableBlock:
     frames, counts = analysis.facts.frame_set, analysis.counts
-    rows, whys = [], {}
+    rows, whys = [], dict[str, None]()
     for value, members in values.items():
         own = group_intervals(frames, Panel(counts.tp[members], counts.fp[members]), WITH_INTERVALS).values()
         rows.append(
