@@ -57,7 +57,7 @@ def test_a_page_asks_once_for_the_layers_that_it_shows(study, admin_client, page
 
 def test_an_open_page_gets_new_means_marks_what_is_earlier_and_asks_for_nothing(study, admin_client):
     def titles(page):
-        return re.findall(r"<h3>(\w+ \d)\.[^<]*(?:<span[^>]*>(Earlier: \d))?", page)
+        return re.findall(r'id="block-(\w+-\d)[^>]*>\s*<h3>[^<]*(?:<span[^>]*>(Earlier: \d))?', page)
 
     read(study)
     computing.refresh(study)
@@ -66,7 +66,7 @@ def test_an_open_page_gets_new_means_marks_what_is_earlier_and_asks_for_nothing(
     assert admin_client.get(f"{HOME}changes/").text != stamp
     page = admin_client.get(f"{HOME}results/baseline/", headers=LIVE).text
     assert ("16.67" in page, "Update now" in page, waiting_kinds(study)) == (True, True, [])
-    assert titles(page) == [(name, "Earlier: 1" * name.startswith("Fig")) for name, _ in titles(before)]
+    assert titles(page) == [(name, "Earlier: 1" * name.startswith("fig")) for name, _ in titles(before)]
     assert len(titles(page)) == 5
     assert "An update is on its way" in admin_client.get(f"{HOME}results/baseline/").text
     drain()

@@ -82,7 +82,7 @@ def test_a_small_study_worked_by_hand(study, tmp_path):
     assert "bad{ &lt;b&gt;" in report
     assert all(link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)"', report))
     figures = list(tmp_path.glob("figure-*.png"))
-    assert len(figures) == 8
+    assert len(figures) == 10
     for path in figures:
         with Image.open(path) as figure:
             assert figure.info["dpi"] == pytest.approx((300, 300), abs=0.01)

@@ -1,6 +1,6 @@
 """The blocks of the page on which the results open."""
 
-from survey.results.report.answer import figure, sentences
+from survey.results.report.answer import figure, groups, sentences
 from survey.results.report.answer.estimates import Estimates
 from survey.results.report.blocks import Block, InterimBlock, TextBlock
 from survey.results.report.paired.answer import QUESTIONS
@@ -17,7 +17,7 @@ def blocks(study: StudyAnalysis) -> list[Block]:
     text = _paragraphs(
         sentences.who(study),
         sentences.found(estimates, intervals),
-        sentences.conditions(study) if study.is_paired else sentences.groups(estimates),
+        sentences.conditions(study) if study.is_paired else groups.sentence(estimates),
         sentences.models(study),
     )
     title = QUESTIONS[study.uses.prompts] if study.is_paired else "What the study found"

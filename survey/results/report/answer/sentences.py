@@ -7,10 +7,9 @@ import numpy as np
 from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.metrics import REACTION, group_means
 from scoring.stats.intervals import Interval
-from scoring.stats.levels import CONFIDENCE_LEVEL, SIGNIFICANCE_LEVEL
-from scoring.stats.permutation import holm
-from survey.results.report import participation, procedure
-from survey.results.report.answer import words
+from scoring.stats.levels import CONFIDENCE_LEVEL
+from survey.results.report import participation
+from survey.results.report.answer import groups, words
 from survey.results.report.answer.estimates import Estimates
 from survey.results.report.answer.words import name_of, quoted
 from survey.results.report.paired import answer as paired
@@ -21,7 +20,7 @@ from survey.site.text import plural, reworded
 VERDICTS = {
     "non_inferior": "no worse (non-inferior)",
     "inferior": "worse (inferior)",
-    "inconclusive": "not shown to be either worse or no worse (inconclusive)",
+    "inconclusive": "undecided (inconclusive)",
 }
 
 
@@ -38,16 +37,16 @@ def who(study: StudyAnalysis) -> str:
     people = plural(n["started"], "simulated reader" if simulated == n["started"] else "reader")
     if 0 < simulated < n["started"]:
         people += f" ({simulated} simulated)"
-    counted = f"{n['included'] or 'none'} {'count' if n['included'] > 1 else 'counts'}"
+    analysed = f"{n['included'] or 'none'} {'were' if n['included'] > 1 else 'was'} analysed"
     reasons = {
         "partial": "did not finish" + " both conditions" * study.is_paired,
         "excluded": "was excluded" if n["excluded"] == 1 else "were excluded",
         "outlier": "was an outlier" if n["outlier"] == 1 else "were outliers",
     }
     left_out = listed([f"{n[status]} {reason}" for status, reason in reasons.items() if n[status]])
-    text = f"Of {people} who started, {counted}: {left_out}"
+    text = f"Of {people} who started, {analysed} and {n['started'] - n['included']} left out: {left_out}"
     if not left_out:
-        text = f"{people} took part, and {'none was' if n['started'] > 1 else 'was not'} left out"
+        text = f"{people} took part, and {'all were' if n['started'] > 1 else 'was'} analysed"
     return f"{text}; another {others}." if others else f"{text}."
 
 
@@ -57,7 +56,7 @@ def _subject(estimates: Estimates) -> str:
     readers = "the one reader" if n == 1 else f"the {n} readers"
     group = f"reference group ({first.factor.lower()} {quoted(first.reference_group)})"
     if estimates.quoted is None:
-        return f"Nobody in the {group} counts yet; {'on average, ' * (n > 1)}{readers} outside it"
+        return f"The {group} has nobody to analyse yet; {'on average, ' * (n > 1)}{readers} outside it"
     return f"On average, {readers} of the {group}" if n > 1 else f"The one reader of the {group}"
 
 
@@ -86,11 +85,8 @@ def _moved(metric: str, a: float, b: float) -> str:
 
 
 def _in_conditions(study: StudyAnalysis, changes: list[str]) -> str:
-    a, b = map(procedure.when, study.conditions)
-    opening = (
-        f"From reading {a} to reading {b}" if study.uses.prompts else "From the pre-test to the post-test"
-    )
-    whose = "their" if len(study.comparison.readings) == 1 else "their mean"
+    opening, n = "With AI" if study.uses.prompts else "After the training", len(study.comparison.readings)
+    whose = "the one reader's" if n == 1 else f"the {n} readers' mean"
     return f"{opening}, {whose} {listed(changes)}." if changes else ""
 
 
@@ -124,48 +120,8 @@ def found(estimates: Estimates, intervals: dict[str, Interval]) -> str:
 
 def conditions(study: StudyAnalysis) -> str:
     """The findings of the page Conditions, as one sentence."""
-    findings = [one[:-1] for one in paired.conclusions(study.comparison, study.comparison.primary)]
-    return "; the ".join([*findings[:1], *(one.removeprefix("The ") for one in findings[1:])]) + "." * bool(
-        findings
-    )
-
-
-def groups(estimates: Estimates) -> str:
-    """Holm's adjustment is over every pair on every endpoint, since the sentence picks from them all."""
-    first = estimates.first
-    if not estimates.metrics:
-        return ""
-    columns = {name: list(first.metrics_by_name).index(name) for name in estimates.metrics}
-    tests = [
-        (name, pair, float(pair.p[column]), abs(float(pair.difference[column])))
-        for name, column in columns.items()
-        for pair in first.pairs
-        if pair.factor == "experience" and not np.isnan(pair.p[column])
-    ]
-    if not tests:
-        return f"Comparing groups by {first.factor.lower()} needs readers in two of them."
-    adjusted = holm([p for _, _, p, _ in tests])
-    clearest: dict[str, str] = {}
-    for (name, pair, _, _), p in sorted(
-        zip(tests, adjusted, strict=True), key=lambda one: (one[1], -one[0][3])
-    ):
-        if p < SIGNIFICANCE_LEVEL and name not in clearest:
-            a, b = (
-                f"{words.value(name, float(group_means(first.metrics_by_name[name][first.groups[group]])))} "
-                f"for {quoted(group)}"
-                for group in (pair.a, pair.b)
-            )
-            clearest[name] = f"{name_of(name)} ({a} against {b})"
-    others = [name_of(name) for name in dict.fromkeys(test[0] for test in tests) if name not in clearest]
-    unshown = f"in {listed(others, 'or')}, which does not rule one out"
-    allowing = f" (Holm-adjusted for {len(tests)} tests)" * (len(tests) > 1)
-    if not clearest:
-        return f"The tests between groups{allowing} did not show a difference {unshown}."
-    shown = listed([f"in {clearest[name]}" for name in columns if name in clearest])
-    some = "the groups" if len(estimates.groups) == 3 else "some groups"
-    return f"On these {first.facts.noun}s, {some} differ{allowing} {shown}" + (
-        f"; the tests did not show a difference {unshown}." if others else "."
-    )
+    findings = " ".join(paired.conclusions(study.comparison, study.comparison.primary))
+    return findings.replace(". The ", "; the ")
 
 
 def models(study: StudyAnalysis) -> str:
@@ -174,7 +130,7 @@ def models(study: StudyAnalysis) -> str:
         return ""
     group = f"the reference group{BASELINE_READERS[first.facts.condition.name]}"
     if not first.groups[first.reference_group].any():
-        return f"Models are judged once {group} has readers who count."
+        return f"Models are judged once {group} has readers to analyse."
     alike: dict[tuple[str, str], list[str]] = {}
     for one in first.model_comparisons:
         alike.setdefault((one.verdict.set_verdict, one.verdict.verdict), []).append(quoted(one.name))
@@ -188,7 +144,8 @@ def models(study: StudyAnalysis) -> str:
         verb = "is" if len(names) == 1 else "are"
         parts.append(f"{listed(names)} {verb} {VERDICTS[on_set]} on these {noun}s{beyond}")
     margin = first.facts.study.margin
-    return f"Against {group}, with a margin of {margin:g} point{'s' * (margin != 1)}, {'; '.join(parts)}."
+    allowing = f"allowing {margin:g} point{'s' * (margin != 1)} of sensitivity and specificity"
+    return f"Against {group}, {allowing}, {'; '.join(parts)}."
 
 
 def caveats(estimates: Estimates, intervals: dict[str, Interval]) -> Iterator[str]:
@@ -210,6 +167,7 @@ def caveats(estimates: Estimates, intervals: dict[str, Interval]) -> Iterator[st
     whys = dict.fromkeys(reworded(one.why, noun) for one in intervals.values() if one.why)
     if not study.is_paired:
         yield from whys
+        yield groups.caveat(estimates)
         if REACTION in intervals:
             yield f"Reaction time is a restricted mean: {RESTRICTED}."
     elif intervals:

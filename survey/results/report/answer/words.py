@@ -34,7 +34,7 @@ def decimals(metric: str) -> int:
 
 
 def value(metric: str, number: float | None) -> str:
-    return worded(number, decimals(metric)) + UNITS.get(metric, "%")
+    return worded(number, decimals(metric)) + UNITS.get(metric, "%").replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def change(metric: str, number: float) -> str:

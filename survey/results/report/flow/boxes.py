@@ -94,7 +94,7 @@ def _recruiting(n: Recruitment) -> list[Stage]:
     if reached.n < consented:
         # The links are counted a moment apart from the people, and the boxes must still add up.
         reached = Box(reached.label, consented)
-    unused = Box("Did not use their link", reached.n - consented) if reached.n > consented else None
+    unused = Box("Did not take part", reached.n - consented) if reached.n > consented else None
     left = _box("Left", [("Screened out", n.screened_out), ("Withdrew, and were erased", n.withdrawn)])
     added = _box("Added", n.outside)
     if not left.n and not added.n:

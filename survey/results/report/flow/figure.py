@@ -21,11 +21,9 @@ def block(study: StudyAnalysis) -> FigureBlock:
     lanes = [stage for lane in flow.arms for stage in lane]
     names = [name for stage in lanes for box in (stage.box, stage.lost) if box for name, _ in box.parts]
     note = (
-        "Numbers are people. Each shaded box is the one above it, less those who left and with those who were "
-        f"added on the way. Those analysed are listed by {study.first.factor.lower()}."
+        "Each shaded box counts the people in the one above it, after those who left or were added on the way. "
+        f"Those analysed are listed by {study.first.factor.lower()}."
     )
-    if flow.trunk[0].box.parts and len(flow.trunk) > 1:
-        note += " Those who opened a link and answered nothing are known only as unused personal links."
     drawing = draw(flow) if flow.trunk[0].box.n else None
     empty = "This figure appears once someone is invited or has started."
     return FigureBlock(
