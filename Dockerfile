@@ -1,5 +1,9 @@
 FROM python:3.11-slim
 ENV PYTHONUNBUFFERED=1 POLYPSPOT_DATA=/data
+# For groups with Chinese, Japanese or Korean names in figures.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends fonts-wqy-microhei \
+    && rm -r /var/lib/apt/lists/*
 WORKDIR /app
 COPY requirements.txt ./
 RUN pip install --no-cache-dir -r requirements.txt

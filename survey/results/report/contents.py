@@ -70,7 +70,7 @@ _participation = by_condition.blocks(participation.blocks)
 # are its detail. A page's name is also that of its address.
 STEPS = {
     "Answer": {"answer": Page("Answer", answer.blocks, quick=answer.quick, main=("figure-answer",))},
-    "Readers": {
+    "Who took part": {
         "participation": Page(
             "Participation",
             lambda study: [flow.block(study), *_participation(study)],

@@ -1,5 +1,6 @@
 """Users' names in figures: the fonts that can draw them, and lines that fit a width."""
 
+import logging
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -23,6 +24,9 @@ FAMILIES = (
     "Noto Sans Arabic",
 )
 POINTS_AN_INCH = 72
+
+# Some of these have no bold, which Matplotlib would report for every heading.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 @cache

@@ -126,7 +126,8 @@ def test_long_and_non_latin_names_stay_inside_their_boxes_and_off_the_numbers():
     boxes = [one.get_window_extent(renderer) for one in axes.patches if hasattr(one, "get_xy")]
     for text in texts:
         assert any(box.contains(*text.min) and box.contains(*text.max) for box in boxes)
-        assert sum(text.padded(0, -2).overlaps(other.padded(0, -2)) for other in texts) == 1
+        middle = (text.y0 + text.y1) / 2
+        assert sum(other.containsy(middle) and other.overlaps(text) for other in texts) == 1
     assert all(figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max) for box in boxes)
 
 

@@ -15,7 +15,7 @@ from survey.results.report.answer import groups, page
 from survey.results.study_analysis import analyse_study
 from tests.support.designs import add_reading
 from tests.support.jobs import waiting_kinds
-from tests.support.prompts import add_prompts
+from tests.support.prompts import add_boxes
 from tests.support.protocol import ApiReader, add_readers
 from tests.support.studies import LEFT, make_study
 
@@ -65,7 +65,7 @@ def test_one_reader_gets_no_interval_and_everyone_left_out_is_counted(study):
 
 
 def test_an_empty_reference_group_judges_no_model_and_unknown_cases_get_no_claim(study):
-    add_prompts(study)
+    add_boxes(study)
     add(study, "<200", 5, ONE)
     said = answer(study)
     assert "has nobody to analyse yet; on average, the 5 readers outside it had" in said.lines[1]

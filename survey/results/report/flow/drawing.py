@@ -15,7 +15,7 @@ ARM_INCHES, BETWEEN_ARMS = 1.84, 0.1
 # A column's arrows run this far from its left edge, and the boxes of those lost or added begin at INDENT.
 SPINE, INDENT = 0.12, 0.3
 STAMP_ROOM = 0.2
-MOST_LINES = 3
+MOST_LINES = 5
 INK, MAIN, SIDE = "#17262b", "#e3eef7", "#ffffff"
 
 Line = tuple[str, str, bool]
