@@ -1,8 +1,10 @@
 """Public datasets whose right answers were worked out independently."""
 
+import html
 import json
 import math
 import re
+from collections import Counter
 from zipfile import ZipFile
 
 import pytest
@@ -40,6 +42,7 @@ def test_colon65(installation, real_data, tmp_path):
     assert [(row["tp"], row["fp"], row["reaches_baseline"]) for row in read_csv(out / "models.csv")] == [
         ("21", "0", "true")
     ]
+    assert_same_answer(out / "report.html", expected)
 
     text = read_manuscript(out).text
     for row in read_csv(expected / "groups.csv"):
@@ -62,6 +65,31 @@ def test_colon65(installation, real_data, tmp_path):
         )
     with ZipFile(out / "everything.zip") as packed:
         assert {*packed.namelist(), "everything.zip"} == {path.name for path in out.iterdir()}
+
+
+def assert_same_answer(report, expected):
+    text = html.unescape(report.read_text("utf-8")).split("<h2")[1]
+    n = Counter(row["status"] for row in read_csv(expected / "readers.csv"))
+    assert f"Of {n.total()} readers who started, {n['included']} were analysed" in text
+    assert f"{n['partial']} did not finish and {n['outlier']} were outliers." in text
+    groups = {row["experience"]: row for row in read_csv(expected / "groups.csv")}
+    assert f"the {groups['>1000']['n']} readers of the reference group" in text
+    ends = {
+        row["metric"]: f"{float(row['set_low']):.1f} to {float(row['set_high']):.1f}"
+        for row in read_csv(report.with_name("intervals.csv"))
+        if row["experience"] == ">1000" and not row["model"]
+    }
+    tests = [row for row in read_csv(expected / "comparisons.csv") if row["factor"] == "experience"]
+    for metric, name in (("sens", "sensitivity"), ("spec", "specificity")):
+        means = {group: f"{float(row[metric]):.1f}%" for group, row in groups.items()}
+        assert re.search(rf"a {name} of {means['>1000']} \([^)]*{ends[metric]}\)", text)
+        best = min((row for row in tests if row["metric"] == metric), key=lambda row: float(row["p"]))
+        assert 6 * float(best["p"]) < 0.05
+        assert (
+            f"{name} ({means[best['a']]} for “{best['a']}” against {means[best['b']]} for “{best['b']}”)"
+            in text
+        )
+    assert "“the masks” is no worse (non-inferior) on these frames, but inconclusive on new cases." in text
 
 
 def test_pranet_on_kvasir_without_a_database(installation, real_data, tmp_path):
