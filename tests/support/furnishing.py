@@ -56,7 +56,7 @@ def _furnish_training(folder, team):
     study = make_study(folder, slug="training", opened=False, design="training", team=team)
     for index, frame in enumerate(study.frames):
         frame.case, frame.role = str(index), "study" if index else "teaching"
-        frame.metadata = {"kind": "ab"[index % 2], "explanation": "A note"}
+        frame.metadata = {"kind": "ab"[index % 2], "explanation": "A note", "size": str(4 * index)}
         frame.save()
     offered = [{"value": value, "label": {"en": value, "es": value}} for value in "ab"]
     study.conditions.update(diagnosis_column="kind", diagnoses=offered)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from scoring.rules.metrics import ALARM_RATE, REACTION
-from scoring.stats.bootstrap import DRAWS
+from scoring.stats.bootstrap import DRAWS, worst_model_case
 from scoring.stats.intervals import no_cases
 from scoring.stats.levels import CONFIDENCE_LEVEL, SIGNIFICANCE_LEVEL
 from survey.results.captions import metric_labels
@@ -12,6 +12,7 @@ from survey.results.model_pairs import MOST_MODELS, Pair
 from survey.results.report.blocks import Block, Cell, TableBlock, worded, worded_p
 from survey.results.report.citations import cite
 from survey.results.report.paired.words import listed, metric_name, p_is
+from survey.results.report.prose.phrases import POINTS
 from survey.results.report.verdicts import worded_bounds
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
@@ -48,7 +49,8 @@ def blocks(study: StudyAnalysis) -> list[Block]:
         adjusted = ", with the Holm-adjusted p in brackets" * (len(pairs) > 1)
         note.append(
             f"Below each is its {CONFIDENCE_LEVEL} interval on new cases and p{adjusted}. Bold marks "
-            f"significance at {SIGNIFICANCE_LEVEL:g}. {_few_cases(study)}"
+            f"significance at {SIGNIFICANCE_LEVEL:g}. They allow for an unseen case in which one model finds nothing "
+            f"and leaves {worst_model_case(frames)}, so few cases settle little. {_few_cases(study)}"
         )
     note += dict.fromkeys(pair.differences[name].interval.why for pair in pairs for name in metrics)
     note += [_first_only(study), "The other metrics are in model_pairs.csv."]
@@ -66,7 +68,8 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
         holm = " Holm's adjustment was over the pairs on one metric." * (len(study.model_pairs) > 1)
         yield (
             f"{paired}. Intervals and two-sided p-values come from a paired Bayesian bootstrap over cases "
-            f"({DRAWS:,} draws), with one added case that is one model's worst and the other's best.{holm}"
+            f"({DRAWS:,} draws), with one added case that is one model's worst and the other's best. In its worst, "
+            f"a model finds nothing and leaves {worst_model_case(study.first.facts.frame_set)}.{holm}"
         )
     yield from filter(None, [_first_only(study)])
 
@@ -94,8 +97,8 @@ def _sentence(pair: Pair, pairs: int) -> str:
     def phrase(metric: str) -> str:
         one, p = pair.differences[metric].interval, pair.differences[metric].p
         adjusted = f", Holm-adjusted {p_is(pair.p_holm[metric])}" * (pairs > 1)
-        tested = f" ({CONFIDENCE_LEVEL} interval {worded_bounds(one.bounds())}; {p_is(p)}{adjusted})"
-        return f"{worded(one.estimate, 1)} points in {metric_name(metric)}{tested * bool(one.bounds())}"
+        tested = f" ({CONFIDENCE_LEVEL} CI {worded_bounds(one.bounds())} on new cases; {p_is(p)}{adjusted})"
+        return f"{worded(one.estimate, 1)}{POINTS} in {metric_name(metric)}{tested * bool(one.bounds())}"
 
     defined = [name for name in ("sens", "spec") if pair.differences[name].interval.estimate is not None]
     return (

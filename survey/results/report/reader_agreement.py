@@ -7,13 +7,12 @@ from scoring.stats.bootstrap import DRAWS
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results import by_condition
 from survey.results.analysis import Analysis
-from survey.results.reader_agreement import ReaderAgreement
-from survey.results.report import procedure
 from survey.results.report.answer_tables import group_label, shown_groups
-from survey.results.report.blocks import Block, Cell, TableBlock, worded
+from survey.results.report.blocks import Block, Cell, TableBlock
 from survey.results.report.citations import cite
 from survey.results.report.paired.words import listed
-from survey.results.report.verdicts import interval_cell, worded_bounds
+from survey.results.report.prose.phrases import each_condition, with_intervals
+from survey.results.report.verdicts import interval_cell
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural, reworded
 
@@ -57,37 +56,23 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
 
 
 def results(study: StudyAnalysis) -> Iterator[str]:
-    noun, on_set = study.uses.noun, not study.first.facts.frame_set.cases_known
-    for analysis in study.conditions:
-        each = [
-            _sentence(answer, groups[None], noun, on_set)
-            for answer, groups in study.reader_agreement[analysis.facts.condition.name].items()
-            if groups[None].coefficients["percent"].estimate is not None
-        ]
-        if each:
-            when = f" {procedure.when(analysis)}" if study.is_paired else ""
-            yield " ".join(
-                [
-                    f"Agreement is given here among all {plural(int(analysis.included.sum()), 'reader')}{when}, "
-                    f"with {CONFIDENCE_LEVEL} intervals for new readers of "
-                    f"{f'these {noun}s' if on_set else 'new cases'}{cite(KEY)}.",
-                    *each,
-                ]
-            )
+    return each_condition(study, partial(_results, study))
 
 
-def _sentence(answer: str, own: ReaderAgreement, noun: str, on_set: bool) -> str:
-    def value(name: str, decimals: int, unit: str = "") -> str:
-        one = own.coefficients[name]
-        if one.estimate is None:
-            return "not defined"
-        return f"{worded(one.estimate, decimals)}{unit} ({worded_bounds(one.bounds(on_set), decimals)})"
-
-    weighted, gwet = ("weighted ", "AC2") if answer == "rating" else ("", "AC1")
-    return (
-        f"On {reworded(ANSWERS[answer][1], noun)}, {weighted}agreement was {value('percent', 1, '%')}, {weighted}kappa "
-        f"{value('kappa', 2)} and {gwet} {value('ac1', 2)}."
-    )
+def _results(study: StudyAnalysis, analysis: Analysis) -> Iterator[str]:
+    condition, noun = analysis.facts.condition.name, study.uses.noun
+    cited = cite(KEY, condition=condition)
+    for answer, groups in study.reader_agreement[condition].items():
+        percent, kappa, gwet = groups[None].coefficients.values()
+        if percent.estimate is None:
+            continue
+        weighted, name = ("weighted ", "AC2") if answer == "rating" else ("", "AC1")
+        yield (
+            f"On {reworded(ANSWERS[answer][1], noun)}, {weighted}agreement among {groups[None].n} readers was "
+            f"{with_intervals(percent, noun)}, {weighted}kappa {with_intervals(kappa, noun, '', 2)} and {name} "
+            f"{with_intervals(gwet, noun, '', 2)}{cited}."
+        )
+        cited = ""
 
 
 def _table(study: StudyAnalysis, analysis: Analysis) -> list[Block]:
@@ -101,7 +86,7 @@ def _table(study: StudyAnalysis, analysis: Analysis) -> list[Block]:
             cells = (
                 interval_cell(own[group].coefficients[metric], 1 if is_first else 2, noun) for group in groups
             )
-            rows.append([Cell(label, below=size * is_first), name, *cells])
+            rows.append([label, Cell(name, below=size * is_first), *cells])
     sizes = {group: max(own[group].n for own in answers.values()) for group in groups}
     header = ("Answer", "Measure", *(f"{group_label(group)} (n = {n})" for group, n in sizes.items()))
     whys = dict.fromkeys(

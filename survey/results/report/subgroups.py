@@ -12,11 +12,11 @@ from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results import by_condition
 from survey.results.analysis import Analysis
 from survey.results.captions import METRIC_LABELS
-from survey.results.report import procedure
-from survey.results.report.blocks import Block, Cell, TableBlock, TextBlock, worded
+from survey.results.report.blocks import Block, Cell, TableBlock, TextBlock
 from survey.results.report.citations import cite
 from survey.results.report.paired.words import listed, metric_name
-from survey.results.report.verdicts import interval_cell, worded_bounds
+from survey.results.report.prose.phrases import each_condition, of_metric, readers_in
+from survey.results.report.verdicts import interval_cell
 from survey.results.study_analysis import StudyAnalysis
 from survey.results.subgroups import MAIN_METRICS, Subgroup, Summary
 from survey.site.text import plural
@@ -33,7 +33,11 @@ EXPLORATORY = (
 
 def blocks(study: StudyAnalysis) -> list[Block]:
     found = by_condition.blocks(partial(_tables, study))(study)
-    left_out = [_why_not(column) for column in study.subgroups.columns if not column.splits]
+    left_out = [
+        _why_not(column, column.name in study.study.cut_points)
+        for column in study.subgroups.columns
+        if not column.splits
+    ]
     if left_out:
         rule = (
             f"Results are split by the columns of {study.uses.noun}s.csv that have 2 to {MOST_GROUPS} values."
@@ -53,29 +57,21 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
 
 
 def results(study: StudyAnalysis) -> Iterator[str]:
-    for analysis in study.conditions:
-        sizes = {name: int(members.sum()) for name, members in analysis.groups.items() if members.any()}
-        if not sizes:
-            continue
-        group = (
-            analysis.reference_group
-            if analysis.reference_group in sizes
-            else max(sizes, key=sizes.__getitem__)
-        )
-        splits = study.subgroups.of(analysis)[:WORDED_COLUMNS]
-        each = [_sentence(study, at, column, own, group) for at, (column, own) in enumerate(splits)]
-        if any(each):
-            when = f" {procedure.when(analysis)}" if study.is_paired else ""
-            claim = "new cases" if analysis.facts.frame_set.cases_known else f"these {study.uses.noun}s"
-            lead = (
-                f"Subgroups are given here for the {plural(sizes[group], 'reader')} in the group {group}{when}, "
-                f"with {CONFIDENCE_LEVEL} intervals for new readers of {claim}."
-            )
-            yield " ".join(filter(None, [lead, *each]))
+    return each_condition(study, partial(_results, study))
 
 
-def _sentence(study: StudyAnalysis, at: int, column: Column, subgroups: list[Subgroup], group: str) -> str:
-    """On the first of the main metrics that two of the subgroups have."""
+def _results(study: StudyAnalysis, analysis: Analysis) -> Iterator[str]:
+    sizes, group = {name: int(own.sum()) for name, own in analysis.groups.items()}, analysis.reference_group
+    if not sizes.get(group):
+        group = max(sizes, key=sizes.__getitem__)
+    for at, (column, subgroups) in enumerate(study.subgroups.of(analysis)[:WORDED_COLUMNS]):
+        if values := _values(study, subgroups, group):
+            cited = cite(_key(at), condition=analysis.facts.condition.name)
+            yield f"By {column.name}{cited}, in {readers_in(group, sizes[group])}, mean {values}."
+
+
+def _values(study: StudyAnalysis, subgroups: list[Subgroup], group: str) -> str:
+    """Of the first main metric that two of the subgroups have."""
     for metric in MAIN_METRICS:
         having = [(one, _interval(one.groups[group], metric)) for one in subgroups]
         having = [(one, own) for one, own in having if own.estimate is not None]
@@ -83,20 +79,15 @@ def _sentence(study: StudyAnalysis, at: int, column: Column, subgroups: list[Sub
             break
     else:
         return ""
-    decimals, unit = DECIMALS.get(metric, 1), "" if metric in DECIMALS else "%"
 
     def phrase(one: Subgroup, own: Interval) -> str:
-        bounds = worded_bounds(own.bounds(on_set=not one.frames.cases_known), decimals)
-        return (
-            f"{worded(own.estimate, decimals)}{unit} for {one.value} ({bounds}; {_size(study, one.frames)})"
-        )
+        size = " in ".join(_size(one.frames, metric))
+        return f"{of_metric(metric, own, study.uses.noun)} for {one.value} ({size})"
 
     if len(having) <= WORDED_VALUES:
-        values = "was " + listed([phrase(*one) for one in having])
-    else:
-        having.sort(key=lambda pair: pair[1].estimate or 0)
-        values = f"ranged from {phrase(*having[0])} to {phrase(*having[-1])}"
-    return f"By {column.name}{cite(_key(at))}, mean {metric_name(metric)} {values}."
+        return f"{metric_name(metric)} was {listed([phrase(*one) for one in having])}"
+    having.sort(key=lambda pair: pair[1].estimate or 0)
+    return f"{metric_name(metric)} ranged from {phrase(*having[0])} to {phrase(*having[-1])}"
 
 
 def _key(at: int) -> str:
@@ -108,10 +99,13 @@ def _interval(own: Summary, metric: str) -> Interval:
     return own.intervals.get(metric, Interval(None))
 
 
-def _size(study: StudyAnalysis, frames: FrameSet) -> str:
-    sizes = [plural(len(frames.case), study.uses.noun)]
-    sizes += [plural(int(frames.lesions.sum()), "lesion")] * study.uses.masks
-    return ", ".join(sizes + [plural(frames.cases, "case")] * frames.cases_known)
+def _size(frames: FrameSet, metric: str) -> list[str]:
+    """What the metric rests on."""
+    if metric == "sens":
+        size, cases = plural(int(frames.lesions.sum()), "lesion"), frames.lesion_cases
+    else:
+        size, cases = plural(len(frames.case), frames.noun), frames.cases
+    return [size, *[plural(cases, "case")] * frames.cases_known]
 
 
 def _tables(study: StudyAnalysis, analysis: Analysis) -> list[Block]:
@@ -125,13 +119,12 @@ def _table(
     rows = []
     for one in subgroups:
         summaries = [*(one.groups[name] for name in groups), *one.models.values()]
-        label = Cell(one.value, below=_size(study, one.frames))
         for metric in MAIN_METRICS:
             intervals = [_interval(own, metric) for own in summaries]
             if any(own.estimate is not None for own in intervals):
                 cells = (interval_cell(own, DECIMALS.get(metric, 1), noun) for own in intervals)
-                rows.append([label, METRIC_LABELS[metric].short, *cells])
-                label = Cell(one.value)
+                name = Cell(METRIC_LABELS[metric].short, below="\n".join(_size(one.frames, metric)))
+                rows.append([one.value, name, *cells])
     header = (
         column.name[0].upper() + column.name[1:],
         "Metric",
@@ -152,15 +145,17 @@ def _notes(frames: FrameSet, column: Column, subgroups: list[Subgroup], fewest_r
     if not frames.cases_known:
         yield no_cases(frames)
     elif any(0 < n < FEW_CASES for one in subgroups for n in (one.frames.cases, one.frames.lesion_cases)):
-        yield f"Under {FEW_CASES} cases, or cases with a lesion, say next to nothing about new ones."
+        yield f"A row that rests on under {FEW_CASES} cases says next to nothing about new ones."
     if fewest_readers < MIN_READERS:
         yield f"An interval needs {MIN_READERS} readers."
 
 
-def _why_not(column: Column) -> str:
+def _why_not(column: Column, has_ranges: bool) -> str:
     if len(column.values) < 2:
         return f"“{column.name}” has only one value."
     many = f"“{column.name}” has {len(column.values)} values"
     if column.numbers:
-        return f"{many}, which are numbers and can be put in ranges."
+        return f"{many}, " + (
+            "so only its ranges are shown." if has_ranges else "which are numbers and can be put in ranges."
+        )
     return f"{many}, and cannot be put in ranges: {why}." if (why := column.why_no_numbers) else f"{many}."

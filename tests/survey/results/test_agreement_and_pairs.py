@@ -32,7 +32,7 @@ def test_agreement_on_lesions_frames_and_ratings(study):
     expected = {"found": 100 / 3, "marked": 75, "rating": 98}
     assert {row["answer"]: row["estimate"] for row in rows} == pytest.approx(expected)
     assert {row["estimate"] for row in table(analysis, "reader_agreement", experience="<200")} == {None}
-    assert "On whether a lesion was found, agreement was 33.3%" in next(reader_agreement.results(analysis))
+    assert "was found, agreement among 2 readers was 33.3%" in next(reader_agreement.results(analysis))
 
 
 def test_the_kappa_of_diagnoses_is_the_same_in_both_files(tmp_path):
@@ -61,7 +61,7 @@ def test_pairs_of_the_studys_own_models(tmp_path, monkeypatch):
     assert discordant == [("A", "B", 8, 0), ("A", "C", 7, 0), ("B", "C", 1, 2)]
     assert rows[0]["difference"] == pytest.approx(800 / 9)
     assert rows[0]["p_holm"] == pytest.approx(3 * rows[0]["p"]) and rows[0]["p_holm"] < 0.05
-    assert "A minus B was 88.9 points in sensitivity" in next(model_pairs.results(analysis))
+    assert "A minus B was 88.9 percentage points in sensitivity" in next(model_pairs.results(analysis))
     monkeypatch.setattr(pairing, "MOST_MODELS", 2)
     assert [(one.a, one.b) for one in pairing.model_pairs(analysis.first)] == [("A", "B"), ("A", "C")]
 

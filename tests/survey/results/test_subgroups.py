@@ -88,7 +88,7 @@ def test_clips(tmp_path):
     assert model["mean_reaction_5s"] == pytest.approx((0.4 + 5) / 2)
 
 
-def test_a_column_is_added_after_opening_and_put_in_ranges(study, people, monkeypatch):
+def test_a_column_is_added_after_opening_and_put_in_ranges(study, people):
     for number in range(5):
         add_reading(
             study, f"r{number}", "", {"polyp-one": [ON_LEFT], "polyp-two": [ON_RIGHT], "clear-a": [WIDE]}
@@ -110,7 +110,7 @@ def test_a_column_is_added_after_opening_and_put_in_ranges(study, people, monkey
     assert [row["value"] for row in rows] == ["0", "1", "2", "4", "12,5", "<6", "≥10"]
     assert [row["sens"] for row in rows[3:]] == [100, 50] * 2 and math.isnan(rows[3]["spec"])
     assert (rows[3]["sens_low"], rows[3]["cases"]) == (None, None)
-    assert "was 100.0% for <6 (" in next(subgroups.results(analysis))
+    assert "on these frames) for <6 (1 lesion) and 50.0% (" in next(subgroups.results(analysis))
 
 
 def test_a_column_of_many_values_is_named(tmp_path):

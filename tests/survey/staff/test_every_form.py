@@ -55,6 +55,7 @@ def samples(folder):
         "team": {"account": ["new"]},
         "blank": {"right": ["20"], "bottom": ["20"]},
         "cases": {"table": b"frame,case\nopen-frame-a,1\nopen-frame-b,2\n"},
+        "cut_points": {"starts": ["6"]},
         "frame_table": {"table": b"frame,kind\npolyp-one,b\n"},
         "branding": {"logo": mask},
         "mask": {"mask": mask},
@@ -92,7 +93,7 @@ def differing(one, other, by=list):
 def analysed():
     """For each study, its revision and what its results are computed from."""
     design = ("title", "group_by", "reference_group", "margin", "independent_frames", "design")
-    design += ("removes_outliers", "positive_diagnosis", "diagnosis_threshold")
+    design += ("removes_outliers", "positive_diagnosis", "diagnosis_threshold", "cut_points")
     parts = [
         Stimulus.objects.values(
             "study", "role", "case", "modality", "reference", "blanks", "out_for_disagreement", "metadata"
