@@ -1,5 +1,6 @@
 """A study's answers as columns, for every file and page that lists them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
@@ -34,7 +35,7 @@ def was_shown(question: Question, person: Participant) -> bool:
 class AnswerColumn:
     """`name` is the question's key, followed by ".2" for its second row or choice, or by ".other".
 
-    A "choice" holds one of `value_labels`, which numbers them from 1. "ticked" holds 0 or 1.
+    A "choice" holds one of `value_labels`, by their codes. "ticked" holds 0 or 1.
     `part` is the value of the grid's row, or of the choice that is ticked or that comes with a text.
     """
 
@@ -67,15 +68,26 @@ def wording(items: list[dict[str, Any]]) -> dict[str, str]:
     return {item["value"]: translated(item["label"], "en") for item in items}
 
 
+def _coded(values: list[str]) -> dict[int, str]:
+    """From 1, unless the choices are numbers themselves: a mean of the codes is then the mean of the answers.
+
+    >>> _coded(["No", "Yes"]), _coded(["0", "5", "10"])
+    ({1: 'No', 2: 'Yes'}, {0: '0', 5: '5', 10: '10'})
+    """
+    if all(re.fullmatch(r"0|-[1-9]|[1-9][0-9]{0,5}", value) for value in values):
+        return {int(value): value for value in values}
+    return dict(enumerate(values, 1))
+
+
 def columns_of(question: Question) -> Iterator[AnswerColumn]:
     key, label = question.key, translated(question.prompt, "en") or question.name
-    scale, words = dict(enumerate(question.values, 1)), wording(question.choices)
+    scale, words = _coded(question.values), wording(question.choices)
     if question.kind == Question.Kind.GRID:
         for number, (row, statement) in enumerate(wording(question.rows).items(), 1):
             yield AnswerColumn(question, f"{key}.{number}", f"{label} - {statement}", "choice", scale, row)
     elif question.kind == Question.Kind.MULTIPLE:
         ticks = {0: "Not ticked", 1: "Ticked"}
-        for number, choice in scale.items():
+        for number, choice in enumerate(question.values, 1):
             yield AnswerColumn(
                 question, f"{key}.{number}", f"{label} - {words[choice]}", "ticked", ticks, choice
             )

@@ -105,7 +105,10 @@ def _of_answers(column: AnswerColumn, given: list[Any]) -> Variable:
     labels, shown, measure = column.value_labels, WHOLE, "nominal"
     numbers = {one for one in given if isinstance(one, int | float)}
     if column.type == "choice":
-        codes = _codes(labels.values(), given)
+        # A value that is not listed comes last.
+        codes = {text: code for code, text in labels.items()}
+        unlisted = _codes([], (one for one in given if one not in codes))
+        codes |= {text: max(labels, default=0) + code for text, code in unlisted.items()}
         given, labels = [codes.get(one, one) for one in given], {code: text for text, code in codes.items()}
         measure = "ordinal" if question.kind == Question.Kind.GRID else measure
     elif column.type == "number":

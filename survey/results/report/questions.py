@@ -15,7 +15,7 @@ from survey.studies.models import Question
 from survey.studies.question_logic import in_order_asked
 from survey.studies.texts import translated
 
-# More would not fit a page. questionnaire.csv has every reader's group.
+# More would not fit a page.
 MOST_GROUPS = 6
 ALL = "All readers"
 
@@ -35,6 +35,7 @@ def blocks(study: StudyAnalysis) -> list[Block]:
     for number, question in enumerate(questions, 1):
         is_split = question.key != study.study.group_by and 1 < len(groups) <= MOST_GROUPS
         note = " ".join(_notes(study, question, questions))
+        note += f" Groups are by {study.first.factor}." if is_split else ""
         tables += _tables(f"Question {number}", question, people, groups if is_split else [], note)
     return tables
 
@@ -46,7 +47,7 @@ def _tables(
     columns = list(columns_of(question))
     if question.kind != Question.Kind.GRID:
         rows = list(_rows(question, columns, everyone + groups)) if people else []
-        header = ("Answer", *(f"{name} (n = {len(own)})" for name, own in everyone + groups))
+        header = ("Answer", *(f"{name} (n\xa0=\xa0{len(own)})" for name, own in everyone + groups))
         yield TableBlock(key, title, header, rows, note)
         return
     header = (*wording(question.choices).values(), "Answered", "Skipped", "Not shown")
@@ -60,7 +61,7 @@ def _tables(
 
 def _share(count: int, of: int) -> Cell:
     share = float(percent(count, of))
-    return Cell(count, f"{count} ({worded(share, 1)}%)" if of else "–", more={"%": share})
+    return Cell(count, below=f"{worded(share, 1)}%" if of else "", more={"%": share})
 
 
 def _given(values: list[Value]) -> list[Value]:
@@ -124,7 +125,7 @@ def _notes(study: StudyAnalysis, question: Question, questions: list[Question]) 
         yield f'"{translated(question.prompt, "en")}" Asked {question.stage} the {study.uses.noun}s.'
     for control in (one for one in questions if one.key == question.shown_if):
         yield f"Shown only to those who answered {_listed(control, question.shown_for)} to {control.name}."
-    yield f"Readers analysed{' in both conditions' if study.is_paired else ''}."
+    yield f"It counts the readers analysed{' in both conditions' if study.is_paired else ''}."
     if question.choices:
         yield f"Percentages are of those {'who have a value' if question.is_field else 'who answered'}."
     if question.kind == Question.Kind.MULTIPLE:

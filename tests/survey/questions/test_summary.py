@@ -12,7 +12,9 @@ from tests.support.studies import make_study
 
 
 def shown(table):
-    return [[text for text, *_ in row] for row in table.for_page()["rows"]]
+    return [
+        [f"{text} ({below})" if below else text for text, below, _ in row] for row in table.for_page()["rows"]
+    ]
 
 
 def by_heading(rows):
@@ -38,7 +40,10 @@ def test_tables_and_files_tell_skipped_from_not_shown(study, admin_client):
     assert "questions" in pages_of(analysis.uses)
 
     tables = {table.title.removeprefix("Answers: "): table for table in questions.blocks(analysis)}
-    assert tables["Aids"].header == ("Answer", "All readers (n = 5)", "<200 (n = 2)", ">1000 (n = 3)")
+    assert (
+        " ".join(" | ".join(tables["Aids"].header).split())
+        == "Answer | All readers (n = 5) | <200 (n = 2) | >1000 (n = 3)"
+    )
     assert shown(tables["Aids"]) == [
         ["AI", "1 (50.0%)", "0 (0.0%)", "1 (100.0%)"],
         ["Cap", "1 (50.0%)", "1 (100.0%)", "0 (0.0%)"],
@@ -65,7 +70,7 @@ def test_tables_and_files_tell_skipped_from_not_shown(study, admin_client):
         ["Not shown", "3"],
     ]
     assert shown(tables["Views"])[0] == ["It helps", "0 (0.0%)", "0 (0.0%)", "1 (100.0%)", "1", "0", "4"]
-    assert shown(tables["Views, by group"])[0] == ["It helps", "<200", "–", "–", "–", "0", "0", "2"]
+    assert shown(tables["Views, by group"])[0] == ["It helps", "<200", "0", "0", "0", "0", "0", "2"]
     assert shown(tables["Scopes"])[0][:2] == ["Yes", "4 (100.0%)"]
     assert 'answer "No", and not in the table: 1.' in tables["Scopes"].note
     assert "secret" not in str([table.for_page() for table in tables.values()])
