@@ -57,7 +57,7 @@ def test_the_text_has_the_studys_numbers_and_the_other_files_say_which_table_is_
     add_readers(study, [(f"n{n}", "<200", "phone", FOOLED) for n in range(4)])
     (tmp_path / "model.csv").write_text("frame,x,y\npolyp-one,160,180\npolyp-two,160,180")
     store_run(read_run(new_run(study, "<w:br/> & net"), tmp_path / "model.csv", 0.5))
-    study.title, study.institution = "Polyps\x0b\x00 " + "long " * 30, "St. Mary's"
+    Study.objects.update(title="Polyps\x0b\x01 " + "long " * 30, institution="St. Mary's")
     made = export(study)
 
     for said in (
