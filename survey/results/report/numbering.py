@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple, TypeGuard, TypeVar
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from survey.results.report.blocks import Block, FigureBlock, TableBlock, TextBlock
 from survey.results.report.citations import Citation, cite, parts, resolved
@@ -87,8 +87,9 @@ def without_numbers(block: Block, among: Sequence[Block]) -> Block:
 
 
 def _reworded(block: B, name: Callable[[Citation], str]) -> B:
-    words = ("text", "note") if isinstance(block, TextBlock) else ("note",)
-    return replace(block, **{one: resolved(getattr(block, one), name, block.condition) for one in words})
+    fields = ("text", "note") if isinstance(block, TextBlock) else ("note",)
+    words: dict[str, Any] = {one: resolved(getattr(block, one), name, block.condition) for one in fields}
+    return replace(block, **words)
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,9 @@ class Numbering:
             yield f"{'; ' * bool(at)}{kind}{'s' * (len(own) > 1)}\N{NO-BREAK SPACE}"
             spans = _spans(own)
             for left, (first, last) in enumerate(spans, 1 - len(spans)):
-                yield from [first] if first == last else [first, "–", last]
+                yield first
+                if last != first:
+                    yield from ("–", last)
                 yield "" if not left else " and " if left == -1 else ", "
 
     def numbered(self, block: B) -> B:

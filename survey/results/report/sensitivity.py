@@ -21,6 +21,7 @@ from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, T
 from survey.results.report.citations import cite
 from survey.results.report.clip_rules import POOR_PLAYBACK
 from survey.results.report.paired.words import listed, metric_name
+from survey.results.report.prose.phrases import span
 from survey.results.report.ratings import MODEL_DASHES
 from survey.results.report.verdicts import interval_cell, method
 from survey.results.sensitivity import PRIMARY, SensitivityAnalyses, SensitivityAnalysis
@@ -90,8 +91,7 @@ def _answer(analysis: Analysis, choices: Sequence[SensitivityAnalysis]) -> list[
     for name in ("sens", "spec"):
         if means := [mean for one in choices if (mean := one.intervals[name].estimate) is not None]:
             low, high = (f"{worded(float(end), 1)}%" for end in (min(means), max(means)))
-            span = f"stayed at {low}" if low == high else f"lay between {low} and {high}"
-            spans.append(f"{metric_name(name)} {span}")
+            spans.append(f"{metric_name(name)} was {span(low, high)}")
     if not spans:
         return []
     text = (

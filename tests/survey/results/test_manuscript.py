@@ -25,7 +25,7 @@ from survey.studies.models import Study
 from tests.support.answers import add_diagnoses, diagnosis_study, rated_crossover
 from tests.support.manuscripts import read_manuscript
 from tests.support.protocol import add_readers
-from tests.support.studies import read_csv
+from tests.support.studies import make_study, read_csv
 
 ALL = {"polyp-one": [(160, 180)], "polyp-two": [(160, 180), (480, 180)]}
 FOOLED = {"polyp-one": [(160, 180)], "clear-a": [(300, 100)]}
@@ -61,7 +61,7 @@ def test_the_text_has_the_studys_numbers_and_the_other_files_say_which_table_is_
     made = export(study)
 
     for said in (
-        "Of 8 readers who started, 8 were analysed",
+        "Of 8 readers who started, all were analysed",
         "In the group <200 (4 readers), mean sensitivity was 33.3%, specificity 50.0% and accuracy 40.0%.",
         # Two of the 70 ways to split eight readers in halves are as extreme.
         "Mean sensitivity was higher for >1000 than for <200 (by 66.67 percentage points, p = 0.029).",
@@ -69,6 +69,7 @@ def test_the_text_has_the_studys_numbers_and_the_other_files_say_which_table_is_
         "was −33.3 percentage points in sensitivity",
     ):
         assert said in made.text
+    assert "An interval needs at least 5 readers" in made.text
     assert "95% CI" not in made.text.partition("\nResults\n")[2].partition("Supplementary material\n")[0]
     assert [one.text.split()[0] for one in made.document.paragraphs[:2]] == ["Polyps", "St."]
     assert made.document.core_properties.author == "St. Mary's" and "simulated" not in made.header
@@ -76,7 +77,8 @@ def test_the_text_has_the_studys_numbers_and_the_other_files_say_which_table_is_
     (label,) = (label for label, title in made.captions.items() if title.startswith("Metrics by experience"))
     assert label == "Table 2"
     assert [cell.text for cell in made.document.tables[1].rows[1].cells[:3]] == ["<200", "4", "1.00\n0.00"]
-    about = CalamineWorkbook.from_path(made.folder / "results.xlsx").get_sheet_by_name("About").to_python()
+    with CalamineWorkbook.from_path(made.folder / "results.xlsx") as book:
+        about = book.get_sheet_by_name("About", load_merged_cells=False).to_python()
     assert [label, "Table 3", made.captions[label]] in about
     listed = (made.folder / "contents.txt").read_text("utf-8")
     assert f'{label}. {made.captions[label]}: sheet "Table 3" of results.xlsx' in listed
@@ -103,6 +105,21 @@ def test_a_crossover_has_its_endpoints_with_both_intervals(export, tmp_path):
         f"readers and cases: 95% CI {low:.2f} to {high:.2f}, p = {p:.3f}, adjusted"
     ).replace("CI -", "CI −") in made.text
     assert "With AI: For the group >1000 (5 readers), mean AUC was" in made.text
+
+
+def test_a_study_of_many_groups_and_no_lesion(export, tmp_path):
+    study = make_study(tmp_path, {"clear-a": [], "clear-b": []})
+    names = [*"abcdef", ">1000"]
+    choices = [{"value": name, "label": {"en": name}} for name in names]
+    study.questions.filter(key=study.group_by).update(choices=choices)
+    add_readers(
+        study, [(name, name, "phone", {"clear-a": [(9, 9)]} if name == "a" else {}) for name in names]
+    )
+    assert (
+        "Over the 7 groups, mean specificity was between 50.0% and 100.0% and accuracy was between 50.0% and "
+        "100.0%. In the group >1000 (1 reader), mean sensitivity was undefined, specificity 100.0% and accuracy "
+        "100.0%. Sensitivity cannot be measured without lesions."
+    ) in export(study).text
 
 
 def test_diagnoses_without_points(export, tmp_path):

@@ -44,7 +44,9 @@ def ratings(study: StudyAnalysis) -> Iterator[str]:
         opening = (
             f"Ratings were summarised by the areas under their curves{cite('Area table', 'figure-roc')}."
         )
-        missing = lacking(area.interval for one in study.areas for area in one.by_metric.values())
+        missing = lacking(
+            (name, area.interval) for one in study.areas for name, area in one.by_metric.items()
+        )
         yield f"{opening} {missing}".strip()
         yield from each_condition(study, sentences)
         yield " ".join(f"For {one.model}, {areas(one)}." for one in study.areas if one.model is not None)
@@ -64,7 +66,7 @@ def diagnoses(study: StudyAnalysis) -> Iterator[str]:
             for group, one in accuracy.items()
         ]
         yield f"Mean accuracy of the diagnoses{cite('Diagnosis table', condition=condition)} was {listed(values)}."
-        yield lacking(one.interval for one in accuracy.values())
+        yield lacking(("diagnosis_acc", one.interval) for one in accuracy.values())
         everyone = own[groups[-1]]
         if (kappa := everyone.rates[RateKey("kappa")].interval.estimate) is not None:
             yield f"Fleiss' kappa between the readers was {worded(kappa)}."

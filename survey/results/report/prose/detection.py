@@ -19,6 +19,7 @@ from survey.results.report.prose.phrases import (
     lacking,
     of_metric,
     readers_in,
+    span,
     with_intervals,
 )
 from survey.results.report.reactions import MODELS, against_readers
@@ -40,18 +41,18 @@ def _by_group(analysis: Analysis) -> Iterator[str]:
     )
     if len(groups) > MOST_LISTED:
         spans = [
-            f"{metric_name(name)} from {of_metric(name, Interval(min(means)), facts.noun)} to "
-            f"{of_metric(name, Interval(max(means)), facts.noun)}"
+            f"{metric_name(name)} was "
+            + span(*(of_metric(name, Interval(end), facts.noun) for end in (min(means), max(means))))
             for name in metrics
             if (means := [one for own in groups.values() if (one := own[name].estimate) is not None])
         ]
-        yield f"Over the {len(groups)} groups, the means ranged in {listed(spans)}."
-        return
+        yield f"Over the {len(groups)} groups, mean {listed(spans)}."
+        groups = {name: own for name, own in groups.items() if name == analysis.reference_group}
     for group, own in groups.items():
         first, *others = [(metric_name(name), of_metric(name, own[name], facts.noun)) for name in metrics]
         values = listed([" was ".join(first), *map(" ".join, others)])
         yield f"In {readers_in(group, int(analysis.groups[group].sum()))}, mean {values}."
-    yield lacking(own[name] for own in groups.values() for name in metrics)
+    yield lacking((name, own[name]) for own in groups.values() for name in metrics)
 
 
 def reactions(study: StudyAnalysis) -> Iterator[str]:
@@ -91,10 +92,9 @@ def lesions(study: StudyAnalysis) -> Iterator[str]:
     def sentences(analysis: Analysis) -> Iterator[str]:
         found = [one.among(analysis.included)[2].estimate for one in lesion_outcomes(analysis)]
         if len(shares := [one for one in found if one is not None]) > 1:
-            low, high = worded(min(shares), 0), worded(max(shares), 0)
-            span = f"{low}%" if low == high else f"between {low}% and {high}%"
+            finders = span(*(f"{worded(end, 0)}%" for end in (min(shares), max(shares))))
             cited = cite("By lesion", condition=analysis.facts.condition.name)
-            yield f"Each of the {len(shares)} lesions was found by {span} of the readers{cited}."
+            yield f"Each of the {len(shares)} lesions was found by {finders} of the readers{cited}."
 
     return each_condition(study, sentences)
 

@@ -1,5 +1,6 @@
 """Estimates, intervals and conditions as a manuscript words them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 from django.utils.text import capfirst
@@ -9,7 +10,7 @@ from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.analysis import Analysis
 from survey.results.captions import METRIC_LABELS
 from survey.results.report.blocks import worded
-from survey.results.report.paired.words import UNITS
+from survey.results.report.paired.words import UNITS, metric_name
 from survey.results.report.procedure import when
 from survey.results.report.verdicts import worded_bounds
 from survey.results.study_analysis import StudyAnalysis
@@ -53,7 +54,11 @@ def of_metric(metric: str, one: Interval, noun: str, percent: str = "%") -> str:
     return with_intervals(one, noun, percent)
 
 
-def lacking(intervals: Iterable[Interval]) -> str:
-    """Why some of these have no value or no interval."""
-    whys = dict.fromkeys(one.why for one in intervals if one.why)
-    return f"Where a value or an interval is missing: {' '.join(whys)}" if whys else ""
+def lacking(intervals: Iterable[tuple[str, Interval]]) -> str:
+    """Why some of these, each given with its metric, have no value or no interval."""
+    whys = (re.sub("^It", capfirst(metric_name(metric)), one.why) for metric, one in intervals if one.why)
+    return " ".join(dict.fromkeys(whys))
+
+
+def span(low: object, high: object) -> str:
+    return f"{low}" if low == high else f"between {low} and {high}"

@@ -11,7 +11,7 @@ from survey.results.report.blocks import worded
 from survey.results.report.citations import cite
 from survey.results.report.paired.words import listed
 from survey.results.report.participation import study_flow
-from survey.results.report.prose.phrases import MOST_LISTED, each_condition
+from survey.results.report.prose.phrases import MOST_LISTED, each_condition, span
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
 
@@ -32,7 +32,8 @@ def participation(study: StudyAnalysis) -> Iterator[str]:
         for status, what in left_out.items()
         if n[status]
     ]
-    analysed = f"{n['included'] or 'none'} {'was' if n['included'] < 2 else 'were'} analysed{both}"
+    count = "all" if n["included"] > 1 and not losses else n["included"] or "none"
+    analysed = f"{count} {'was' if n['included'] < 2 else 'were'} analysed{both}"
     yield (
         f"Of {plural(n['started'], 'reader')} who started, {listed([*losses, analysed])}"
         f"{cite('figure-flow', 'Flow', 'Exclusions')}."
@@ -49,7 +50,7 @@ def _who(analysis: Analysis) -> Iterator[str]:
     def shares(levels: Members, words: str) -> str:
         counts = {name: n for name, members in levels.items() if (n := int((members & complete).sum()))}
         if len(counts) > MOST_LISTED:
-            return f"{len(counts)} groups of {min(counts.values())} to {max(counts.values())}"
+            return f"{len(counts)} groups of {span(min(counts.values()), max(counts.values()))} readers"
         return listed(
             [f"{n} ({worded(float(percent(n, total)), 1)}%) {words} {name}" for name, n in counts.items()]
         )
