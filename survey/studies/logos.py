@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageChops, ImageFilter, ImageOps
@@ -44,7 +45,7 @@ def prepare_logo(path: Path, name: str) -> bytes:
     colours = to_srgb(image)
     opacity = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
     is_cut_out = opacity is not None and opacity.getextrema()[0] != 255
-    corner = colours.getpixel((0, 0))
+    corner: Any = colours.getpixel((0, 0))
     ink = opacity if is_cut_out else ImageChops.difference(colours, Image.new("RGB", image.size, corner))
     if not (ink and (box := ink.point(lambda level: 255 * (level > NOISE)).getbbox())):
         raise InputError(f"{name} is blank. Export the logo again, and check that it shows.")

@@ -23,7 +23,7 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
     changes = [change for one in made for change in one.changes]
     yield (
         f"The readers' pages were amended after the study opened ({plural(len(made), 'logged amendment')}, "
-        f"to: {first_few(labels_of(changes))}); the {study.uses.noun}s, limits and answer options did not change."
+        f"to: {first_few(labels_of(changes))}); the {study.uses.noun}s, limits and coding of answers did not change."
     )
     if reworded := labels_of(change for change in changes if change.get("reworded")):
         yield (
