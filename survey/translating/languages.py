@@ -12,7 +12,7 @@ from survey.studies.translatable import reader_entries
 MAX_ADDED = 20
 # Django's list, by code.
 KNOWN = {as_tag(code): info for code, info in LANG_INFO.items() if "name" in info}
-# Besides those that Django knows to be.
+# Django knows only the first six.
 RTL_LANGUAGES = {"ar", "he", "fa", "ur", "ckb", "ug", "ps", "sd", "yi", "dv", "prs", "syr"}
 RTL_SCRIPTS = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm"}
 
@@ -43,7 +43,7 @@ def add(study: Study, code: str, name: str, is_rtl: bool, actor: object) -> None
         raise InputError(f'Another language is called "{name}". Readers could not tell them apart.')
     if len(added) >= MAX_ADDED:
         raise InputError(f"A study can have up to {MAX_ADDED} added languages.")
-    with audit.logged(study, actor, f"Added the language {name} ({code})", affects_results=False):
+    with audit.logged(study, actor, f"Added the language {name} ({code})"):
         study.translations.create(code=code, name=name, is_rtl=is_rtl)
         set_languages(study, [*study.languages, code])
 

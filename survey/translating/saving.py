@@ -13,6 +13,7 @@ from survey.studies.translatable import Entry, digest
 
 # A shorter phrase may be the same in two languages.
 LEAST_WORDS = 6
+NOT_IN_RESULTS = ("reader.", "email.", "mail.", "feedback.", "outline.")
 
 
 class Given(NamedTuple):
@@ -50,7 +51,7 @@ def faults(entries: list[Entry], given: Mapping[str, Given], code: str) -> dict[
 
 def save(translation: Translation, entries: list[Entry], given: Mapping[str, Given], actor: object) -> int:
     """Store checked translations, with the study locked, and return how many were new or confirmed."""
-    changed = 0
+    changed, log = 0, audit.record
     for entry in entries:
         if entry.key not in given:
             continue
@@ -59,6 +60,8 @@ def save(translation: Translation, entries: list[Entry], given: Mapping[str, Giv
         is_new = (text or entry.default) != entry.text
         if is_new:
             entry.write(own)
+            # Results quote the study's own texts and labels, and none of the product's words.
+            log = log if entry.key.startswith(NOT_IN_RESULTS) else audit.record_change
         changed += is_new or (entry.is_outdated(translation) and source == entry.source)
         if own:
             translation.sources[entry.key] = record
@@ -66,7 +69,5 @@ def save(translation: Translation, entries: list[Entry], given: Mapping[str, Giv
             translation.sources.pop(entry.key, None)
     translation.save()
     if changed:
-        audit.record(
-            translation.study, actor, f"Translated {plural(changed, 'phrase')} into {translation.name}"
-        )
+        log(translation.study, actor, f"Translated {plural(changed, 'phrase')} into {translation.name}")
     return changed

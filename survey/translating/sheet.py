@@ -17,6 +17,17 @@ from survey.translating.parts import Part
 
 MAX_BYTES = 2 * 10**6
 WIDTHS = (22, 60, 60, 36, 30)
+# By the beginning of a key, for words that say too little by themselves.
+HINTS = {
+    "study.target": "It takes the place of {target} or {targets} in other phrases.",
+    "reader.stepper": "One of the four steps at the top of the page.",
+    "reader.facts": "Of the three figures on the first page, each with a few words below it.",
+    "reader.viewer.undo": "A button on a phone: keep it short.",
+    "reader.viewer.next": "A button on a phone: keep it short.",
+    "reader.wait.text": "A date follows.",
+    "mail.nameless": "It stands for {name} where that is not known.",
+    "feedback.decimal": "The mark before decimals.",
+}
 
 
 def _heading(code: str) -> str:
@@ -29,7 +40,7 @@ def note(entry: Entry) -> str:
     names = dict.fromkeys(names_in(entry.source) if entry.takes_placeholders else [])
     notes = [f"Keep {' '.join(f'{{{name}}}' for name in names)}."] if names else []
     notes += ["Words between ** and ** are bold."] if "**" in entry.source else []
-    notes += ["The mark before decimals."] if entry.key == "feedback.decimal" else []
+    notes += [hint for start, hint in HINTS.items() if entry.key.startswith(start)]
     return " ".join(notes)
 
 

@@ -60,6 +60,7 @@ def _furnish_training(folder, team):
         frame.save()
     offered = [{"value": value, "label": {"en": value, "es": value}} for value in "ab"]
     study.conditions.update(diagnosis_column="kind", diagnoses=offered)
+    study.translations.create(code="he", name="עברית", is_rtl=True)
 
 
 def _furnish_clips(folder, team):
@@ -93,6 +94,7 @@ def furnish(folder, word):
     mailing = study.mailings.create(kind="invitation", texts={})
     mailing.deliveries.create(invitation=invitation, state="refused", code=550)
     study.channels.create(name=f"{word}-channel")
+    study.translations.create(code="ar", name=f"{word}-translation", is_rtl=True)
     study.model_runs.create(name=f"{word}-model", kind="points", points=[])
     study.outside_teams.create(name=f"{word}-outside_team")
     study.experts.create(name=f"{word}-expert")

@@ -58,6 +58,8 @@ def samples(folder):
         "cut_points": {"starts": ["6"]},
         "frame_table": {"table": b"frame,kind\npolyp-one,b\n"},
         "branding": {"logo": mask},
+        "languages": {"listed": ["pl"], "code": [], "name": [], "direction": []},
+        "upload_translation": {"file": b"key,original,translation (en)\nmail.nameless,colleague,doctor\n"},
         "mask": {"mask": mask},
         "clip_lesions": {"video_frame": ["12"]},
         "question": {"kind": ["single"], "choices_en": ["A\r\nB\r\nMore than 1,000"], "choices_es": [""]},

@@ -28,6 +28,7 @@ WORDS = {
     "name": ["readers.csv"],
     "kind": ["jpg", "svg"],
     "table": ["readers"],
+    "code": ["ar"],
     "uidb64": ["MQ"],
     "token": ["wrong"],
     "app_label": ["auth"],
