@@ -59,7 +59,7 @@ class AnswerColumn:
             # A pilot run may have answered the question while it was of another kind.
             if not isinstance(given, list if self.type == "ticked" else dict):
                 return Missing.NOT_SHOWN
-            given = int(self.part in given) if self.type == "ticked" else given.get(self.part)
+            given = given.get(self.part) if isinstance(given, dict) else int(self.part in given)
         return Missing.SKIPPED if given is None else given
 
 

@@ -82,7 +82,8 @@ class QuestionForm(RulesForm):
             )
         is_grid = draft.kind == Question.Kind.GRID
         draft.rows = self._items("rows", 1, MAX_ROWS)[0] if is_grid else []
-        draft.choices, became = [], {}
+        draft.choices = []
+        became: dict[str, str] = {}
         if is_grid or draft.kind in question_logic.WITH_CHOICES:
             draft.choices, became = self._items("choices", 2, MAX_SCALE if is_grid else MAX_CHOICES)
         if self.errors:

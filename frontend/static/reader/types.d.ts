@@ -219,4 +219,4 @@ type Config = {
 };
 
 /** A receipt or a refusal. From an open link, the receipt for a start holds the personal link. */
-type Reply = Reading & { refused?: string; link?: string; storageKey: string };
+type Reply = Reading & { refused?: string; link: string; storageKey: string; nextReader: string };

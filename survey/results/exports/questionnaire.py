@@ -22,7 +22,7 @@ def _meaning(column: AnswerColumn) -> str:
 
 def meanings(study: StudyAnalysis) -> dict[str, str]:
     """Of the columns that follow from the questions, in their order."""
-    found = {}
+    found: dict[str, str] = {}
     for question, columns in _questions(study).items():
         found |= {f"q_{column.name}": _meaning(column) for column in columns}
         if not question.is_field:
