@@ -143,7 +143,8 @@ def _read_cut_points(typed: str) -> list[float]:
 
 def _numbers(values: Sequence[str]) -> tuple[dict[str, float], str]:
     """Each value as a number, if all are numbers of one unit. Otherwise none, and a phrase that says why."""
-    numbers, units, written = {}, set(), []
+    numbers: dict[str, float] = {}
+    units, written = set(), []
     for value in values:
         found = MEASUREMENT.fullmatch(value)
         if not found or (number := parse_number(found[1])) is None:
