@@ -121,6 +121,7 @@ def test_long_and_non_latin_names_stay_inside_their_boxes_and_off_the_numbers():
     people = [Person(arm, name, passed, name) for arm in "AB" for name in names for passed in (0, 1)]
     with style.drawing():
         figure = draw(flow_of(Recruitment(outside=[("Imported", 16)]), people, ["Analysed"], names))
+        figure.set_dpi(style.DPI)
         renderer, (axes,) = FigureCanvasAgg(figure).get_renderer(), figure.axes
         texts = [one.get_window_extent(renderer) for one in axes.texts]
     boxes = [one.get_window_extent(renderer) for one in axes.patches if hasattr(one, "get_xy")]

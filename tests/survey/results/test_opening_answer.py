@@ -1,5 +1,6 @@
 """The sentences and the figure that the results open with."""
 
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,12 +13,14 @@ from survey.results.computing import refresh
 from survey.results.group_comparisons import GroupComparison
 from survey.results.report import style
 from survey.results.report.answer import groups, page
+from survey.results.report.contents import pages_of
 from survey.results.study_analysis import analyse_study
+from survey.results.uses import Uses
 from tests.support.designs import add_reading
 from tests.support.jobs import waiting_kinds
 from tests.support.prompts import add_boxes
 from tests.support.protocol import ApiReader, add_readers
-from tests.support.studies import LEFT, make_study
+from tests.support.studies import LEFT, PLAN, make_study
 
 pytestmark = pytest.mark.django_db
 
@@ -109,6 +112,7 @@ def test_without_lesion_free_frames_no_specificity_is_quoted(tmp_path, design):
         add_reading(study, "Ana", condition.name, {"polyp-one": [ON_LEFT, NOWHERE]})
     said = answer(study)
     assert "50.0%" in said.lines[1]
+    assert ("lack of change in sensitivity does not rule out" in said.lines[2]) == (design == "crossover")
     assert "specificity" not in " ".join(said.lines + said.quick)
     assert "only frames with a lesion, so it cannot measure specificity" in said.note
 
@@ -124,8 +128,35 @@ def test_a_training_gives_its_change_and_says_that_it_had_no_control(tmp_path):
     opening = "After the training, the 3 readers' mean sensitivity went from 22.2% to 100.0%"
     assert said.quick[1].startswith(f"{opening} and specificity went from 66.7% to 100.0%")
     assert said.lines[1].startswith(f"{opening} (+77.8 points; 95% interval on these frames 30.0 to 100.0)")
-    assert "not once the two primary endpoints are allowed for" not in said.lines[2]
+    # The paired t-tests give p = 0.020 and 0.18.
+    assert said.lines[2] == (
+        "The change in sensitivity is statistically significant for new readers of these frames; the change in "
+        "specificity is not statistically significant, which does not rule out a real effect."
+    )
     assert (len(said.lines), "Nobody went without the training" in said.note) == (3, True)
+
+
+def test_a_task_without_points_answers_with_its_ratings_and_diagnoses(study):
+    choices = [{"value": value, "label": {"en": value}} for value in ("a", "b")]
+    study.conditions.update(takes_points=False, rating="frame", diagnosis_column="kind", diagnoses=choices)
+    study.stimuli.update(metadata={"kind": "a"})
+    given = zip(PLAN, "aaab", (5.0, 2.0, 3.0, 1.0), strict=True)
+    add_reading(study, "Ana", "", {name: {"diagnosis": kind, "rating": sure} for name, kind, sure in given})
+    said = answer(study)
+    assert said.lines[1].endswith("had an AUC of 0.750 and 75.0% of diagnoses right.")
+    assert said.quick[1] == said.lines[1]
+
+
+@pytest.mark.layers
+def test_next_leads_through_the_steps_which_link_to_every_page(study, admin_client):
+    path, linked, address = [], set(), [RESULTS]
+    while address:
+        text = admin_client.get(address[0]).text
+        path += re.findall(r'aria-current="step">([^<]+)', text)
+        linked |= set(re.findall(rf'href="{RESULTS}(\w+)/"', text))
+        address = re.findall(r'href="([^"]+)">Next: ', text)
+    assert path == ["Answer", "Who took part", "Findings", "Models", "Write up"]
+    assert linked == set(pages_of(Uses.of(study)))
 
 
 @pytest.mark.layers

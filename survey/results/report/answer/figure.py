@@ -55,7 +55,7 @@ def block(estimates: Estimates, intervals: dict[str, Interval]) -> FigureBlock:
     if any(row.interval.bounds(on_set=True) for row in rows):
         note += f" Bars are {CONFIDENCE_LEVEL} intervals for new readers."
     if any(not (row.is_model or row.interval.bounds(on_set=True)) for row in rows):
-        note += " An open circle has too few readers for an interval."
+        note += f" An open circle has no interval on these {noun}s."
     note += lettering.missing_font(row.label for row in rows)
     empty = f"This figure appears once a reader has finished{' both conditions' * study.is_paired}."
     return FigureBlock(KEY, title, _draw(panels, noun) if panels else None, note, empty)
@@ -105,7 +105,7 @@ def _change(estimates: Estimates, metric: str, one: Interval) -> Panel:
     comparison = estimates.study.comparison
     a, b = (words.value(metric, mean) for mean in comparison.metrics[metric].means(comparison.everyone))
     name = words.heading(metric)
-    row = Row("", one, words.change(metric, one.estimate or 0).removesuffix(" points"))
+    row = Row("", one, words.change(metric, one.estimate or 0.0).removesuffix(" points"))
     unit = UNITS.get(metric, "points").strip()
     axis = f"Change {procedure.when(comparison.b)}" + f" ({unit})" * bool(unit)
     return Panel(f"{name}: {a} → {b}", [row], 0, axis)
@@ -129,8 +129,9 @@ def _draw_panel(axes: Axes, panel: Panel, places: Sequence[float], noun: str) ->
     for row, y in zip(panel.rows, places, strict=True):
         for on_set, label, width, colour in BARS:
             if bounds := row.interval.bounds(on_set):
-                look = {"linewidth": width, "color": colour, "solid_capstyle": "butt"}
-                axes.plot(bounds, [y, y], label=label.format(noun), **look)
+                axes.plot(
+                    bounds, [y, y], label=label.format(noun), lw=width, color=colour, solid_capstyle="butt"
+                )
         colour = MODEL_COLOUR if row.is_model else INK
         face = colour if row.is_model or row.interval.bounds(on_set=True) else "white"
         marker = "D" if row.is_model else "o"

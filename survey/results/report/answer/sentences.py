@@ -8,6 +8,7 @@ from scoring.files.baseline import BASELINE_READERS
 from scoring.rules.metrics import REACTION, group_means
 from scoring.stats.intervals import Interval
 from scoring.stats.levels import CONFIDENCE_LEVEL
+from survey.results.group_names import EVERYONE
 from survey.results.report import participation
 from survey.results.report.answer import groups, words
 from survey.results.report.answer.estimates import Estimates
@@ -106,7 +107,7 @@ def found(estimates: Estimates, intervals: dict[str, Interval]) -> str:
         bracket = []
         if study.is_paired:
             text = _moved(name, *study.comparison.metrics[name].means(study.comparison.everyone))
-            bracket.append(words.change(name, one.estimate or 0))
+            bracket.append(words.change(name, one.estimate or 0.0))
         else:
             text = words.having(name, one.estimate)
         if bounds := one.bounds(on_set=True):
@@ -120,8 +121,13 @@ def found(estimates: Estimates, intervals: dict[str, Interval]) -> str:
 
 def conditions(study: StudyAnalysis) -> str:
     """The findings of the page Conditions, as one sentence."""
-    findings = " ".join(paired.conclusions(study.comparison, study.comparison.primary))
-    return findings.replace(". The ", "; the ")
+    comparison = study.comparison
+    findings = list(paired.conclusions(comparison, comparison.primary))
+    if level := [name for name in comparison.primary if not comparison.differences[EVERYONE][name].estimate]:
+        findings.append(
+            f"The lack of change in {listed(list(map(name_of, level)))} does not rule out a real effect."
+        )
+    return " ".join(findings).replace(". The ", "; the ")
 
 
 def models(study: StudyAnalysis) -> str:

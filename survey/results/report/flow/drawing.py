@@ -42,8 +42,11 @@ class Diagram:
         return top + height
 
     def arrow(self, start: tuple[float, float], end: tuple[float, float]) -> None:
-        look = {"arrowstyle": "-|>", "mutation_scale": 7, "shrinkA": 0, "shrinkB": 0}
-        self.axes.add_patch(FancyArrowPatch(start, end, color=INK, linewidth=0.7, **look))
+        self.axes.add_patch(
+            FancyArrowPatch(
+                start, end, arrowstyle="-|>", mutation_scale=7, shrinkA=0, shrinkB=0, color=INK, lw=0.7
+            )
+        )
 
     def columns(self, lanes: Sequence[Sequence[Stage]], width: float, tops: list[float]) -> list[float]:
         """Lanes side by side, with their stages level. Each goes on from its top, and their bottoms are returned."""
@@ -72,7 +75,9 @@ def _lines(box: Box, inches: float) -> list[Line]:
     lines: list[Line] = []
     for index, (label, n) in enumerate([(box.label, box.n), *box.parts]):
         count, size = f"{n:,}", SIZE * (1 if index else 1.15)
-        wrapped = lettering.wrapped(label, inches - lettering.width(f"  {count}", size), size, MOST_LINES)
+        wrapped = lettering.wrapped(
+            label, inches - 2 * PADDING - lettering.width(count, size), size, MOST_LINES
+        )
         lines += [(text, own, not index) for text, own in zip_longest(wrapped, [count], fillvalue="")]
     return lines
 
