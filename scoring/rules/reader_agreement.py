@@ -98,7 +98,7 @@ def rating_votes(ratings: Values, levels: int = 0) -> Votes:
     [[1, 2, -1, 0]]
     """
     rated, unmarked = np.isfinite(ratings), np.isneginf(ratings)
-    scale, used = np.arange(1, levels + 1), np.unique(ratings[rated])
+    scale, used = np.arange(levels, dtype=float) + 1, np.unique(ratings[rated])
     scale = scale if np.isin(used, scale).all() else used
     steps, lowest = min(len(scale), MOST_LEVELS), int(unmarked.any())
     given = np.where(unmarked, 0, MISSING)

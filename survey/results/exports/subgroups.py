@@ -46,7 +46,7 @@ def readers(study: StudyAnalysis) -> Rows:
 
 def _readers(study: StudyAnalysis, analysis: Analysis) -> Rows:
     metrics = list(analysis.metrics_by_name)
-    yield ("column", "value", "experience", "n", *_header(metrics, ENDS))
+    yield ("column", "value", "experience", "n", *_header(study, metrics, ENDS))
     for column, subgroups in study.subgroups.of(analysis):
         for one in subgroups:
             for group, own in one.groups.items():
@@ -56,7 +56,7 @@ def _readers(study: StudyAnalysis, analysis: Analysis) -> Rows:
 def models(study: StudyAnalysis) -> Rows:
     metrics = [name for name in study.subgroups.metrics if name in (*METRICS, ALARM_RATE, REACTION, *AREAS)]
     ends = ("low", "high")
-    yield ("column", "value", "model", *_header(metrics, ends))
+    yield ("column", "value", "model", *_header(study, metrics, ends))
     for column, subgroups in study.subgroups.of(study.first):
         for one in subgroups:
             for model, own in one.models.items():
@@ -67,8 +67,14 @@ def _bounded(metrics: Sequence[str], ends: Iterable[str]) -> list[tuple[str, str
     return [(metric, end) for metric in metrics if metric in MAIN_METRICS for end in ends]
 
 
-def _header(metrics: Sequence[str], ends: Iterable[str]) -> list[str]:
-    return [*metrics, *map("_".join, _bounded(metrics, ends)), "stimuli", "lesions", "cases"]
+def _header(study: StudyAnalysis, metrics: Sequence[str], ends: Iterable[str]) -> list[str]:
+    return [
+        *metrics,
+        *map("_".join, _bounded(metrics, ends)),
+        "stimuli",
+        *["lesions"] * study.uses.masks,
+        "cases",
+    ]
 
 
 def _cells(
@@ -78,6 +84,6 @@ def _cells(
         *map(own.means.get, metrics),
         *(getattr(own.intervals.get(metric, Interval(None)), end) for metric, end in _bounded(metrics, ends)),
         len(frames.case),
-        int(frames.lesions.sum()) if study.uses.masks else None,
+        *[int(frames.lesions.sum())] * study.uses.masks,
         frames.cases if frames.cases_known else None,
     ]

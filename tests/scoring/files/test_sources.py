@@ -55,7 +55,8 @@ def test_frames_come_in_order_with_their_details(study):
     steps = []
     a, b, c = read_source(study, progress=lambda *step: steps.append(step))
     assert steps == [(done, 5) for done in range(1, 6)]
-    assert (a.name, a.width, a.height, a.case, a.metadata) == ("a", 60, 40, "p1", {"paris": "Is"})
+    assert (a.name, a.width, a.height, a.case) == ("a", 60, 40, "p1")
+    assert a.metadata == {"paris": "Is", "lesions": "1"}
     assert (a.modality, b.modality, c.modality, c.case) == ("NBI", "NBI", "", "")
     assert [(lesion.x, lesion.y) for lesion in a.truth.lesions] == [(15, 10)]
     assert (b.truth.lesions, c.truth.lesions, c.truth.labels.shape) == ((), (), (40, 60))

@@ -70,7 +70,7 @@ def test_diagnoses(tmp_path):
     for number, letters in enumerate(["Aahhs", "aHh-s", "hAHss"]):
         add_diagnoses(study, f"r{number}", letters)
     (serrated,) = table(analyse_study(study), "subgroups", value="serrated", n=3)
-    assert (serrated["diagnosis_acc"], serrated["lesions"]) == (100, None)
+    assert serrated["diagnosis_acc"] == 100 and "lesions" not in serrated
     assert_as_a_study_of_their_own(study, ["f01", "f02", "f03"])
 
 
