@@ -173,7 +173,7 @@ def test_an_edit_outlasts_its_session_for_its_own_user_only(study, owner, site):
     other.goto(site + HOME)
     sign_in(other, "owner")
     press(page, "Save limits and texts")
-    expect(page.get_by_text("Saved.")).to_be_visible()
+    expect(page.get_by_text("Saved. A pilot")).to_be_visible()
 
     consent(page).fill("Half a thought")
     Session.objects.all().delete()
@@ -219,10 +219,10 @@ def test_a_double_click_or_back_idempotent_but_what_was_undone_can_be_done_again
         with page.expect_navigation():
             press(page, "Save limits and texts")
     page.evaluate("history.go(-2)")
-    expect(page.get_by_text("Saved.")).to_have_count(0)
+    expect(page.get_by_text("Saved. A pilot")).to_have_count(0)
     page.get_by_label("Seconds per frame").fill("7")
     press(page, "Save limits and texts")
-    expect(page.get_by_text("Saved.")).to_be_visible()
+    expect(page.get_by_text("Saved. A pilot")).to_be_visible()
     assert Study.objects.last().condition.seconds == 7
 
 
