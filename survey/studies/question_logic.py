@@ -34,7 +34,8 @@ def _condition_fault(question: Question, earlier: dict[str, Question], names: di
 
 def faults(questions: Sequence[Question], group_by: str, reference: str) -> Iterator[str]:
     """Of all of a study's questions, in the order of their places."""
-    names, earlier = {one.key: one.name for one in questions}, {}
+    names = {one.key: one.name for one in questions}
+    earlier: dict[str, Question] = {}
     for question in in_order_asked(questions):
         if question.shown_if and (fault := _condition_fault(question, earlier, names)):
             yield fault

@@ -35,20 +35,21 @@ def blocks(study: StudyAnalysis) -> list[Block]:
     for number, question in enumerate(questions, 1):
         is_split = question.key != study.study.group_by and 1 < len(groups) <= MOST_GROUPS
         note = " ".join(_notes(study, question, questions))
-        note += f" Groups are by {study.first.factor}." if is_split else ""
-        tables += _tables(f"Question {number}", question, people, groups if is_split else [], note)
+        tables += _tables(
+            f"Question {number}", question, people, groups if is_split else [], note, study.first.factor
+        )
     return tables
 
 
 def _tables(
-    key: str, question: Question, people: list[Participant], groups: Groups, note: str
+    key: str, question: Question, people: list[Participant], groups: Groups, note: str, factor: str
 ) -> Iterator[TableBlock]:
     title, everyone = f"Answers: {question.name}", [(ALL, people)]
     columns = list(columns_of(question))
     if question.kind != Question.Kind.GRID:
         rows = list(_rows(question, columns, everyone + groups)) if people else []
         header = ("Answer", *(f"{name} (n\xa0=\xa0{len(own)})" for name, own in everyone + groups))
-        yield TableBlock(key, title, header, rows, note)
+        yield TableBlock(key, title, header, rows, f"{note} Groups are by {factor}." if groups else note)
         return
     header = (*wording(question.choices).values(), "Answered", "Skipped", "Not shown")
     names = wording(question.rows)
@@ -56,7 +57,7 @@ def _tables(
     yield TableBlock(key, title, ("Row", *header), rows, note)
     if groups:
         rows = [(names[one.part], name, *_rated(one, own)) for one in columns for name, own in groups]
-        yield TableBlock(f"{key} by group", f"{title}, by group", ("Row", "Group", *header), rows, note, 2)
+        yield TableBlock(f"{key} by group", f"{title}, by group", ("Row", factor, *header), rows, note, 2)
 
 
 def _share(count: int, of: int) -> Cell:
