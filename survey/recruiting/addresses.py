@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
 from django.core.validators import EmailValidator
 
 from scoring.errors import InputError
 from survey.recruiting.models import MAX_EMAIL, MAX_NAME
-from survey.studies.languages import as_tag, near
+from survey.studies.languages import as_tag, django_knows, near
 from survey.studies.models import DEFAULT_LANGUAGES, LANGUAGES
 
 # Besides a language's code, its own name and its English one.
@@ -54,7 +53,7 @@ def letters_and_digits(text: str) -> str:
 
 @lru_cache(200)
 def _spellings(code: str, name: str) -> set[str]:
-    english = str(LANG_INFO.get(code.lower(), {}).get("name", name))
+    english = django_knows(code).get("name", name)
     return {*map(letters_and_digits, (code, name, english)), *LANGUAGE_NAMES.get(code, ())} - {""}
 
 

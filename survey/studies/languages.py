@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from django.conf.locale import LANG_INFO
 from django.http import HttpRequest
@@ -23,6 +24,11 @@ def as_tag(typed: str) -> str:
         return ""
     language, script, region = found.groups("")
     return "-".join(filter(None, (language, script.title(), region.upper())))
+
+
+def django_knows(code: str) -> dict[str, Any]:
+    """Its entry in Django's list of languages, which may be empty."""
+    return dict(LANG_INFO.get(code.lower()) or {})
 
 
 def base_of(code: str) -> str:
@@ -53,7 +59,7 @@ def near(tag: str, offered: Collection[str]) -> Iterator[str]:
     for length in range(len(parts), 0, -1):
         shorter = "-".join(parts[:length])
         # Django knows that zh-TW is written in zh-Hant.
-        fallback: list[str] = LANG_INFO.get(shorter, {}).get("fallback", [])  # type: ignore[assignment]
+        fallback = django_knows(shorter).get("fallback", [])
         yield from (by_tag[one] for one in (shorter, *fallback) if one in by_tag)
     yield from (code for code in offered if code.partition("-")[0] == parts[0])
 

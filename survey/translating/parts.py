@@ -76,7 +76,10 @@ def _write_email(study: Study, kind: str, code: str, part: str, text: str) -> No
 
 def _emails(study: Study, code: str) -> Iterator[Entry]:
     main = main_language(study)
-    own = {(one["kind"], one["language"]): one for one in study.mail_templates.values()}
+    own = {
+        (one.kind, one.language): {"subject": one.subject, "text": one.text}
+        for one in study.mail_templates.all()
+    }
     limits = {"subject": MailTemplate._meta.get_field("subject").max_length or 0, "text": 10_000}
     for kind in Kind.values:
         if kind == Kind.ROUND and not awaited_round(study):

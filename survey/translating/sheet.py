@@ -78,7 +78,9 @@ def read(path: Path, name: str, code: str) -> Table:
 
 def given_in(table: Table, entries: list[Entry], code: str) -> tuple[dict[str, saving.Given], int]:
     """The checked translations, and the number of others, which the study has no use for or has frozen."""
-    by_key, given, lines = {entry.key: entry for entry in entries}, {}, {}
+    by_key = {entry.key: entry for entry in entries}
+    given: dict[str, saving.Given] = {}
+    lines: dict[str, int] = {}
     problems, unused = [], 0
     for row in table.rows:
         key, text = row.text("key"), row.text(_heading(code).lower())

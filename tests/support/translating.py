@@ -1,14 +1,12 @@
 """A translator who only swaps the letters for Arabic ones, so that any Latin letter left is untranslated."""
 
+import csv
 import re
 import string
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from io import BytesIO, StringIO
 
 from django.core.files.uploadedfile import SimpleUploadedFile
-
-from scoring.files.tables import read_cells
-from tests.limits.bombs import workbook
+from python_calamine import CalamineWorkbook
 
 LETTERS = str.maketrans(string.ascii_letters, "ابتثجحخدذرزسشصضطظعغفقكلمنه" * 2)
 
@@ -26,14 +24,17 @@ def address(study, rest=""):
 def download(client, study, code="ar"):
     """The sheet's rows: screen, original, translation, note and key. The first holds the headings."""
     book = b"".join(client.get(address(study, f"{code}/sheet.xlsx")).streaming_content)
-    with TemporaryDirectory() as folder:
-        (path := Path(folder) / "sheet.xlsx").write_bytes(book)
-        return [list(cells) for _, cells in read_cells(path)]
+    return (
+        CalamineWorkbook.from_filelike(BytesIO(book))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
 
 
 def upload(client, study, rows, code="ar"):
-    """Returns the page that follows."""
-    file = SimpleUploadedFile("sheet.xlsx", workbook(rows))
+    """As CSV, which is read far sooner than a workbook. Returns the page that follows."""
+    csv.writer(text := StringIO()).writerows(rows)
+    file = SimpleUploadedFile("sheet.csv", text.getvalue().encode())
     return client.post(address(study, f"{code}/upload/"), {"file": file}, follow=True).text
 
 
@@ -45,5 +46,5 @@ def filled(rows, wanted=lambda key: True):
 def add_arabic(client, study, wanted=lambda key: True):
     """As a researcher does it, for the phrases whose keys are `wanted`."""
     assert client.post(address(study), {"listed": "ar"}).status_code == 302
-    assert "from sheet.xlsx" in upload(client, study, filled(download(client, study), wanted))
+    assert "from sheet.csv" in upload(client, study, filled(download(client, study), wanted))
     study.refresh_from_db()

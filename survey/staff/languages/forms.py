@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from survey.staff.forms import EditForm, MultilineField
-from survey.studies.languages import as_tag
+from survey.studies.languages import as_tag, django_knows
 from survey.studies.models import LANGUAGES, Translation
 from survey.studies.translatable import Entry, digest
 from survey.translating import saving
@@ -37,7 +37,7 @@ class LanguageForm(forms.Form):
         if bool(given["listed"]) == bool(given["code"]):
             raise forms.ValidationError("Either choose a language from the list, or type a code.")
         code = given["listed"] or as_tag(given["code"])
-        known = str(KNOWN.get(code, {}).get("name_local", ""))
+        known = django_knows(code).get("name_local", "")
         name = " ".join(given["name"].split()) or known[:1].upper() + known[1:]
         if not code:
             self.add_error(

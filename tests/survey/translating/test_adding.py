@@ -5,6 +5,7 @@ import re
 from html import unescape
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.html import strip_tags
 
 from scoring.errors import InputError
@@ -130,7 +131,8 @@ def test_a_faulty_page_keeps_what_was_typed(editor, study):
 def test_a_sheet_is_for_one_language_and_comes_back_unchanged(editor, study):
     rows = download(editor, study, "fr")
     assert "There is no column &quot;translation (de)&quot;" in upload(editor, study, rows, "de")
-    assert "Saved 0 phrases" in upload(editor, study, rows, "fr")
+    book = SimpleUploadedFile("sheet.xlsx", editor.get(address(study, "fr/sheet.xlsx")).getvalue())
+    assert "Saved 0 phrases" in editor.post(address(study, "fr/upload/"), {"file": book}, follow=True).text
     assert study.translations.get().words == {}
 
 
