@@ -67,9 +67,8 @@ def imported(study, made):
 def scored(study):
     """The rows of readers.csv that an import can give back."""
     rows = records(EXPORTS["readers"].rows(analyse_study(study)))
-    return {
-        (row["reader"], row["condition"]): row | {"source": ""} for row in rows if row["status"] == "included"
-    }
+    only_here = dict.fromkeys(("source", "text_version", "last_text_version"))
+    return {(row["reader"], row["condition"]): row | only_here for row in rows if row["status"] == "included"}
 
 
 def rated_crossover(folder, slug="small"):
