@@ -250,7 +250,8 @@ def test_a_training_in_diagnosis_has_nothing_on_points_or_masks(tmp_path, export
 
     downloads = admin_client.get("/admin/studies/small/results/downloads/").text
     offered = set(re.findall(r'/download/([^"]+)"', downloads))
-    assert offered == {path.name for path in made.folder.iterdir() if path.suffix != ".svg"}
+    written = {path.name for path in made.folder.iterdir() if path.suffix != ".svg"}
+    assert offered == written - {"contents.txt"} | {"everything.zip"}
     for address in set(re.findall(r'href="(/admin/studies/small/results/[^"]*)"', downloads)):
         assert admin_client.get(address).status_code == 200
     for section in ("baseline", "gallery", "mistakes", "calibration", "sensitivity", "models"):
