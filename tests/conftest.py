@@ -19,6 +19,11 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path not in first)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A file's bytes may hold the time, and every worker must collect the same names."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of public datasets with known answers, which is not part of the project."""
