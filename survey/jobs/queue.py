@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from survey.jobs.models import Job
-from survey.site.celery import SWEEP, app
 from survey.site.statements import insert
 
 log = logging.getLogger(__name__)
@@ -59,6 +58,9 @@ def never_wake() -> None:
 
 
 def _send_messages() -> None:
+    # Here, since it is slow to load and most commands send nothing.
+    from survey.site.celery import SWEEP, app
+
     while _wanted.wait():
         _wanted.clear()
         try:

@@ -50,7 +50,8 @@ class Invitation(models.Model):
     field_values = models.JSONField(default=dict)
 
     def get_absolute_url(self) -> str:
-        return reverse("reader:page", args=[self.token])
+        # `reverse` would load every view, which takes most of the time of `invite`.
+        return f"/r/{self.token}/"
 
 
 class DroppedParameter(models.Model):

@@ -1,5 +1,6 @@
 """The entry point of every command, which turns failures into messages."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,8 @@ def main() -> None:
             arguments = given or ["help"]
     # So that a stop unwinds as Ctrl+C does, and leaves no temporary file.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # With Python's 700, looking for cycles among what is being imported takes a fifth of a short command.
+    gc.set_threshold(50_000)
     try:
         if arguments[0] in standalone.COMMANDS:
             standalone.run(arguments[0], arguments[1:])
@@ -35,3 +38,6 @@ def main() -> None:
         )
     except KeyboardInterrupt:
         sys.exit("Stopped.")
+    finally:
+        # Otherwise Python looks through every module again as it exits.
+        gc.freeze()

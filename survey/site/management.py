@@ -15,6 +15,7 @@ from survey import standalone
 from survey.site import datafolder, schema, tempfiles
 
 STORING_NOTHING = {"help", "--help", "-h", "--version"}
+SERVING = {"serve", "demo", "runserver", "shell"}
 WITHOUT_MIGRATING = {"check", "migrate", "makemigrations", "showmigrations", "restore"}
 
 
@@ -48,8 +49,12 @@ def run(arguments: list[str]) -> None:
                 schema.migrate()
                 # These hold models, which cannot be imported before Django is set up.
                 from survey.integrity import secret
+                from survey.jobs.queue import never_wake
                 from survey.site import cleanup
 
+                if command not in SERVING:
+                    # Loading the broker's client takes longer than most commands. The scheduler wakes the worker.
+                    never_wake()
                 if command != "accept_secret" and not secret.check():
                     print(f"Warning: {secret.LOST}", file=sys.stderr)
                 stack.enter_context(cleanup.around_command())

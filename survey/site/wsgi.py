@@ -24,6 +24,7 @@ _pool = Pool()
 tempfiles.use()
 # Load and draw now what the first readers would otherwise wait for.
 import_module("survey.site.urls")
+import_module("survey.site.celery")
 import_module("survey.readings.drawn_images").practice_jpeg()
 # Otherwise every full collection stops all requests to walk through everything that is imported.
 gc.freeze()

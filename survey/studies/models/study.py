@@ -5,7 +5,6 @@ from typing import Any
 
 from django.db import models, transaction
 from django.dispatch import Signal
-from django.urls import reverse
 from django.utils import timezone
 
 from survey.jobs.queue import enqueue
@@ -184,7 +183,8 @@ class Study(models.Model):
 
     @property
     def calibration_path(self) -> str:
-        return reverse("reader:calibration", args=[self.calibration_token])
+        # `reverse` would load every view, which takes most of the time of `open_study`.
+        return f"/c/{self.calibration_token}/"
 
     def results_changed(self) -> None:
         """Call this in the transaction of any change that a result depends on."""

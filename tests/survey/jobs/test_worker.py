@@ -10,6 +10,7 @@ from django.utils import timezone
 from survey.jobs import leases, queue, running, worker
 from survey.jobs.models import Job
 from survey.jobs.queue import enqueue
+from survey.site import celery
 from survey.studies import importing, uploads
 from survey.studies.models import Study
 from survey.teams.models import Team
@@ -74,7 +75,7 @@ def test_a_frozen_broker_holds_up_no_caller(monkeypatch):
         reached.set()
         thaw.wait(30)
 
-    monkeypatch.setattr(queue.app, "send_task", frozen)
+    monkeypatch.setattr(celery.app, "send_task", frozen)
     queue.wake()
     assert reached.wait(30)
     queue.wake()
