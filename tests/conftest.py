@@ -68,9 +68,11 @@ def people(study, django_user_model):
 
 @pytest.fixture(autouse=True)
 def unrendered_figures(request, monkeypatch):
-    """Rendering is most of a refresh's time, so only tests marked `figures` wait for it."""
+    """Figures are most of a refresh's time. Tests of results make them, and those marked `figures` render them."""
 
-    def save(figure, stem, *_, **__):
+    def save(draw, stem, *_, **__):
+        if "results" in request.path.parts and not os.environ.get("DATABASE_URL"):
+            draw()
         for suffix in (".svg", ".png"):
             stem.with_suffix(suffix).write_text("<svg/>")
 

@@ -20,7 +20,11 @@ ROWS_PER_QUERY = 20
 
 def measure(case: Case, source: Path | None, again: str | None) -> dict[str, Cost | None]:
     """A route that gave no answer to measure has None."""
-    commands, of_commands, of_routes = Commands(case), case.folder / "commands.json", case.folder / "routes.json"
+    commands, of_commands, of_routes = (
+        Commands(case),
+        case.folder / "commands.json",
+        case.folder / "routes.json",
+    )
     if again == "commands" or not of_commands.exists():
         commands.build(source)
         of_commands.write_text(json.dumps(commands.costs))
@@ -59,7 +63,9 @@ def compare(cases: list[Case], costs: list[dict[str, Cost | None]]) -> list[str]
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--source", type=Path, help="65 frames in images/ and masks/; otherwise synthetic ones")
+    parser.add_argument(
+        "--source", type=Path, help="65 frames in images/ and masks/; otherwise synthetic ones"
+    )
     parser.add_argument("--designs", nargs="+", choices=DESIGNS, default=DESIGNS)
     parser.add_argument("--sizes", nargs="*", choices=list(SIZES)[1:], default=list(SIZES)[1:])
     parser.add_argument("--again", choices=["commands", "routes"])
@@ -71,7 +77,11 @@ def main() -> None:
         missed += compare(cases, costs)
         known |= {name for name in costs[0] if name.startswith("/")}
         timed |= {name.split()[-1] for name in costs[0] if all(one.get(name) for one in costs)}
-    print(f"\nTimed {len(timed)} of {len(known)} commands and routes. Not timed:", *sorted(known - timed), sep="\n  ")
+    print(
+        f"\nTimed {len(timed)} of {len(known)} commands and routes. Not timed:",
+        *sorted(known - timed),
+        sep="\n  ",
+    )
     if set(options.designs) == set(DESIGNS):
         missed += [f"{name} was not run" for name in all_commands() - SERVERS - timed]
     require(dict.fromkeys(missed, False))

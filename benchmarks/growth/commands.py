@@ -41,7 +41,9 @@ class Commands:
             _, process.returncode, usage = os.wait4(process.pid, 0)
         if process.returncode and not may_fail:
             sys.exit(f"{words[0]} failed in {folder}:\n{(folder / 'printed').read_text()}")
-        cost = Cost(usage.ru_utime + usage.ru_stime, int((folder / "queries").read_text()), usage.ru_maxrss / 1e3)
+        cost = Cost(
+            usage.ru_utime + usage.ru_stime, int((folder / "queries").read_text()), usage.ru_maxrss / 1e3
+        )
         if words[0] != "shell":
             self.costs[label or words[0]] = cost
         return cost
@@ -57,7 +59,10 @@ class Commands:
         shutil.rmtree(case.folder, ignore_errors=True)
         case.folder.mkdir(parents=True)
         self.call("inputs", "write_source", source)
-        task = ["--ratings", design.rating] * bool(design.rating) + ["--diagnosis", "histology"] * design.diagnosis
+        task = ["--ratings", design.rating] * bool(design.rating) + [
+            "--diagnosis",
+            "histology",
+        ] * design.diagnosis
         run("import_study", "source", "--slug", SLUG, "--design", design.name, *task)
         if design.clips:
             run("confirm_identities", SLUG, "f0001")

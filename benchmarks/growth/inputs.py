@@ -55,9 +55,9 @@ def write_source(case: Case, given: Path | None) -> None:
         folder / f"{noun}s.csv",
         [noun, "case", "modality", "size", "histology", "role"],
         (
-            [name, f"case-{at // 3}", "WLE" if at % 5 else "NBI", 2 + at % 7, DIAGNOSES[at % 2]]
-            + ["teaching" if teaches and at // 3 % 10 == 0 else "study"]
+            [name, f"case-{at // 3}", "WLE" if at % 5 else "NBI", 2 + at % 7, DIAGNOSES[at % 2], role]
             for at, name in enumerate(names)
+            for role in ["teaching" if teaches and at // 3 % 10 == 0 else "study"]
         ),
     )
 
@@ -141,7 +141,9 @@ def write_answers(case: Case) -> None:
     study, design = Study.objects.get(slug=SLUG), case.design
     ask(study, "role", "Your role?", choices=["Doctor", "Trainee", "Nurse"], required=False)
     ask(study, "years", "Years in practice?", "number", required=False)
-    ask(study, "views", "About AI", "grid", AGREEMENT, ["It helps", "It tires"], stage="after", required=False)
+    ask(
+        study, "views", "About AI", "grid", AGREEMENT, ["It helps", "It tires"], stage="after", required=False
+    )
     field_editing.add(study, "centre", CENTRES, "a benchmark")
     clicker, when = Clicker(study), ["video_frame"] * design.clips
     for model in range(MODELS):
@@ -155,7 +157,9 @@ def write_answers(case: Case) -> None:
         _write(case.folder / f"model-{model}.csv", header, boxes)
     header = ["reader", "experience", "device", "centre", study.noun, "position", "seconds"]
     header += ["condition"] * (len(design.conditions) > 1) + ["round"] * (design.name == "crossover")
-    header += ["x", "y", *when] + ["rating"] * bool(design.rating) + ["diagnosis", "confidence"] * design.diagnosis
+    header += (
+        ["x", "y", *when] + ["rating"] * bool(design.rating) + ["diagnosis", "confidence"] * design.diagnosis
+    )
     _write(case.folder / "readings.csv", header, _readings(case, clicker))
     if case.kind == "single":
         _write_qualtrics(case, clicker)

@@ -25,7 +25,6 @@ from survey.api.results import TABLES
 from survey.demo.readers import simulate_calibration
 from survey.feedback.computing import feedback_job
 from survey.feedback.releasing import release, unfinished_readers
-from survey.readings.inviting import invite
 from survey.results.archive import ARCHIVE
 from survey.results.computing import scores_job
 from survey.results.models import Layer
@@ -169,7 +168,7 @@ class Walk:
 
     def read(self) -> None:
         """A reader takes part from start to thanks, and their routes are asked on the way."""
-        reader, newcomer = ApiReader(self.study), invite(self.study, 1)[0]
+        reader = ApiReader(self.study)
         reader.client, self.tokens["r"] = Meter(self.costs), reader.invitation.token
         reader.get("")
         reader.client.post(f"/o/{self.tokens['o']}/start", start_body(), "application/json")

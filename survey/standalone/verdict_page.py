@@ -101,8 +101,8 @@ def write_page(
             verdicts.froc_figure(baseline.frames, baseline.groups, [comparison]),
         ]
         for figure in figures:
-            if figure.drawing:
-                style.save(figure.drawing, Path(scratch) / figure.key, png=False)
+            if figure.draw:
+                style.save(figure.draw, Path(scratch) / figure.key, png=False)
         pictures = embedded(Path(scratch))
     context = {
         "baseline": baseline,

@@ -39,7 +39,7 @@ Card = tuple[Stimulus, FrameOutcome, str]
 
 @dataclass(frozen=True)
 class Report:
-    """Every table of an analysis, with its figures laid out but not yet drawn. `galleries` is by condition."""
+    """Every table of an analysis, with its figures not yet drawn. `galleries` is by condition."""
 
     analysis: StudyAnalysis
     pages: dict[str, Sequence[Block]]
@@ -84,9 +84,9 @@ def write_all(report: Report, folder: Path) -> None:
         ]
         with style.drawing():
             for block in report.numbering.blocks:
-                if isinstance(block, FigureBlock) and block.drawing:
+                if isinstance(block, FigureBlock) and block.draw:
                     stamp = ". ".join(filter(None, [block.stamp, demo]))
-                    style.save(block.drawing, folder / block.key, stamp)
+                    style.save(block.draw, folder / block.key, stamp)
         _write_tables(analysis, report.numbering, report.summary["basis"], folder)
         write_manuscript(analysis, report.numbering, folder)
         _write_report(report, [one.result() for one in galleries], folder)

@@ -5,16 +5,13 @@ A block's `condition` names the one that it shows, in a study with several. Titl
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from matplotlib.figure import Figure
 
 from scoring.stats.levels import SIGNIFICANCE_LEVEL
-
-# The widest figure whose letters can be read when it is fitted to a phone.
-PHONE_INCHES = 4
 
 
 @dataclass(frozen=True)
@@ -108,17 +105,19 @@ class TableBlock:
 class FigureBlock:
     """A figure of the report. `key` names its files, and `stamp` says in them whose readings it shows.
 
-    Without a drawing, the page says what is missing.
+    `draw` is called only when the files are written, inside `style.drawing`. Without it, the page says what is
+    missing. A `narrow` figure can be read when it is fitted to a phone.
     """
 
     key: str
     title: str
-    drawing: Figure | None = field(repr=False)
+    draw: Callable[[], Figure] | None = field(repr=False)
     note: str = ""
     empty: str = "This figure appears once a reading is complete."
     condition: str = ""
     stamp: str = ""
     plain_key: str = ""
+    narrow: bool = False
 
     @property
     def family(self) -> str:
@@ -126,10 +125,7 @@ class FigureBlock:
         return self.plain_key or self.key
 
     def for_page(self) -> dict[str, Any]:
-        shape = {
-            "file": self.key if self.drawing else None,
-            "narrow": bool(self.drawing and self.drawing.get_figwidth() <= PHONE_INCHES),
-        }
+        shape = {"file": self.key if self.draw else None, "narrow": self.narrow}
         return {"kind": "figure", "title": self.title, "note": self.note, "empty": self.empty, **shape}
 
 

@@ -1,6 +1,7 @@
 """The page on calibration: click error by device and frame size."""
 
 import math
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -73,7 +74,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     scatter = FigureBlock(
         "figure-1-calibration",
         "Where calibration clicks landed",
-        figures.offsets(analysis) if analysis.facts.runs else None,
+        partial(figures.offsets, analysis) if analysis.facts.runs else None,
         "Each dot is a click, relative to its cross. The circle is the error used as tolerance, and the "
         "diamond the mean offset. Only the runs used are shown, without slips. The panels' scales differ.",
         "This figure appears once the study has a calibration run.",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from scoring.rules.metrics import REACTION
 from scoring.stats.fatigue import Estimate
@@ -34,7 +35,7 @@ def blocks(analysis: Analysis) -> list[Block]:
     bars = f"Means with {CONFIDENCE_LEVEL} intervals for new readers of these {noun}s."
     restricted = f" In the reaction time, {RESTRICTED}." * (REACTION in found.measures)
     figure = FigureBlock(
-        "figure-fatigue", f"Performance by {by}", fatigue_figure.draw(found), bars + restricted
+        "figure-fatigue", f"Performance by {by}", partial(fatigue_figure.draw, found), bars + restricted
     )
     tables = [_position_table(found, bars), _hour_table(found, bars)]
     return [answer, figure, *(table for table in tables if table.rows)]

@@ -29,7 +29,9 @@ class Label(NamedTuple):
 
 def is_shown(block: Block) -> TypeGuard[Numbered]:
     """Whether it is a table with rows or a figure with a drawing. No other block has a number."""
-    return bool(block.rows if isinstance(block, TableBlock) else getattr(block, "drawing", None))
+    return bool(
+        block.rows if isinstance(block, TableBlock) else isinstance(block, FigureBlock) and block.draw
+    )
 
 
 class Section(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def blocks(analysis: Analysis) -> list[Block]:
         FigureBlock(
             "figure-2-distributions",
             f"Distribution of TP, TN, FP and FN by {factor}",
-            figures.distributions(analysis) if anyone else None,
+            partial(figures.distributions, analysis) if anyone else None,
             "Bars give the share of a group's readers with each count, on one scale within a panel. "
             "Diamonds mark the means.",
         ),
@@ -38,7 +39,7 @@ def blocks(analysis: Analysis) -> list[Block]:
         FigureBlock(
             "figure-5-confusion",
             f"Confusion matrices by {factor} and device",
-            figures.confusion(analysis) if anyone else None,
+            partial(figures.confusion, analysis) if anyone else None,
             "Mean counts per reader. The shade is a cell's share of its row: TP and FN above, FP and TN below.",
         ),
         _adr(analysis),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -44,7 +45,7 @@ def blocks(study: StudyAnalysis) -> list[Block]:
         "Each curve is its readers' mean height at every false positive fraction, so its area is their mean area. "
         "A straight stretch joins tied ratings; the last one, what was never rated."
     )
-    drawing = _curves(study, rows, metrics) if rows else None
+    drawing = partial(_curves, study, rows, metrics) if rows else None
     return [
         _table(study, rows, metrics, empty),
         FigureBlock(

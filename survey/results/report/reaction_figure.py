@@ -1,6 +1,7 @@
 """The curves of the share of lesions found, against the time since they appeared."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,7 @@ def by_condition(study: StudyAnalysis) -> FigureBlock:
 def _block(key: str, title: str, lines: list[Line], note: str) -> FigureBlock:
     if lines[0][0].times[-1] > 2 * HORIZON_SECONDS:
         note += f" Past {HORIZON_SECONDS:g} s, time is on a log scale."
-    return FigureBlock(key, title, _draw(lines), NOTE + note)
+    return FigureBlock(key, title, partial(_draw, lines), NOTE + note)
 
 
 def _draw(lines: list[Line]) -> Figure:

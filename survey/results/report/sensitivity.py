@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -57,7 +58,7 @@ def blocks(analysis: Analysis) -> list[Block]:
         FigureBlock(
             "figure-10-tolerance",
             "Sensitivity and specificity by tolerance",
-            _curves(analysis, sweep, f"Tolerance ({analysis.facts.noun} pixels)"),
+            partial(_curves, analysis, sweep, f"Tolerance ({analysis.facts.noun} pixels)"),
             sweeping,
         ),
         _table(
@@ -77,11 +78,15 @@ def _allowance_blocks(analyses: SensitivityAnalyses, subject: str) -> list[Block
         f"{ALLOWANCE_SECONDS:g} s. Readers and models get the same allowance, and the readers are those of the "
         "primary analysis."
     )
-    drawing = _curves(analysis, sweep, "Allowance (s)", list(analyses.by_allowance.values()))
-    for axes in drawing.axes:
-        axes.axvline(ALLOWANCE_SECONDS, color="#bbb", linewidth=0.6, zorder=0)
+
+    def draw() -> Figure:
+        drawing = _curves(analysis, sweep, "Allowance (s)", list(analyses.by_allowance.values()))
+        for axes in drawing.axes:
+            axes.axvline(ALLOWANCE_SECONDS, color="#bbb", linewidth=0.6, zorder=0)
+        return drawing
+
     return [
-        FigureBlock("figure-allowance", "Sensitivity and specificity by allowance", drawing, note),
+        FigureBlock("figure-allowance", "Sensitivity and specificity by allowance", draw, note),
         _table(analysis, "Allowance sweep", f"{subject} by allowance", sweep.values(), note),
     ]
 

@@ -1,13 +1,15 @@
 """One look for every figure: a journal's two-column width, and colours that colour-blind readers can tell apart."""
 
+import gc
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from numpy.typing import NDArray
@@ -17,6 +19,8 @@ from survey.results.report import lettering
 WIDTH_INCHES = 7.2
 # One column of a journal, which also fits a phone.
 NARROW_INCHES = 3.5
+# The widest figure whose letters can be read when it is fitted to a phone.
+PHONE_INCHES = 4
 DPI = 300
 # From Okabe and Ito's palette. A marker goes with each, for print in grey.
 COLOURS = ("#E69F00", "#56B4E9", "#0b3d6b", "#009E73", "#CC79A7", "#D55E00", "#0072B2", "#000000")
@@ -79,15 +83,23 @@ def short(name: str) -> str:
     return lettering.isolated(name if len(name) <= 22 else f"{name[:21]}…")
 
 
-def save(figure: Figure, stem: Path, stamp: str = "", png: bool = True) -> None:
+def save(draw: Callable[[], Figure], stem: Path, stamp: str = "", png: bool = True) -> None:
     """Write SVG and PNG. `stamp` labels the figure wherever it goes."""
+    figure = draw()
     if stamp:
         figure.supxlabel(stamp, x=0.995, ha="right", size=7, color="#6b4700")
     if png:
+        FigureCanvasAgg(figure)
+        figure.set_dpi(DPI)
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        # With any engine, even "none", each `savefig` would first draw the figure once more.
+        figure.set_layout_engine(None)
         figure.savefig(stem.with_suffix(".png"), dpi=DPI, pil_kwargs={"compress_level": 3})
-        # The first drawing settled the layout, which is most of the work.
-        figure.set_layout_engine("none")
     # Outlines look the same everywhere. Letters that no font here has are left to the viewer's fonts.
     outlined = all(lettering.can_draw(one.get_text()) for one in figure.findobj(Text))
     with matplotlib.rc_context({"svg.fonttype": "path" if outlined else "none"}):
         figure.savefig(stem.with_suffix(".svg"), dpi=DPI, metadata={"Date": None, "Creator": None})
+    # A figure is full of cycles, and holds its pixels: tens of megabytes.
+    del figure
+    gc.collect(1)

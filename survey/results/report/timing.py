@@ -1,5 +1,7 @@
 """The page on time and clicks, by frame and by position, and on fatigue."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,7 +49,7 @@ def _times(analysis: Analysis) -> FigureBlock:
     return FigureBlock(
         "figure-6-time",
         f"Time by frame{' and by position' if ordered.any() else ''}",
-        figures.times(analysis, ordered) if timed.any() else None,
+        partial(figures.times, analysis, ordered) if timed.any() else None,
         f"Mean visible time.{untimed} Frames are numbered as in {numbering}. {_position_note(analysis, ordered)}",
         "This figure appears once a reading with times is complete.",
     )
@@ -57,7 +59,7 @@ def _clicks(analysis: Analysis) -> FigureBlock:
     return FigureBlock(
         "figure-7-clicks",
         "Clicks and time against the ideal number of clicks",
-        figures.clicks(analysis) if analysis.included.any() else None,
+        partial(figures.clicks, analysis) if analysis.included.any() else None,
         "The ideal is one click for each lesion. Clicks are the points left when a frame ended. "
         "Below, marks are means over readers, and bars one standard deviation between readers.",
     )

@@ -1,6 +1,7 @@
 """Intervals and verdicts, as tables and figures. They need no database, so `evaluate` shows them too."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -113,7 +114,7 @@ def difference_table(frames: FrameSet, comparisons: Sequence[ModelComparison], g
 
 
 def forest(comparisons: Sequence[ModelComparison], group: str) -> FigureBlock:
-    margin, noun = comparisons[0].verdict.margin, comparisons[0].verdict.frames.noun
+    margin = comparisons[0].verdict.margin
     note = (
         f"Differences from the mean of {group}, with {CONFIDENCE_LEVEL} intervals. A model is non-inferior when both "
         f"its bars of a kind lie wholly to the right of the dashed margin at −{margin:g}, and inferior when one lies "
@@ -121,6 +122,13 @@ def forest(comparisons: Sequence[ModelComparison], group: str) -> FigureBlock:
     )
     if comparisons[0].verdict.at_floor:
         note += f" {AT_FLOOR}"
+    if any(one.verdict.differences[name].set_low is None for one in comparisons for name in SHOWN):
+        note += " An open square has no interval."
+    return FigureBlock("figure-8-forest", "Forest plot", partial(_forest, comparisons), note)
+
+
+def _forest(comparisons: Sequence[ModelComparison]) -> Figure:
+    margin, noun = comparisons[0].verdict.margin, comparisons[0].verdict.frames.noun
     drawing = style.sheet(1.3 + 0.32 * len(comparisons))
     panels = drawing.subplots(1, 2, sharey=True)
     for axes, name in zip(panels, SHOWN, strict=True):
@@ -130,9 +138,7 @@ def forest(comparisons: Sequence[ModelComparison], group: str) -> FigureBlock:
     bars = {bar.get_label(): bar for axes in panels for bar in axes.get_legend_handles_labels()[0]}
     if bars:
         drawing.legend(bars.values(), bars, loc="outside upper center", ncols=2)
-    if any(one.verdict.differences[name].set_low is None for one in comparisons for name in SHOWN):
-        note += " An open square has no interval."
-    return FigureBlock("figure-8-forest", "Forest plot", drawing, note)
+    return drawing
 
 
 def _draw_differences(axes: Axes, intervals: Sequence[Interval], margin: float, noun: str) -> None:
@@ -201,7 +207,7 @@ def froc_figure(
     )
     if frames.timings:
         note += " At most one false alarm is counted each second, so the rate levels off near 60 a minute."
-    drawing = _froc(frames, groups, comparisons) if frames.lesions.any() else None
+    drawing = partial(_froc, frames, groups, comparisons) if frames.lesions.any() else None
     return FigureBlock(
         "figure-9-froc", "FROC", drawing, note, "Without lesions there is no sensitivity to draw."
     )

@@ -35,7 +35,7 @@ def test_readers_and_scored_models_share_the_table_and_the_curves(db, tmp_path):
         ["Model: Detector", "", "0.625", "0.469"],
     ]
     assert "No scores are stored for Unscored" in table.note
-    drawn = [line.get_xydata() for line in figure.drawing.axes[1].lines]
+    drawn = [line.get_xydata() for line in figure.draw().axes[1].lines]
     assert [np.trapezoid(*line.T[::-1]) for line in drawn] == pytest.approx([0.571875, 0.759375, 0.46875])
 
     areas, corners = (records(EXPORTS[name].rows(analysis)) for name in ("areas", "curves"))
@@ -58,7 +58,7 @@ def test_a_group_called_all_is_not_everyone(db, tmp_path):
     assert {row["experience"]: row["n"] for row in rows} == {"all (group)": 1, ">1000": 5, "all": 6}
     table, figure = ratings.blocks(analysis)
     assert "only the readers included in both" in table.note
-    assert "All readers, Without AI (n = 6)" in [line.get_label() for line in figure.drawing.axes[0].lines]
+    assert "All readers, Without AI (n = 6)" in [line.get_label() for line in figure.draw().axes[0].lines]
 
 
 def test_too_few_cases_are_no_reason_on_these_frames(db, tmp_path):

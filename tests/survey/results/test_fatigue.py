@@ -47,7 +47,7 @@ def test_readers_who_slow_down_are_said_to_and_hours_are_only_described(tmp_path
     assert "No change was shown in sensitivity" in answer.text
     assert "1 reader who did not finish" in answer.note
     assert OBSERVATIONAL in answer.note
-    assert (len(figure.drawing.axes), len(tables)) == (6, 2)
+    assert (len(figure.draw().axes), len(tables)) == (6, 2)
 
     Reading.objects.update(order_known=False)
     analysis = analyse_study(study).first

@@ -136,6 +136,6 @@ def test_long_and_non_latin_names_stay_inside_their_boxes_and_off_the_numbers():
 def test_a_name_without_a_font_stays_text_in_the_svg_and_is_warned_of(tmp_path, name, has_font):
     with style.drawing():
         (figure := style.sheet(1)).text(0, 0, style.short(name))
-        style.save(figure, tmp_path / "figure", png=False)
+        style.save(lambda: figure, tmp_path / "figure", png=False)
     assert ("<text" in (tmp_path / "figure.svg").read_text("utf-8")) != has_font
     assert bool(lettering.missing_font([name])) != has_font

@@ -47,7 +47,7 @@ def answer(study):
 def test_a_study_without_readers_claims_nothing(tmp_path, design):
     said = answer(make_study(tmp_path, design=design))
     assert (said.lines, said.quick, said.note) == (["There are no readings yet."],) * 2 + ("",)
-    assert said.figure.drawing is None
+    assert said.figure.draw is None
 
 
 def test_one_reader_gets_no_interval_and_everyone_left_out_is_counted(study):
@@ -78,7 +78,7 @@ def test_an_empty_reference_group_judges_no_model_and_unknown_cases_get_no_claim
     assert "sensitivity (33.3% for “<200” against 100.0% for “>1000”)" in said.lines[2]
     assert said.lines[3].endswith("is worse (inferior) on these frames, with no claim about new cases.")
     assert ("nothing is claimed about new cases" in said.note, "they are" in said.note) == (True, False)
-    drawn = [[label.get_text() for label in axes.get_yticklabels()] for axes in said.figure.drawing.axes]
+    drawn = [[label.get_text() for label in axes.get_yticklabels()] for axes in said.figure.draw().axes]
     assert drawn == 2 * [["<200 (n = 5)", ">1000 (n = 6)", "Detector"]]
 
 

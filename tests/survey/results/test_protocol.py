@@ -28,7 +28,7 @@ def load(study, folder, positions, seconds=4):
 def figure_6(study):
     with style.drawing():
         figure = timing.blocks(analyse(gather(study)[0]))[0]
-    return [axes.get_xlabel() for axes in figure.drawing.axes], figure.note
+    return [axes.get_xlabel() for axes in figure.draw().axes], figure.note
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The answer's figure: a panel for each endpoint, narrow enough to read on a phone."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ def block(estimates: Estimates, intervals: dict[str, Interval]) -> FigureBlock:
         note += f" An open circle has no interval on these {noun}s."
     note += lettering.missing_font(row.label for row in rows)
     empty = f"This figure appears once a reader has finished{' both conditions' * study.is_paired}."
-    return FigureBlock(KEY, title, _draw(panels, noun) if panels else None, note, empty)
+    return FigureBlock(KEY, title, partial(_draw, panels, noun) if panels else None, note, empty, narrow=True)
 
 
 def _shown_groups(estimates: Estimates) -> list[str]:

@@ -82,8 +82,12 @@ def _lines(box: Box, inches: float) -> list[Line]:
     return lines
 
 
+def width_of(flow: Flow) -> float:
+    return max(style.NARROW_INCHES, len(flow.arms) * (ARM_INCHES + BETWEEN_ARMS) - BETWEEN_ARMS + 2 * MARGIN)
+
+
 def draw(flow: Flow) -> Figure:
-    width = max(style.NARROW_INCHES, len(flow.arms) * (ARM_INCHES + BETWEEN_ARMS) - BETWEEN_ARMS + 2 * MARGIN)
+    width = width_of(flow)
     diagram, inside = Diagram(width), width - 2 * MARGIN
     bottoms = diagram.columns([flow.trunk], inside, [0])
     bottoms = diagram.columns(flow.arms, inside, bottoms * len(flow.arms))

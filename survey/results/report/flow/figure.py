@@ -1,14 +1,15 @@
 """A study's people as the diagram counts them, and the diagram as a figure of the report."""
 
 from collections import Counter
+from functools import partial
 
 from survey.results.analysis import Analysis
 from survey.results.models import Status
 from survey.results.paired.dropout import progress
-from survey.results.report import lettering, participation
+from survey.results.report import lettering, participation, style
 from survey.results.report.blocks import FigureBlock
 from survey.results.report.flow.boxes import Flow, Person, Recruitment, flow_of
-from survey.results.report.flow.drawing import draw
+from survey.results.report.flow.drawing import draw, width_of
 from survey.results.report.paired.arms import ROUNDS
 from survey.results.study_analysis import StudyAnalysis
 
@@ -24,11 +25,10 @@ def block(study: StudyAnalysis) -> FigureBlock:
         "Each shaded box counts the people in the one above it, after those who left or were added on the way. "
         f"Those analysed are listed by {study.first.factor.lower()}."
     )
-    drawing = draw(flow) if flow.trunk[0].box.n else None
+    drawing = partial(draw, flow) if flow.trunk[0].box.n else None
     empty = "This figure appears once someone is invited or has started."
-    return FigureBlock(
-        "figure-flow", "Flow of participants", drawing, note + lettering.missing_font(names), empty
-    )
+    note, narrow = note + lettering.missing_font(names), width_of(flow) <= style.PHONE_INCHES
+    return FigureBlock("figure-flow", "Flow of participants", drawing, note, empty, narrow=narrow)
 
 
 def study_flow(study: StudyAnalysis) -> Flow:

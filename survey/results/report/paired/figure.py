@@ -1,5 +1,6 @@
 """The plot of each reader's change."""
 
+from functools import partial
 from string import ascii_lowercase
 
 import numpy as np
@@ -27,7 +28,7 @@ AXES = dict.fromkeys(AREAS, ("Area", "Change")) | {
 
 
 def block(comparison: Comparison) -> FigureBlock:
-    drawing = _changes(comparison) if comparison.primary else None
+    drawing = partial(_changes, comparison) if comparison.primary else None
     return FigureBlock("figure-reader-changes", "Each reader's change", drawing, NOTE, NOBODY)
 
 
