@@ -132,12 +132,19 @@ class Posterior:
 
 def resampled(by_case: Values, seed: int, draws: int) -> Values:
     """Sums over the last axis under flat Dirichlet weights. Only ratios are used, so these need not add up to 1."""
-    rng, cases = np.random.default_rng(seed), by_case.shape[-1]
+    cases = by_case.shape[-1]
     parts = np.split(by_case.reshape(-1, cases), range(CASES_AT_ONCE, cases, CASES_AT_ONCE), 1)
     # More cases vary less, so fewer distinct draws place a bound as precisely.
     distinct = draws // min(len(parts), MOST_REUSE)
-    sums = sum(part @ rng.standard_exponential((part.shape[1], distinct)) for part in parts)
+    weights = np.split(_weights(seed, cases, distinct), range(CASES_AT_ONCE, cases, CASES_AT_ONCE))
+    sums = sum(part @ own for part, own in zip(parts, weights, strict=True))
     return np.reshape(sums, (*by_case.shape[:-1], -1)).take(np.arange(draws) % distinct, -1)
+
+
+@lru_cache(1)
+def _weights(seed: int, cases: int, draws: int) -> Values:
+    """Cached, since every group, model and sensitivity analysis of a study draws the same."""
+    return np.random.default_rng(seed).standard_exponential((cases, draws))
 
 
 def added_cases(counts: CaseCounts, is_model: bool) -> tuple[Values, Values]:

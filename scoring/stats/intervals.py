@@ -114,8 +114,6 @@ def model_intervals(frames: FrameSet, model: Panel, metrics: Iterable[str]) -> d
     posterior = Posterior(counts, True, np.lexsort(counts.average))
 
     def interval(metric: str) -> Interval:
-        if metric == ALARM_RATE:
-            return interval("fp").scaled(60 / float(frames.seconds.sum()))
         value, why = float(counts.totals.metric(metric)[0]), unmeasurable(frames, metric)
         if math.isnan(value):
             return Interval(None, why=why or "It is not defined for the model.")
@@ -123,7 +121,12 @@ def model_intervals(frames: FrameSet, model: Panel, metrics: Iterable[str]) -> d
             return Interval(value, why=why or no_cases(frames))
         return Interval(value, *holding(posterior.on_new_cases(metric), (value, value)))
 
-    return {metric: interval(metric) for metric in metrics}
+    return {
+        name: interval("fp").scaled(60 / float(frames.seconds.sum()))
+        if name == ALARM_RATE
+        else interval(name)
+        for name in metrics
+    }
 
 
 def unmeasurable(frames: FrameSet, metric: str) -> str:

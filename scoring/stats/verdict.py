@@ -5,6 +5,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -198,11 +199,13 @@ def judge(
     """
     check_margin(margin)
     intervals = Intervals(frames, readers, model)
+    # The verdict keeps one without its draws, which take megabytes: a report has hundreds of verdicts.
+    unused = copy(intervals)
     group, alone = intervals.readers.totals, case_counts(frames, model).totals
     percentiles = {metric: _percentile(alone.metric(metric)[0], group.metric(metric)) for metric in RANKED}
     differences = {metric: intervals.of(metric) for metric in metrics or point_metrics(frames)}
     at_floor = bool(frames.timings and mean_and_error(group.metric("spec"))[0] <= margin)
-    return Verdict(differences, percentiles, margin, frames, intervals.of, at_floor)
+    return Verdict(differences, percentiles, margin, frames, unused.of, at_floor)
 
 
 def check_margin(margin: float) -> None:
