@@ -32,6 +32,8 @@ class Detail:
     lesions: int | None = None
     metadata: dict[str, str] = field(default_factory=dict)
     fps: float | None = None
+    # How the table wrote those names in `metadata` that it did not write in lower case.
+    headings: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -109,6 +111,7 @@ def _detail(row: Row, noun: str) -> Detail:
         metadata={column: row.text(column) for column in others}
         | ({} if lesions is None else {"lesions": str(lesions)}),
         fps=fps,
+        headings={column: written for column in others if (written := row.table.headings[column]) != column},
     )
 
 

@@ -39,6 +39,7 @@ class SourceFrame:
     form: str = "mask"
     experts: dict[str, Truth] = field(default_factory=dict)
     rule: str = ""
+    headings: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ def _read(folder: Path, rule: str, task: FrameTask) -> ReadFrame:
         case=detail.case,
         modality=detail.modality,
         metadata=detail.metadata,
+        headings=detail.headings,
         warnings=[*warnings, *(warning for _, given in own.values() for warning in given)],
         fingerprint=digest if task.fingerprint else "",
         folder=task.file.path.parent.as_posix(),

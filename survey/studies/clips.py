@@ -52,6 +52,7 @@ def new_clip(study: Study, source: SourceClip, store: storage.Store) -> NewFrame
         case=source.case,
         modality=source.modality,
         metadata=source.metadata,
+        headings=source.headings,
         fingerprint=source.fingerprint,
     )
     if source.tracks is None:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -29,6 +29,7 @@ class Column:
     name: str
     cells: list[str]
     values: list[str]
+    written: str = ""
 
     @classmethod
     def of(cls, name: str, typed: Sequence[str]) -> "Column":
@@ -39,6 +40,11 @@ class Column:
             first: dict[float, str] = {}
             usual = {cell: first.setdefault(numbers[cell], cell) for cell in usual}
         return cls(name, [usual.get(cell, "") for cell in typed], sorted(set(usual.values()), key=_place))
+
+    @property
+    def heading(self) -> str:
+        """As the researcher wrote it. Files and cut points go by the `name`, which is in lower case."""
+        return self.written or self.name
 
     @property
     def splits(self) -> bool:
@@ -78,7 +84,8 @@ def given_columns(frames: Sequence[Stimulus]) -> list[Column]:
         if row.get("lesions") and frame.reference:
             row["lesions"] = str(len(frame.lesions))
     columns = (Column.of(name, [row.get(name, "") for row in rows]) for name in names)
-    return [column for column in columns if column.values]
+    written = {name: own for frame in frames for name, own in frame.headings.items()}
+    return [replace(column, written=written.get(column.name, "")) for column in columns if column.values]
 
 
 def columns_with_ranges(
@@ -90,11 +97,12 @@ def columns_with_ranges(
     for column in given:
         columns.append(column)
         if column.name in cut_points and column.numbers:
-            name = column.name
-            while name in taken:
-                name += " (ranges)"
-            taken.add(name)
-            columns.append(column.in_ranges(name, cut_points[column.name]))
+            suffix = ""
+            while column.name + suffix in taken:
+                suffix += " (ranges)"
+            taken.add(name := column.name + suffix)
+            ranges = column.in_ranges(name, cut_points[column.name])
+            columns.append(replace(ranges, written=column.heading + suffix))
     return columns
 
 
@@ -112,10 +120,10 @@ def set_cut_points(study: Study, name: str, typed: str, actor: object) -> str:
             raise InputError(f'{study.noun}s.csv has no column "{name}" of numbers.')
         if len((ranges := column.in_ranges(name, starts)).values) < 2:
             raise InputError(
-                f'Every {study.noun} would be in one range. The values of "{name}" run from {column.values[0]} '
+                f'Every {study.noun} would be in one range. The values of "{column.heading}" run from {column.values[0]} '
                 f"to {column.values[-1]}: choose a number between them."
             )
-        kept[name], did = starts, f'Split "{name}" into the ranges {"; ".join(ranges.values)}'
+        kept[name], did = starts, f'Split "{column.heading}" into the ranges {"; ".join(ranges.values)}'
     with audit.logged(study, actor, did):
         study.cut_points = kept
         study.save(update_fields=["cut_points"])

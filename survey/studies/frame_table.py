@@ -33,8 +33,12 @@ def take_rows(study: Study, details: Details, source: str, actor: object) -> str
     _set_cells(study, {name: row.metadata for name, row in rows.items()}, actor)
     frames = [frame for frame in study.stimuli.all() if frame.name in rows]
     for frame in frames:
-        frame.modality = rows[frame.name].modality or frame.modality
-    Stimulus.objects.bulk_update(frames, ["modality"], 200)
+        row = rows[frame.name]
+        frame.modality = row.modality or frame.modality
+        frame.headings = {
+            name: own for name, own in frame.headings.items() if name not in row.metadata
+        } | row.headings
+    Stimulus.objects.bulk_update(frames, ["modality", "headings"], 200)
     if any(rows[frame.name].case not in ("", frame.case) for frame in frames):
         cases.set_cases(study, {name: row.case for name, row in rows.items() if row.case}, source, actor)
     audit.record_change(

@@ -144,6 +144,7 @@ def new_frame(study: Study, source: SourceFrame | SourceClip, store: Store) -> m
         case=source.case,
         modality=source.modality,
         metadata=source.metadata,
+        headings=source.headings,
         fingerprint=source.fingerprint,
     )
     experts = [outlines.new_outline(name, own, source.form) for name, own in source.experts.items()]

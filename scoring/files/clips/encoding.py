@@ -53,6 +53,7 @@ def read_clips(
                 case=detail.case,
                 modality=detail.modality,
                 metadata=detail.metadata,
+                headings=detail.headings,
                 warnings=clip.warnings,
                 folder=PurePath(clip.place).parent.as_posix(),
             )

@@ -31,3 +31,4 @@ class SourceClip:
     metadata: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     folder: str = ""
+    headings: dict[str, str] = field(default_factory=dict)

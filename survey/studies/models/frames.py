@@ -70,6 +70,8 @@ class Stimulus(models.Model):
     case = models.TextField(blank=True)
     modality = models.TextField(blank=True)
     metadata = models.JSONField(default=dict)
+    # The names in `metadata` are in lower case. This has those that the researcher wrote otherwise.
+    headings = models.JSONField(default=dict)
     # When the true diagnosis in `metadata` was last corrected.
     diagnosis_changed_at = models.DateTimeField(null=True)
     # By language: what a teaching frame says after the reader's answer.

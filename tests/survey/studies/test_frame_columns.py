@@ -1,8 +1,12 @@
 import pytest
 
 from scoring.errors import InputError
+from scoring.files.sources import read_source
 from survey.studies.copying import copy_study
 from survey.studies.frame_columns import Column, columns_with_ranges, set_cut_points
+from survey.studies.frame_table import read_rows, take_rows
+from survey.studies.importing import import_study
+from tests.support.studies import write_source
 
 
 @pytest.mark.parametrize(
@@ -49,3 +53,19 @@ def test_cut_points_are_checked_copied_and_follow_a_correction(study):
     assert (ranges.name, ranges.cells) == ("size (ranges)", ["≤5", "≥10", "≤5", ""])
     set_cut_points(study, "size", " ", "test")
     assert study.cut_points == {}
+
+
+def test_a_column_is_headed_as_it_was_last_written(db, tmp_path):
+    source = write_source(tmp_path / "source", {"a": [], "b": []})
+    (source / "frames.csv").write_text("frame,NICE type,Paris,site\na,1,Is,left\nb,2,Ip,right\n")
+    study = copy_study(import_study(read_source(source), "headed"), "test")
+    (table := tmp_path / "frames.csv").write_text("frame,paris,Site\na,Is,left\nb,Ip,right\n")
+    take_rows(study, read_rows(study, table), "frames.csv", "test")
+    assert [
+        (one.name, one.heading) for one in columns_with_ranges(list(study.frames), {"nice type": [2]})
+    ] == [
+        ("nice type", "NICE type"),
+        ("nice type (ranges)", "NICE type (ranges)"),
+        ("paris", "paris"),
+        ("site", "Site"),
+    ]
