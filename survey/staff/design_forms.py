@@ -94,7 +94,11 @@ class GroupingForm(EditForm):
         choices = [
             (
                 question.name,
-                [(f"{question.key}:{value}", f"{question.name}: {value}") for value in question.values],
+                [
+                    (f"{question.key}:{value}", f"{question.name}: {value}")
+                    for value in question.values
+                    if value not in question.screens_out
+                ],
             )
             for question in study.questions.filter(kind=Question.Kind.SINGLE)
         ]

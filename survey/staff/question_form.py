@@ -52,7 +52,7 @@ class QuestionForm(RulesForm):
                 max_length=500,
                 required=first,
                 initial=translated(prompt, language) if first else prompt.get(language),
-                help_text="" if first else self._if_empty(language),
+                widget=forms.TextInput({} if first else {"placeholder": self._if_empty(language)}),
             )
             for name, heading in LISTS.items():
                 labels = [one["label"] for one in getattr(self.question, name)]

@@ -2,6 +2,7 @@
 
 from survey.site.text import first_few, plural
 from survey.studies import designs, diagnoses
+from survey.studies.languages import base_of, language_names
 from survey.studies.models import Design, Question, Stimulus, Study
 from survey.studies.placeholders import names_in
 
@@ -59,9 +60,11 @@ def text_obstacle(study: Study) -> str:
     for language in study.languages:
         for name, text in study.texts.get(language, {}).items():
             if named := limits.intersection(names_in(text)):
+                # Only a language that has shipped words has its texts on that page.
+                page = "under Texts and questions" if base_of(language) else "in that language's translation"
                 return (
-                    f"There is no time limit, but {{{min(named)}}} gives one in your {name} ({language}). "
-                    "Reword that, under Texts and questions."
+                    f"There is no time limit, but {{{min(named)}}} gives one in your {name} "
+                    f"({language_names(study)[language]}). Reword that, {page}."
                 )
     return ""
 

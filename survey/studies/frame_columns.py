@@ -120,8 +120,8 @@ def set_cut_points(study: Study, name: str, typed: str, actor: object) -> str:
             raise InputError(f'{study.noun}s.csv has no column "{name}" of numbers.')
         if len((ranges := column.in_ranges(name, starts)).values) < 2:
             raise InputError(
-                f'Every {study.noun} would be in one range. The values of "{column.heading}" run from {column.values[0]} '
-                f"to {column.values[-1]}: choose a number between them."
+                f'Every {study.noun} would be in one range. The values of "{column.heading}" '
+                f"run from {column.values[0]} to {column.values[-1]}: choose a number between them."
             )
         kept[name], did = starts, f'Split "{column.heading}" into the ranges {"; ".join(ranges.values)}'
     with audit.logged(study, actor, did):

@@ -12,12 +12,6 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
-// On a phone the tabs are one row, in which the current one may be out of sight.
-for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
-  const { left, width } = tab.getBoundingClientRect();
-  tab.parentElement?.scrollBy(left + (width - innerWidth) / 2, 0);
-}
-
 // On the document, since live.js may replace a form.
 document.addEventListener("change", ({ target }) => {
   const { form } = /** @type {HTMLInputElement} */ (target);

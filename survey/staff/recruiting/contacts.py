@@ -100,8 +100,8 @@ class ListForm(forms.Form):
     file = forms.FileField(
         required=False,
         label="Choose a spreadsheet",
-        help_text="Excel or CSV, with a column headed “email”. The columns “name” and “language” (en or es) "
-        "are used if they are there. You choose which others to keep, such as a centre.",
+        help_text="Excel or CSV, with a column headed “email”. The columns “name” and “language” "
+        "(such as es or Spanish) are used if they are there. You choose which others to keep, such as a centre.",
     )
     pasted = forms.CharField(
         required=False,
