@@ -156,7 +156,7 @@ STEPS = {
             methods=reader_agreement.sentences,
             results=reader_agreement.results,
         ),
-        "fields": Page(
+        "by_field": Page(
             "By field", by_condition.blocks(fields.blocks), lambda uses: uses.fields, Layer.STATISTICS
         ),
         "mistakes": Page(
