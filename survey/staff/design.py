@@ -66,8 +66,12 @@ def question(request: HttpRequest, study: Study, question: int | None = None) ->
 @locked
 def rearrange(request: HttpRequest, study: Study, question: int) -> HttpResponse:
     """Move a question up, or delete it."""
-    change = questions.delete if "delete" in request.POST else questions.move_up
-    change(get_object_or_404(questions.asked(study), id=question), request.user)
+    found = get_object_or_404(questions.asked(study), id=question)
+    if "delete" in request.POST:
+        questions.delete(found, request.user)
+        messages.success(request, f"Deleted the question {found}.")
+    else:
+        questions.move_up(found, request.user)
     return redirect("staff:design", study.slug)
 
 

@@ -13,6 +13,7 @@ from survey.studies.texts import translated
 # A reader can type 12 digits.
 LARGEST = 10**12 - 1
 RANGE = ("minimum", "maximum", "whole")
+OUTDATED = {"invalid_choice": "That question was changed after you opened this page. Choose again."}
 RULES = (*RANGE, "other", "screens_out", "shown_if", "shown_for")
 
 
@@ -35,9 +36,12 @@ class RulesForm(PerLanguageForm):
         label="Answers that end the study",
         help_text="For screening. Those who give one are thanked and counted, and go no further.",
     )
-    shown_if = forms.ChoiceField(required=False, label="Shown")
+    shown_if = forms.ChoiceField(required=False, label="Shown", error_messages=OUTDATED)
     shown_for = forms.MultipleChoiceField(
-        required=False, label="If the answer is any of", widget=forms.CheckboxSelectMultiple
+        required=False,
+        label="If the answer is any of",
+        widget=forms.CheckboxSelectMultiple,
+        error_messages=OUTDATED,
     )
 
     def show_rules(self, question: Question, others: list[Question], language: str) -> None:

@@ -10,10 +10,10 @@ from survey.results.gallery.scene import Label, Line, Scene, text_width
 TICKS = (1, 10, 25, 50, 100)
 
 
-def with_legend(scene: Scene, selection: Selection, caption: str) -> Scene:
-    """The scene with its key below, so that a downloaded picture explains itself."""
+def with_legend(scene: Scene, selection: Selection, caption: str, ems: int = 62) -> Scene:
+    """The scene with its key below, so that a downloaded picture explains itself. The key is `ems` wide."""
     width, top = scene.picture.size
-    size = width / 62
+    size = width / ems
     x, y = size, top + 1.3 * size
     lines, labels = [], [Label(x, y, caption, size)]
     y += 1.8 * size
@@ -45,4 +45,5 @@ def with_legend(scene: Scene, selection: Selection, caption: str) -> Scene:
 
 
 def legend(selection: Selection, width: int = 1240) -> Scene:
-    return with_legend(Scene(Image.new("RGB", (width, 0))), selection, selection.label)
+    """As narrow as its scale allows, so that it can be read on a phone."""
+    return with_legend(Scene(Image.new("RGB", (width, 0))), selection, selection.label, 42)
