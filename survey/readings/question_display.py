@@ -34,7 +34,8 @@ def _keypad(question: Question) -> str:
 
 def _fit(labels: list[str]) -> str:
     longest = max((len(word) for label in labels for word in label.split()), default=0)
-    return next((name for name, room in FITS.items() if len(labels) * (longest + BETWEEN_LABELS) <= room), "")
+    fit = next((name for name, room in FITS.items() if len(labels) * (longest + BETWEEN_LABELS) <= room), "")
+    return f"{fit} numbers" if all(len(label) <= 2 for label in labels) else fit
 
 
 def displayed(question: Question, language: str, words: dict[str, str]) -> dict[str, Any]:

@@ -52,6 +52,7 @@ def test_a_no_at_a_shared_computer_is_checked_and_counted_once(study, site, new_
         year.fill(wrong)
         assert year.evaluate("one => one.validationMessage") == "A whole number. From 1 to 6."
     year.fill("3")
+    assert "Trainee" not in page.evaluate("JSON.stringify(localStorage)")
     person.press("Continue")
     person.sees("How it works")
     assert Participant.objects.get().answers == {
@@ -63,7 +64,7 @@ def test_a_no_at_a_shared_computer_is_checked_and_counted_once(study, site, new_
     assert funnel(study)["screened_out"] == 2
 
 
-def test_a_grid_fits_a_phone_takes_keys_and_survives_a_refusal(study, newcomer, axe):
+def test_a_grid_fits_a_phone_takes_keys_and_survives_a_reload_and_a_refusal(study, newcomer, axe):
     person = newcomer(UPRIGHT_PHONE, read_through(study).invitation).open()
     page = person.page
     person.sees("Which aids?")
@@ -79,6 +80,8 @@ def test_a_grid_fits_a_phone_takes_keys_and_survives_a_refusal(study, newcomer, 
     assert len({box["y"] for box in boxes}) == 1
     assert all(min(box["width"], box["height"]) >= 44 and box["x"] + box["width"] < 390 for box in boxes)
     assert not axe(page)
+    page.reload()
+    expect(page.get_by_label("Please specify").last).to_have_value("Dye")
     page.route("**/answers*", lambda route: route.fulfill(status=400, json={"refused": "invalid"}), times=1)
     with page.expect_navigation():
         person.press("Finish")

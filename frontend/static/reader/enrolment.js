@@ -73,6 +73,7 @@ export async function enrol() {
     } else if (reply.refused) {
       return reload();
     } else {
+      state.entries = undefined;
       if (reply.link) switchToPersonalLink(reply);
       return reply;
     }

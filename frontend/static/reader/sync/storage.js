@@ -12,9 +12,9 @@ let claimed = false;
 export const superseded = takeover.signal;
 
 /**
- * `feedback` is the position whose feedback is on screen, and `entries` are the last form's, as it was sent.
- * @type {{ browser?: Browser, draft?: Draft, feedback?: number, reportedAt?: number, entries?: Entries,
- *   outbox: OutboxItem[] }}
+ * `feedback` is the position whose feedback is on screen, and `entries` are what the last form held, by its id.
+ * @type {{ browser?: Browser, draft?: Draft, feedback?: number, reportedAt?: number,
+ *   entries?: Record<string, Entries>, outbox: OutboxItem[] }}
  */
 export const state = { outbox: [] };
 

@@ -2,6 +2,8 @@
 
 import { suggestDevice } from "../device.js";
 import { listen, scoped } from "../lifetime.js";
+import { config } from "../page.js";
+import { saveState, state } from "../sync/storage.js";
 import { answersTo, check, chosen, rulesOf } from "./question.js";
 import { show } from "./screens.js";
 
@@ -35,12 +37,19 @@ function update(form, ruledOut) {
     if (screensOut.includes(chosen(question)[0])) screenedBy = question;
   }
   form.noValidate = !!screenedBy;
-  const entries = /** @type {Entries} */ ([...new FormData(form)]);
-  return { answers, screenedBy, entries, device: String(new FormData(form).get("device")) };
+  return { answers, screenedBy, device: String(new FormData(form).get("device")) };
 }
 
-/** @param {HTMLFormElement} form @param {Entries} entries */
-function restore(form, entries) {
+/** For a reload, another tab or a refusal. An open link is everyone's, so it keeps nothing. @param {HTMLFormElement} form */
+function keep(form) {
+  if (config.openLink || !form.querySelector("[data-key]")) return;
+  state.entries = { [form.id]: /** @type {Entries} */ ([...new FormData(form)]) };
+  saveState();
+}
+
+/** @param {HTMLFormElement} form */
+function restore(form) {
+  const entries = state.entries?.[form.id] ?? [];
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("input, textarea")))
     for (const [name, value] of entries) {
       if (name !== field.name) continue;
@@ -50,20 +59,20 @@ function restore(form, entries) {
 }
 
 /**
- * Resolves at once if the form has nothing to ask. `entries` are what it held before.
- * @param {string} id @param {string[]} [ruledOut] @param {Entries} [entries]
+ * Resolves at once if the form has nothing to ask.
+ * @param {string} id @param {string[]} [ruledOut]
  * @returns {Promise<ReturnType<typeof update>>}
  */
-export function fillIn(id, ruledOut = [], entries = []) {
+export function fillIn(id, ruledOut = []) {
   const form = /** @type {HTMLFormElement} */ (show(id));
   const device = form.elements.namedItem("device");
   if (device instanceof RadioNodeList && !device.value) device.value = suggestDevice();
-  restore(form, entries);
+  restore(form);
   const read = () => update(form, ruledOut);
   read();
   if (!form.querySelector("form > fieldset:not([hidden])")) return Promise.resolve(read());
   return scoped((signal) => {
-    listen(form, "input", signal, read);
+    listen(form, "input", signal, () => (read(), keep(form)));
     return new Promise((resolve) => listen(form, "submit", signal, () => resolve(read())));
   });
 }

@@ -110,7 +110,7 @@ export function hideTimer() {
 
 /** @param {number} spentMs @param {number} limitMs */
 export function countDown(spentMs, limitMs) {
-  const seconds = String(Math.max(0, Math.ceil((limitMs - spentMs) / 1000)));
+  const seconds = limitMs === Infinity ? "" : String(Math.max(0, Math.ceil((limitMs - spentMs) / 1000)));
   if (find("#seconds").textContent !== seconds) find("#seconds").textContent = seconds;
   // In steps of a hundredth, so that a slow phone does not repaint on every tick.
   find("#ring").style.strokeDashoffset = (spentMs / limitMs).toFixed(2);
