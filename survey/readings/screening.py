@@ -5,7 +5,9 @@ Their link keeps the question's key, and nothing else is stored of them.
 
 from django.db.models import Count, QuerySet
 
+from scoring.errors import InputError
 from survey.readings.models import Invitation
+from survey.studies import audit
 from survey.studies.models import Study
 
 
@@ -15,6 +17,13 @@ def screen_out(invitation: Invitation, key: str) -> None:
     invitation.save(update_fields=["screened_out_by"])
     if not invitation.pilot:
         invitation.study.results_changed()
+
+
+def let_back_in(link: Invitation, actor: object) -> None:
+    """After a slip. The link is as if never used, so its holder is counted once."""
+    with audit.logged(link.study, actor, "Let someone who was screened out answer again"):
+        if not screened_out(link.study).filter(id=link.id).update(screened_out_by=""):
+            raise InputError("This person is not screened out, so nothing was changed.")
 
 
 def screened_out(study: Study) -> QuerySet[Invitation]:

@@ -48,6 +48,7 @@ def recruit(request: HttpRequest, study: Study) -> HttpResponse:
         screened_out=dict(screened_out(study).values_list("channel").annotate(Count("id")).order_by()),
         page=Paginator(listed, PAGE).get_page(1 if sought else request.GET.get("page")),
         sought=sought,
+        any_screened_out=screened_out(study).filter(channel=None).exists(),
         contacts=study.contacts.count(),
         usable=usable_links(study).aggregate(named=Count("contact"), spare=Count("id", Q(contact=None))),
         most=MAX_AT_ONCE,

@@ -1,4 +1,4 @@
-"""Making, revoking and downloading personal links."""
+"""Making, revoking, reopening and downloading personal links."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.errors import InputError
 from survey.readings.inviting import MAX_AT_ONCE, make_links, set_revoked
+from survey.readings.screening import let_back_in
 from survey.recruiting.contacts import personal_links, usable_links
 from survey.recruiting.emails import link_for
 from survey.recruiting.optouts import opt_out_path
@@ -45,8 +46,12 @@ def make(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def revoke(request: HttpRequest, study: Study, link: int) -> HttpResponse:
     found = get_object_or_404(personal_links(study), id=link)
-    set_revoked(found, "restore" not in request.POST, request.user)
-    messages.success(request, f"The link is {'revoked' if found.revoked else 'restored'}.")
+    if "reopen" in request.POST:
+        let_back_in(found, request.user)
+        messages.success(request, "The same link now starts the study afresh.")
+    else:
+        set_revoked(found, "restore" not in request.POST, request.user)
+        messages.success(request, f"The link is {'revoked' if found.revoked else 'restored'}.")
     return back_to_links(request, study)
 
 

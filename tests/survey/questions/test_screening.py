@@ -1,5 +1,7 @@
 """Someone who is screened out is counted once, and is nobody's reader."""
 
+from django.urls import reverse
+
 from survey.readings import quotas
 from survey.readings.models import Block, Browser, Invitation, Participant
 from survey.readings.monitoring import funnel
@@ -26,6 +28,18 @@ def test_a_no_ends_the_link_whatever_else_is_sent_then_or_later(db, tmp_path):
     page = reader.get("").text
     assert ("Only <strong>endoscopists" in page, "<form" in page) == (True, False)
     assert reader.get("frames/1").status_code == 404
+
+
+def test_a_slip_is_undone_and_the_person_is_counted_once(study, admin_client):
+    slipped, finished = ApiReader(study), read_through(study)
+    start(slipped, scopes="No")
+    listed = admin_client.get(reverse("staff:recruit", args=[study.slug])).text
+    assert listed.count("Undo screening") == 2
+    for reader, said in ((finished, "is not screened out"), (slipped, "starts the study afresh")):
+        address = reverse("staff:revoke_link", args=[study.slug, reader.invitation.id])
+        assert said in admin_client.post(address, {"reopen": ""}, follow=True).text
+    assert start(slipped, **BEFORE).json()["receipt"] == "start"
+    assert (funnel(study)["screened_out"], funnel(study)["started"]) == (0, 2)
 
 
 def test_a_no_from_a_second_tab_leaves_a_reader_as_they_are(study):
