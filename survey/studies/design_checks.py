@@ -1,11 +1,15 @@
 """What a design still needs before readers can meet it, and what its researcher should know."""
 
+import re
+
 from survey.site.text import first_few, plural
 from survey.studies import designs, diagnoses
 from survey.studies.languages import base_of, language_names
 from survey.studies.models import Design, Question, Stimulus, Study
 from survey.studies.placeholders import names_in
 
+# "10 seconds", "**10** s", "10-second", and the same in the other shipped languages.
+TYPED_SECONDS = re.compile(r"(\d+)[\s*_-]{0,4}(?:s\b|se[ckg](?:ond|und|s?\b))", re.IGNORECASE)
 NO_PROMPTS = 'Readers need prompts to see. See the step "Choose the AI\'s prompts".'
 TO_TEACHING = 'See the step "Choose the teaching {noun}s".'
 
@@ -98,7 +102,28 @@ def design_cautions(study: Study) -> list[str]:
             f"Only the training design shows teaching {study.noun}s, so readers will not see "
             f"{plural(unused, study.noun)}. You can put them back in the study, under {study.noun.title()}s."
         )
-    return found + _diagnosis_cautions(study)
+    return found + _limit_cautions(study) + _diagnosis_cautions(study)
+
+
+def _limit_cautions(study: Study) -> list[str]:
+    """Own instructions do not follow the limit. A typed time may mean something else, so it is no obstacle."""
+    if study.opened_at or study.has_clips:
+        return []
+    found, limit = [], study.condition.time_limit
+    for language in study.languages:
+        own = study.texts.get(language, {})
+        if not limit:
+            found += [
+                f'There is no time limit, but your {name} ({language}) says "{typed[1]} seconds".'
+                for name in ("information", "instructions")
+                if (typed := TYPED_SECONDS.search(own.get(name, "")))
+            ]
+        elif (text := own.get("instructions")) and not re.search(rf"{{seconds}}|\b{limit:g}(?!\d)", text):
+            found.append(
+                f"Your instructions ({language}) do not give the limit of {limit:g} seconds. "
+                "Write {seconds} where it belongs."
+            )
+    return found
 
 
 def _teaching_cautions(study: Study) -> list[str]:

@@ -14,6 +14,7 @@ from survey.studies import switches
 from survey.studies.catalogues import catalogue
 from survey.studies.copying import copy_study
 from survey.studies.default_texts import default_texts
+from survey.studies.design_checks import design_cautions
 from survey.studies.models import Condition, Design, Study
 from tests.support.bodies import calibration_body
 from tests.support.protocol import ApiReader
@@ -52,6 +53,24 @@ def test_a_study_does_not_open_with_own_texts_that_promise_a_limit(draft, resear
     assert "{seconds} gives one in your instructions" in researcher.save("design/", no_time_limit="on")
     assert "There is no time limit, but" in researcher.post("open/")
     assert Study.objects.get().state == "draft"
+
+
+@pytest.mark.parametrize(
+    ("timed", "text", "cautions"),
+    [
+        (False, "You have **10** seconds.", 1),
+        (False, "Sie haben 10 Sek.", 1),
+        (False, "Look at 6 segments in 2 sections.", 0),
+        (True, "There is no time limit.", 1),
+        (True, "You have 100 seconds.", 1),
+        (True, "You have 10s.", 0),
+        (True, "You have {seconds} seconds.", 0),
+    ],
+)
+def test_a_typed_time_that_is_not_the_limit_is_pointed_out(draft, timed, text, cautions):
+    draft.conditions.update(timed=timed)
+    Study.objects.update(texts={"en": {"instructions": text}})
+    assert len(design_cautions(Study.objects.get())) == cautions
 
 
 @pytest.mark.parametrize("design", Design.values)
