@@ -14,6 +14,7 @@ from survey.readings.models import Block, Channel
 from survey.site.text import plural
 from survey.studies import audit, fields
 from survey.studies.corrections import versioning_information
+from survey.studies.languages import language_names
 from survey.studies.models import Question, Study
 
 
@@ -50,6 +51,22 @@ def rename(field: Question, old: str, text: str, actor: object) -> str:
         if not (blocks := Block.objects.filter(study=study)).filter(group=new).exists():
             blocks.filter(group=old).update(group=new)
     audit.record_change(study, actor, done)
+    return done
+
+
+@transaction.atomic
+def translate(field: Question, language: str, text: str, actor: object) -> str:
+    """Set what the information calls the field in one language, and say what was done."""
+    study, name = field.study.lock(), fields.name_from(text)
+    field.refresh_from_db()
+    if language not in study.languages or not name:
+        raise InputError(f"Choose one of the study's languages, and write what {field} is called in it.")
+    with versioning_information(study, "A field's name was translated", actor):
+        field.prompt[language] = name
+        field.save(update_fields=["prompt"])
+    audit.record_change(
+        study, actor, done := f'{field} is called "{name}" in {language_names(study)[language]}.'
+    )
     return done
 
 

@@ -29,10 +29,6 @@ def fields_of(study: int) -> QuerySet[Question]:
     return Question.objects.filter(study=study, stage=Question.Stage.FIELD)
 
 
-def names_of(fields: Iterable[Question]) -> tuple[str, ...]:
-    return tuple(field.name.removesuffix(SUFFIX) for field in fields)
-
-
 def tidy(text: str) -> str:
     r"""A value as it is stored, or "" for one that says nothing.
 

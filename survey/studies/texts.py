@@ -10,7 +10,7 @@ from survey.studies import designs
 from survey.studies.catalogues import catalogue
 from survey.studies.default_texts import default_texts, fill_all
 from survey.studies.duration import sittings
-from survey.studies.fields import fields_of, names_of
+from survey.studies.fields import fields_of
 from survey.studies.languages import base_of
 from survey.studies.models import DEFAULT_LANGUAGES, LANGUAGES, Design, Question, Stimulus, Study
 from survey.studies.translations import reworded, translation_of
@@ -92,7 +92,7 @@ def page_texts(study: Study, language: str) -> dict[str, Any]:
             "days": days,
             "later_minutes": minutes[-1],
         }
-    if fields := names_of(fields_of(study.id)):
+    if fields := [translated(field.prompt, language) for field in fields_of(study.id)]:
         # Below any wording of the researcher's own too, since fields can be added once that is frozen.
         own["information"] = f"{own['information'].rstrip()}\n\n{texts['welcome']['fields']}\n"
         values["fields"] = ", ".join(fields)

@@ -19,8 +19,10 @@ from survey.staff.access import editor_view, locked
 from survey.staff.forms import MultilineField
 from survey.staff.recruiting.base import invite_page
 from survey.studies.fields import COLUMN, MAX_VALUES, fields_of
+from survey.studies.languages import language_names
 from survey.studies.models import Question, Study
 from survey.studies.personal_data import MAX_VALUE
+from survey.studies.texts import translated
 
 
 class FieldForm(forms.Form):
@@ -42,7 +44,8 @@ def links_context(study: Study) -> dict[str, Any]:
     }
 
 
-def _described(study: Study, fields: list[Question]) -> list[tuple[Question, list[Any], str]]:
+def _described(study: Study, fields: list[Question]) -> list[tuple[Question, list[Any], str, list[Any]]]:
+    languages = language_names(study)
     held = [
         tally(study.invitations.filter(channel=None, revoked=False).values_list("field_values", flat=True)),
         tally(study.channels.filter(revoked=False).values_list("field_values", flat=True)),
@@ -53,6 +56,7 @@ def _described(study: Study, fields: list[Question]) -> list[tuple[Question, lis
             field,
             [(value, *(counts[field.key, value] for counts in held)) for value in field.values],
             urlencode({field.key: field.values[0]}),
+            [(code, name, translated(field.prompt, code)) for code, name in languages.items()],
         )
         for field in fields
     ]
@@ -92,6 +96,15 @@ def _field(study: Study, field: int) -> Question:
 def rename(request: HttpRequest, study: Study, field: int) -> HttpResponse:
     old, new = request.POST.get("old", ""), request.POST.get("new", "")
     messages.success(request, field_editing.rename(_field(study, field), old, new, request.user))
+    return redirect("staff:fields", study.slug)
+
+
+@editor_view
+@require_POST
+@locked
+def translate(request: HttpRequest, study: Study, field: int) -> HttpResponse:
+    language, name = request.POST.get("language", ""), request.POST.get("name", "")
+    messages.success(request, field_editing.translate(_field(study, field), language, name, request.user))
     return redirect("staff:fields", study.slug)
 
 

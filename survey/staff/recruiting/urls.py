@@ -29,6 +29,7 @@ urlpatterns = [
     path("fields/", fields.page, name="fields"),
     path("fields/dismiss/", fields.dismiss, name="dismiss_dropped"),
     path("fields/<int:field>/rename/", fields.rename, name="rename_value"),
+    path("fields/<int:field>/translate/", fields.translate, name="translate_field"),
     path("fields/<int:field>/delete/", fields.delete, name="delete_field"),
     path("fields/<int:field>/links/", fields.make_links, name="links_for_field"),
     path("email/", mail.mail, name="mail"),

@@ -150,6 +150,16 @@ def test_readers_are_told_of_a_field_that_is_added_to_an_open_study(client, stud
     assert [told in one.consent for one in study.participants.order_by("id")] == [False, True]
 
 
+def test_a_field_is_named_in_the_readers_language(client, editor, study, centre):
+    address = study.channels.create(name="Any").get_absolute_url()
+    assert "respuestas: Centre." in client.get(f"{address}?lang=es").text
+    editor.post(f"fields/{centre.id}/translate/", language="es", name="centro")
+    assert "respuestas: Centro." in client.get(f"{address}?lang=es").text
+    assert "answers: Centre." in client.get(address).text
+    with pytest.raises(InputError, match="one of the study's languages"):
+        field_editing.translate(centre, "fr", "Centre", "test")
+
+
 def test_a_field_groups_quotas_and_allocation_also_once_it_is_respelt(db, tmp_path):
     study = make_study(tmp_path, design="crossover")
     centre = field_editing.add(study, "Centre", ["Lyon", "Lion", "Oslo"], "test")
