@@ -125,7 +125,7 @@ def one_reading(
         panels = (draw(group, rng, size.assumed.readers) for _ in range(WIDTH_STUDIES))
         seen = [half_widths(Intervals(group.frames, one), list(DECIDING)) for one in panels]
         report(title, size, cases, np.mean(seen, 0).max(), widths)
-    size, cases = planned("model", readers, advantage=lead, whole_cases=whole_cases == "assumed", **given)
+    size, cases = planned("model", readers, advantage=lead, errs_as_readers=whole_cases != "assumed", **given)
     group = people(layout(cycled(cases, *kinds)))
     truth = group.truth()
     model = group.model(truth["sens"] + lead, truth["spec"] + lead, ALL_OR_NOTHING if whole_cases else None)

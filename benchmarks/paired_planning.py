@@ -4,11 +4,13 @@ import itertools
 
 import numpy as np
 
+from benchmarks.assumed_planning import is_shown
 from benchmarks.measure import require
 from benchmarks.paired import GAINS, cycled, power
 from benchmarks.paired_simulator import Scenario, TwoKinds, simulate
 from benchmarks.simulator import layout
 from scoring.paired_planning import PairedPlan
+from scoring.planning import POWER
 from scoring.stats.differences import PairedMetric, scale
 
 KINDS = ("10", "110", "0", "200")
@@ -22,6 +24,11 @@ SCENARIOS = {
 SIZES = ((5, 40), (5, 120), (10, 60), (20, 16), (20, 28), (50, 20))  # Readers and cases.
 STUDIES = 1000
 MOST_ERROR = 0.1
+# Gains so small and even that the standard test shows them as soon as it applies.
+AT_THE_STEP = [
+    TwoKinds(errors, 0.5, helped, mean=mean)
+    for errors, helped, mean in ((0.15, 0.9, 0.75), (0.1, 0.9, 0.6), (0.15, 0.95, 0.8), (0.05, 0.9, 0.4))
+]
 
 
 def pilot(scenario: Scenario, readers: int, cases: int, seed: int = 0) -> dict[str, PairedMetric]:
@@ -37,6 +44,29 @@ def true_differences(scenario: Scenario, studies: int = 4000) -> dict[str, float
     found = simulate(np.random.default_rng(1), layout(cycled(200, *KINDS)), scenario, studies, 2, METRICS)
     means = {name: one.values.reshape(2, -1).mean(1) for name, one in found.items()}
     return {name: 100 * (b - a) / scale(name) for name, (a, b) in means.items()}
+
+
+def power_in_drawn_cases(scenario: Scenario, readers: int, cases: int, studies: int) -> float:
+    """In sensitivity. Each study's cases are drawn from the pilot's mix, as consecutive patients would be."""
+    rng, rows, shown = np.random.default_rng(2), np.arange(readers), 0
+    for _ in range(studies):
+        frames = layout(tuple(rng.choice(KINDS, cases)))
+        found = simulate(rng, frames, scenario, 1, readers, ["sens"])["sens"]
+        shown += is_shown(PairedMetric("sens", frames, found.of(rows), found.of(readers + rows)))
+    return shown / studies
+
+
+def near_the_step(studies: int = 400) -> float:
+    """The least power that a plan for 80% achieves."""
+    print(f"Near the step between the two tests: power in {studies} studies planned for 80%")
+    powers = []
+    for scenario, readers in itertools.product(AT_THE_STEP, (20, 50)):
+        gain = true_differences(scenario, 500)["sens"]
+        cases = PairedPlan.of(pilot(scenario, 200, 400)["sens"]).cases_for_power(readers, gain)
+        assert cases
+        powers.append(power_in_drawn_cases(scenario, readers, cases, studies))
+        print(f"  {gain:+.1f} points, {readers} readers, {cases} cases: {powers[-1]:.0%}")
+    return min(powers)
 
 
 def main() -> None:
@@ -61,7 +91,12 @@ def main() -> None:
         )
         needed = [PairedPlan.of(one["sens"]).cases_for_power(20, 10) or np.inf for one in pilots]
         print(f"  pilots of {cases} cases: {np.percentile(needed, [10, 50, 90]).round()}")
-    require({f"power within {100 * MOST_ERROR:.0f} points": max(errors) <= MOST_ERROR})
+    require(
+        {
+            f"power within {100 * MOST_ERROR:.0f} points": max(errors) <= MOST_ERROR,
+            "power near the step": near_the_step() >= POWER - MOST_ERROR,
+        }
+    )
 
 
 if __name__ == "__main__":

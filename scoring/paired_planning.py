@@ -11,9 +11,12 @@ from scoring.planning import MIN_CASES, POWER, fewest, require_cases
 from scoring.rules.metrics import ALARM_RATE, REACTION
 from scoring.stats.differences import PairedMetric, scale
 from scoring.stats.intervals import MIN_READERS
-from scoring.stats.paired import CaseSample, Contrast
+from scoring.stats.paired import CaseSample, Contrast, are_many
 
 DIFFERENCE = 10.0
+# The test for few cases is far less powerful. A real study has fewer cases that bear on a metric, or less equal
+# ones, about half the time. So a plan counts on the standard test only if these shares of them are still many.
+SURE_BEARING, SURE_EFFECTIVE = 3 / 4, 2 / 3
 # Evenly spread quantiles of the estimate and its two variances, from an additive recurrence.
 QUANTILES = (np.arange(400) + 0.5) * np.array([[1 / 400], [0.7548776662], [0.5698402910]]) % 1
 
@@ -61,8 +64,25 @@ class PairedPlan:
 
     def power(self, readers: int, cases: int, difference: float) -> float:
         """The chance, from 0 to 1, that a true gain from the pilot's level, or one that ends at 100, is shown."""
+        return self._power(readers, cases, difference, self.bearing * cases / self.cases)
+
+    def cases_for_power(self, readers: int, difference: float, power: float = POWER) -> int | None:
+        """The fewest cases, in the pilot's mix, that give this power by any test that they may get.
+
+        None if no number within reach does.
+        """
+
+        def is_enough(cases: int) -> bool:
+            bearing, effective = (own * cases / self.cases for own in (self.bearing, self.effective))
+            is_sure = are_many(SURE_BEARING * bearing, SURE_EFFECTIVE * effective)
+            return self._power(readers, cases, difference, bearing if is_sure else 0) >= power
+
+        return fewest(is_enough, math.ceil(self.cases * MIN_CASES / self.effective))
+
+    def _power(self, readers: int, cases: int, difference: float, bearing: float) -> float:
+        """`bearing` only decides which test applies."""
         growth = cases / self.cases
-        sample = CaseSample(self.bearing * growth, self.effective * growth, 100, self.span, self.weight)
+        sample = CaseSample(bearing, self.effective * growth, 100, self.span, self.weight)
         noise = self.reader_by_case / growth / readers
         by_reader, by_case = self.reader / readers + noise, self.case / growth
         normal, reader_df, case_df = special.ndtri(QUANTILES[0]), readers - 1, sample.effective - 1
@@ -78,8 +98,3 @@ class PairedPlan:
             cases=sample,
         )
         return float(np.mean(studies.estimate > studies.margin()))
-
-    def cases_for_power(self, readers: int, difference: float, power: float = POWER) -> int | None:
-        """The fewest cases, in the pilot's mix, that give this power. None if no number within reach does."""
-        least = math.ceil(self.cases * MIN_CASES / self.effective)
-        return fewest(lambda cases: self.power(readers, cases, difference) >= power, least)

@@ -39,13 +39,13 @@ def _input(default: float, about: Input) -> Any:
 class Assumptions:
     """A case is a patient or a video. Points are percentage points. `endpoint` is the metric of a paired study.
 
-    With `whole_cases`, a model is right or wrong on all of a case at once. Without, it errs as a reader does.
+    A model is right or wrong on all of a case at once, as the verdict allows for, unless it `errs_as_readers` do.
     """
 
     aim: str = "precision"
     clips: bool = False
     endpoint: str = "sens"
-    whole_cases: bool = False
+    errs_as_readers: bool = False
     readers: int = _input(
         40, Input("Readers", "Those who finish and are analysed, so invite more.", MIN_READERS, 10_000)
     )
@@ -206,7 +206,7 @@ class Assumptions:
     def uses(self, name: str) -> bool:
         """Whether the plan depends on this field."""
         if name not in INPUTS:
-            return {"endpoint": "paired", "whole_cases": "model"}.get(name, self.aim) == self.aim
+            return {"endpoint": "paired", "errs_as_readers": "model"}.get(name, self.aim) == self.aim
         others = tuple(word for metric, word in DECIDING.items() if metric not in self.metrics)
         return self.aim in INPUTS[name].aims and not name.startswith(others)
 

@@ -143,7 +143,7 @@ def _changes(a: Assumptions) -> Iterator[tuple[str, dict[str, float]]]:
     if a.aim == "model":
         lead = a.advantage - min(2, (a.advantage + a.margin) / 2)
         yield f"The model's lead is {lead:g} points", {"advantage": lead}
-        yield "The model finds or misses whole cases", {"whole_cases": True}
+        yield "The model finds or misses whole cases", {"errs_as_readers": False}
     if a.aim == "paired":
         yield f"The gain is only {0.75 * a.gain:g} points", {"gain": 0.75 * a.gain}
     else:

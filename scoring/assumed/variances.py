@@ -25,9 +25,6 @@ CASES = 100
 STRIDE = 37
 # Below this, every quantile rounds to 0.
 LEAST_SHAPE = 0.01
-# The paired test is far less powerful below a certain effective number of cases. A plan keeps clear of that step by
-# counting only this share of them, since real cases may be more unequal than was assumed.
-SURE_SHARE = 2 / 3
 
 
 def _sizes(mean: float, spread: float, cases: int) -> Values:
@@ -124,7 +121,7 @@ def one_reading(assumed: Assumptions) -> Plan:
         components[metric] = Components.from_variances(
             expected, metric, answers.whole, level, reader, case, within
         )
-    if assumed.whole_cases:
+    if not assumed.errs_as_readers:
         trials = {"sens": components["sens"].cases, "spec": _whole_case_trials(frames, assumed.specificity)}
         components = {metric: replace(one, trials=trials[metric]) for metric, one in components.items()}
     return Plan(assumed.readers, CASES, frames.lesion_cases, len(frames.case), components)
@@ -142,15 +139,7 @@ def two_readings(assumed: Assumptions) -> PairedPlan:
     cases = Cases.of(frames)
     sample = case_sample(frames, metric, cases.lesions if metric == "sens" else cases.frames)
     return PairedPlan(
-        *(
-            assumed.readers,
-            CASES,
-            int(sample.count),
-            SURE_SHARE * sample.effective,
-            level,
-            sample.span,
-            sample.weight,
-        ),
+        *(assumed.readers, CASES, int(sample.count), sample.effective, level, sample.span, sample.weight),
         reader=assumed.gain_spread**2,
         case=case + _by_mix(frames, b.mean - a.mean),
         reader_by_case=within,

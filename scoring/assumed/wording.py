@@ -42,7 +42,7 @@ def _aim(a: Assumptions) -> str:
         )
     if a.aim == "model":
         whole = f"to affect whole cases, at worst with {MODEL_FALSE_POINTS} false points on each frame"
-        cluster = whole if a.whole_cases else "to cluster within cases as a reader's do"
+        cluster = "to cluster within cases as a reader's do" if a.errs_as_readers else whole
         return (
             f"This gives {a.power:g}% power to show that a model is non-inferior to the readers' mean in both {names}, "
             f"with a margin of {a.margin:g} percentage points and two-sided {CONFIDENCE_LEVEL} intervals, if it truly "

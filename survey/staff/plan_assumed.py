@@ -17,7 +17,7 @@ from survey.staff.access import staff_view
 FIRST = (
     "clips",
     "endpoint",
-    "whole_cases",
+    "errs_as_readers",
     "readers",
     "half_width",
     "margin",
@@ -34,10 +34,10 @@ class AssumptionsForm(forms.Form):
     clips = forms.BooleanField(
         required=False, label="Readers watch clips", help_text="Sensitivity alone is planned for."
     )
-    whole_cases = forms.BooleanField(
+    errs_as_readers = forms.BooleanField(
         required=False,
-        label="The model finds or misses whole cases",
-        help_text="Many do. Otherwise it is taken to err as a reader does.",
+        label="The model errs as a reader does, and not on whole cases",
+        help_text="That needs fewer cases, but leaves far less power if it is untrue. Tick it only if you have seen so.",
     )
     endpoint = forms.ChoiceField(
         choices={key: name.title() for key, name in DECIDING.items()}, label="Main endpoint"

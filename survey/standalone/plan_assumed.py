@@ -10,7 +10,7 @@ from scoring.stats.verdict import DECIDING
 
 # A plan from a baseline has these options too.
 SHARED = ("half_width", "power", "advantage", "readers")
-OWN = ("aim", "clips", "endpoint", "whole_cases", *(name for name in INPUTS if name not in SHARED))
+OWN = ("aim", "clips", "endpoint", "errs_as_readers", *(name for name in INPUTS if name not in SHARED))
 
 
 def flag(name: str) -> str:
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--endpoint", choices=DECIDING, help=f"of a paired study. Default: {DEFAULTS.endpoint}"
     )
     group.add_argument(
-        "--whole-cases", action="store_true", default=None, help="the model finds or misses whole cases"
+        "--errs-as-readers", action="store_true", default=None, help="the model does not fail on whole cases"
     )
     for name, about in INPUTS.items():
         if name not in SHARED:

@@ -82,14 +82,21 @@ def test_the_paragraph_states_every_assumption_and_credits_only_kept_defaults(ai
     assert "ClinExpPICCOLO paper's experts" in plan_study(aim).paragraph
 
 
-def test_a_model_that_fails_on_whole_cases_has_the_variance_of_one():
-    assumed = Assumptions(aim="model", whole_cases=True, specificity=80)
+def test_by_default_a_model_has_the_variance_of_one_that_fails_on_whole_cases():
+    assumed = Assumptions(aim="model", specificity=80)
     cases, rng = Cases.of(variances.layout(assumed)), np.random.default_rng(0)
     # The share of cases that, with three false points on each frame, gives odds of 4.
     fails = rng.random((4000, variances.CASES)) < 1 / (1 + 4 * 3 * cases.frames.sum() / cases.clear.sum())
     tn, fp = ~fails @ cases.clear, 3 * fails @ cases.frames
     trials = variances.one_reading(assumed).components["spec"].trials
     assert (tn / (tn + fp)).var() == pytest.approx(0.8 * 0.2 / trials, rel=0.15)
+
+
+def test_a_model_that_errs_as_readers_do_needs_fewer_cases_and_is_told_the_risk():
+    cautious, size = plan_study("model"), plan_study("model", errs_as_readers=True)
+    (risk,) = (one for one in size.if_worse if "whole cases" in one.change)
+    assert size.cases < risk.size.cases == cautious.cases
+    assert "whole cases" in cautious.paragraph and "whole cases" not in size.paragraph
 
 
 def test_too_few_readers_get_no_number():

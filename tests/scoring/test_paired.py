@@ -167,6 +167,12 @@ def test_a_planned_study_has_the_planned_power():
     assert seen["sens"][0] == pytest.approx(0.8, abs=0.08)
 
 
+def test_a_plan_keeps_its_power_if_a_few_cases_fewer_have_a_lesion():
+    plan = PairedPlan(20, 100, 50, 50, 85, 100, 1, reader=1, case=0.1, reader_by_case=4)
+    assert plan.power(20, 89, 3) < 0.5 < 0.9 < plan.power(20, 90, 3)
+    assert plan.power(20, round(0.8 * plan.cases_for_power(20, 3)), 3) >= 0.8
+
+
 def test_a_pilot_that_is_too_small_gives_no_plan():
     for readers, cases, reason in ((4, 10, "5 readers"), (6, 4, "5 cases")):
         with pytest.raises(InputError, match=reason):
