@@ -148,9 +148,12 @@ def paired(rng: np.random.Generator, name: str, second_look: bool, powers: list[
     chance = scenario.chances(rng, 1, 400, 2000)[:, 0, :, :, None]
     found = (rng.random((1 if second_look else 2, 400, 2000, 2)) > chance).astype(float)
     large = simulate(rng, layout(cycled(150, *kinds)), scenario, 4000, 1, DECIDING)
+    # False points fall on every frame, so readers' gains spread more in specificity than on lesions.
+    many = simulate(rng.spawn(1)[0], layout(cycled(3000, *kinds)), scenario, 1, 100, ["spec"])["spec"]
+    own: dict[str, dict[str, Any]] = {"sens": {}, "spec": {"gain_spread": np.diff(many.values.reshape(2, -1), axis=0).std()}}
     for metric, word in DECIDING.items():
         level, helped = large[metric].values.reshape(2, -1).mean(1)
-        given = {word: level, "gain": helped - level, **measured_twice(*found), **mix(kinds)}
+        given = {word: level, "gain": helped - level, **measured_twice(*found), **mix(kinds)} | own[metric]
         size, cases = planned("paired", readers, endpoint=metric, **given)
         frames, rows = layout(cycled(cases, *kinds)), np.arange(size.assumed.readers)
         studies = (simulate(rng, frames, scenario, 1, len(rows), [metric])[metric] for _ in range(STUDIES))

@@ -11,6 +11,7 @@ from survey.results.captions import metric_labels
 from survey.results.group_comparisons import Members
 from survey.results.report import verdicts
 from survey.results.report.blocks import Block, Cell, TableBlock, worded
+from survey.results.report.prose.phrases import reasons
 from survey.studies.models import Question
 
 WITH_INTERVALS = ("sens", "spec")
@@ -28,19 +29,19 @@ def blocks(analysis: Analysis) -> list[Block]:
 
 def _intervals(analysis: Analysis, field: Question, values: Members, key: str) -> TableBlock:
     frames, counts = analysis.facts.frame_set, analysis.counts
-    rows, whys = [], dict[str, None]()
+    rows, whys = [], list[str]()
     for value, members in values.items():
         own = group_intervals(frames, Panel(counts.tp[members], counts.fp[members]), WITH_INTERVALS).values()
         rows.append(
             [value, int(members.sum()), *(verdicts.interval_cell(one, 1, frames.noun) for one in own)]
         )
-        whys |= dict.fromkeys(one.why for one in own if one.why)
+        whys += [one.why for one in own if one.why]
     return TableBlock(
         f"{key} intervals",
         f"Sensitivity and specificity by {field.name.lower()}, with {CONFIDENCE_LEVEL} intervals",
         (field.name, "n", *(metric_labels(frames.noun)[name].name for name in WITH_INTERVALS)),
         rows,
-        " ".join([verdicts.method(frames), *(["Where there is none:", *whys] if whys else [])]),
+        " ".join([verdicts.method(frames), *(["Where there is none:", reasons(whys)] if whys else [])]),
         empty=EMPTY,
     )
 

@@ -12,7 +12,7 @@ from survey.site.text import reworded
 
 MAIN_FILES = {
     "report.docx": "A draft manuscript for Word, with methods, results, tables and figures",
-    ARCHIVE: "Every file and figure in one zip",
+    ARCHIVE: "Every file and figure in one zip, with each reader's own answers and typed words: check before sharing",
     "report.html": "The whole report in one file, ready to print",
     "results.xlsx": "Every table of the report in one workbook",
     "dictionary.csv": "What each column means",

@@ -32,6 +32,8 @@ from survey.site.text import plural
 from survey.studies.models import Design
 from survey.studies.texts import translated
 
+COMPARED = {"experience": "groups", "device": "devices"}
+
 
 @dataclass(frozen=True)
 class MethodsParagraph(TextBlock):
@@ -166,7 +168,7 @@ def _readers(study: StudyAnalysis) -> Iterator[str]:
     if waiting:
         lost += f" and {waiting} {'was' if waiting == 1 else 'were'} still waiting for their next round"
     if n["withdrawn"]:
-        lost += f"; {n['withdrawn']} more withdrew"
+        lost += f"; {n['withdrawn']} more withdrew, whose answers were erased and not counted"
     yield f"{lost}."
     yield from _exclusions(study)
     if fields := first.facts.fields:
@@ -236,10 +238,17 @@ def _rules(study: StudyAnalysis) -> Iterator[str]:
 def _statistics(study: StudyAnalysis) -> Iterator[str]:
     if study.uses.points:
         yield methods_sentence(study.first.facts.frame_set)
-    yield (
-        f"Groups were compared by two-sided permutation tests ({RESAMPLES:,} resamples), with Holm's adjustment "
-        "over pairs."
-    )
+    pairs = [pair for one in study.conditions for pair in one.pairs]
+    factors = {pair.factor for pair in pairs}
+    if compared := [words for factor, words in COMPARED.items() if factor in factors]:
+        resamples, exact = f"{RESAMPLES:,} resamples", np.concatenate([pair.exact for pair in pairs])
+        tested = ~np.isnan(np.concatenate([pair.p for pair in pairs]))
+        if exact.any():
+            resamples = "exact" if exact[tested].all() else f"{resamples}, or exact where there were fewer splits"
+        yield (
+            f"{' and '.join(compared).capitalize()} were compared by two-sided permutation tests ({resamples}), "
+            "with Holm's adjustment over the pairs on each metric."
+        )
 
 
 def _models(analysis: Analysis) -> Iterator[str]:
@@ -253,7 +262,7 @@ def _models(analysis: Analysis) -> Iterator[str]:
             f"box{where}. "
             f"A model was non-inferior to the group {analysis.reference_group}{BASELINE_READERS[facts.condition.name]} "
             f"if the intervals for its differences in both sensitivity and specificity lay above "
-            f"−{facts.study.margin:g} percentage points, judged {scope}."
+            f"−{facts.study.margin:g} percentage points, and inferior if either lay below that, judged {scope}."
         )
         if facts.study.has_clips and analysis.model_comparisons[0].verdict.at_floor:
             yield AT_FLOOR

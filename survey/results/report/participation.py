@@ -37,6 +37,15 @@ def study_flow(study: StudyAnalysis) -> dict[str, int]:
     return _stages(study.first.facts, study.participants.values(), Counter(study.statuses.values()))
 
 
+def not_started(n: dict[str, int]) -> str:
+    """Those of a flow who consented and are not counted as started, or ""."""
+    gone = {
+        "screened_out": f"{'was' if n['screened_out'] == 1 else 'were'} screened out",
+        "withdrawn": "withdrew",
+    }
+    return " and ".join(f"{n[stage]} {what}" for stage, what in gone.items() if n[stage])
+
+
 def _stages(facts: Facts, people: Collection[Participant], statuses: Counter[str]) -> dict[str, int]:
     live = sum(person.source == "live" for person in people)
     return {
@@ -62,7 +71,7 @@ def _flow(analysis: Analysis) -> TableBlock:
     is_paired = bool(analysis.facts.condition.name)
     unbegun = sum(is_paired and not (one.stored or one.reason) for one in analysis.facts.readings)
     outliers = f"TP, TN, FP or FN more than {FENCE:g} IQR beyond their group's quartiles"
-    analysed = "In this condition's tables and figures" if is_paired else "In every table and figure"
+    analysed = f"In {'this condition' if is_paired else 'the study'}'s results, unless a note says otherwise"
     screened = "Consented, but a screening question ended the study. They are not counted as started"
     rows = [
         ("Invited", "Personal links made here", n["invited"] or None),

@@ -11,7 +11,7 @@ from survey.results.report.answer_tables import group_label, shown_groups
 from survey.results.report.blocks import Block, Cell, TableBlock
 from survey.results.report.citations import cite
 from survey.results.report.paired.words import listed
-from survey.results.report.prose.phrases import each_condition, with_intervals
+from survey.results.report.prose.phrases import each_condition, reasons, with_intervals
 from survey.results.report.verdicts import interval_cell
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural, reworded
@@ -29,7 +29,7 @@ WEIGHTED_NAMES = {"percent": "Weighted agreement, %", "kappa": "Weighted kappa",
 NOTE = (
     "Agreement is how often two readers gave the same answer, right or wrong. Kappa and AC1 allow for chance: 1 is "
     "complete agreement, and 0 is chance. Where nearly every answer is the same, as when almost all lesions are "
-    f"found, kappa is low however well readers agree, and AC1 is not. Intervals are {CONFIDENCE_LEVEL}."
+    f"found, kappa can be low although readers mostly agree, and AC1 is not. Intervals are {CONFIDENCE_LEVEL}."
 )
 WEIGHTS = "Ratings were compared with quadratic weights (Gwet's AC2), so near ones agree in part."
 
@@ -39,18 +39,26 @@ def blocks(study: StudyAnalysis) -> list[Block]:
 
 
 def sentences(study: StudyAnalysis) -> Iterator[str]:
-    answers = dict.fromkeys(answer for own in study.reader_agreement.values() for answer in own)
-    if not answers:
+    found = [
+        (answer, percent)
+        for own in study.reader_agreement.values()
+        for answer, groups in own.items()
+        if (percent := groups[None].coefficients["percent"]).estimate is not None
+    ]
+    if not (answers := dict.fromkeys(answer for answer, _ in found)):
         return
     on_cases = (
         f" On new cases, a Bayesian bootstrap over cases ({DRAWS:,} draws) adds one case of complete or of least "
         "agreement."
     )
+    intervals = (
+        f" The {CONFIDENCE_LEVEL} intervals of agreement use a jackknife over readers, with one added extreme reader "
+        f"on these frames.{on_cases * study.first.facts.frame_set.cases_known}"
+    )
     yield reworded(
         f"Agreement between readers on {listed([ANSWERS[answer][1] for answer in answers])} was measured by "
-        f"percent agreement, Fleiss' kappa and Gwet's AC1.{f' {WEIGHTS}' * ('rating' in answers)} Their "
-        f"{CONFIDENCE_LEVEL} intervals use a jackknife over readers, with one added extreme reader on these frames."
-        f"{on_cases * study.first.facts.frame_set.cases_known}",
+        f"percent agreement, Fleiss' kappa and Gwet's AC1.{f' {WEIGHTS}' * ('rating' in answers)}"
+        + intervals * any(percent.bounds(on_set=True) for _, percent in found),
         study.uses.noun,
     )
 
@@ -89,10 +97,10 @@ def _table(study: StudyAnalysis, analysis: Analysis) -> list[Block]:
             rows.append([label, Cell(name, below=size * is_first), *cells])
     sizes = {group: max(own[group].n for own in answers.values()) for group in groups}
     header = ("Answer", "Measure", *(f"{group_label(group)} (n = {n})" for group, n in sizes.items()))
-    whys = dict.fromkeys(
+    whys = reasons(
         one.why for own in answers.values() for group in groups for one in own[group].coefficients.values()
     )
-    note = " ".join(filter(None, [NOTE, WEIGHTS * ("rating" in answers), *whys]))
+    note = " ".join(filter(None, [NOTE, WEIGHTS * ("rating" in answers), whys]))
     return [
         TableBlock(
             KEY,

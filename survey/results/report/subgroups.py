@@ -57,7 +57,8 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
 
 
 def results(study: StudyAnalysis) -> Iterator[str]:
-    return each_condition(study, partial(_results, study))
+    if paragraphs := list(each_condition(study, partial(_results, study))):
+        yield from (*paragraphs, EXPLORATORY)
 
 
 def _results(study: StudyAnalysis, analysis: Analysis) -> Iterator[str]:

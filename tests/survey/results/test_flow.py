@@ -26,6 +26,6 @@ def test_whoever_withdrew_is_counted_once_and_every_page_says_where(study, admin
         ("Withdrew", 1),
     ]
     paragraph, rates = methods.blocks(analyse_study(study))
-    assert "Of 2 readers who started, 1 did not finish; 1 more withdrew." in paragraph.text
+    assert "Of 2 readers who started, 1 did not finish; 1 more withdrew, whose answers" in paragraph.text
     assert ("includes 1 who withdrew" in rates.rows[1][1], rates.rows[1][2:4]) == (True, [1, 3])
     assert "2 started, 1 complete; 1 more withdrew" in admin_client.get("/admin/studies/small/invite/").text

@@ -24,6 +24,7 @@ from survey.results.report.word.template import TEXT_WIDTH
 from survey.studies.models import Study
 from tests.support.answers import add_diagnoses, diagnosis_study, rated_crossover
 from tests.support.manuscripts import read_manuscript
+from tests.support.prompts import add_boxes
 from tests.support.protocol import add_readers
 from tests.support.studies import make_study, read_csv
 
@@ -65,6 +66,9 @@ def test_the_text_has_the_studys_numbers_and_the_other_files_say_which_table_is_
         "In the group <200 (4 readers), mean sensitivity was 33.3%, specificity 50.0% and accuracy 40.0%.",
         # Two of the 70 ways to split eight readers in halves are as extreme.
         "Mean sensitivity was higher for >1000 than for <200 (by 66.67 percentage points, p = 0.029).",
+        "On these frames, the groups differ in sensitivity (33.3% for",
+        "Groups and devices were compared by two-sided permutation tests (exact)",
+        "with no claim about new cases.\nAn interval needs",
         "<w:br/> & net had sensitivity 66.7% and specificity 100.0%.",
         "was −33.3 percentage points in sensitivity",
     ):
@@ -88,7 +92,16 @@ def test_without_readers_nothing_is_claimed(export, study):
     Study.objects.update(synthetic=True)
     made = export(Study.objects.get())
     assert "No reader has started" in made.text and "mean sensitivity" not in made.text.lower()
+    assert "were compared" not in made.text
     assert made.header.startswith("Demonstration: synthetic frames")
+
+
+def test_nothing_is_said_to_be_compared_or_to_agree_where_nobody_could(export, study):
+    add_readers(study, [("only", "<200", "phone", FOOLED)])
+    add_boxes(study)
+    text = export(study).text
+    assert "The study scored 1 model, but the group >1000 had no readers to compare with" in text
+    assert not any(claim in text for claim in ("permutation tests", "was measured by percent agreement"))
 
 
 def test_a_crossover_has_its_endpoints_with_both_intervals(export, tmp_path):

@@ -1,4 +1,4 @@
-"""Whether the groups differ. Holm's adjustment is over every pair on every endpoint, since the answer picks one."""
+"""Whether the groups differ. The p-values are those of the tables of comparisons, so that the two never disagree."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from scoring.rules.metrics import group_means
 from scoring.stats.levels import SIGNIFICANCE_LEVEL
-from scoring.stats.permutation import holm
 from survey.results.report.answer.estimates import Estimates
 from survey.results.report.answer.words import name_of, quoted, value
 from survey.results.report.paired.words import listed
@@ -20,16 +19,14 @@ class GroupTest(NamedTuple):
 
 
 def tests(estimates: Estimates) -> list[GroupTest]:
-    """With their adjusted p."""
+    """With p adjusted over the pairs on one endpoint."""
     first = estimates.first
-    found = [
-        GroupTest(name, (pair.a, pair.b), abs(float(pair.difference[column])), float(pair.p[column]))
+    return [
+        GroupTest(name, (pair.a, pair.b), abs(float(pair.difference[column])), float(pair.p_holm[column]))
         for column, name in enumerate(first.metrics_by_name)
         for pair in first.pairs
         if name in estimates.metrics and pair.factor == "experience" and not np.isnan(pair.p[column])
     ]
-    adjusted = holm([one.p for one in found]).tolist() if found else []
-    return [one._replace(p=p) for one, p in zip(found, adjusted, strict=True)]
 
 
 def sentence(estimates: Estimates) -> str:
@@ -62,6 +59,11 @@ def sentence(estimates: Estimates) -> str:
 
 
 def caveat(estimates: Estimates) -> str:
-    if (count := len(tests(estimates))) < 2:
-        return ""
-    return f"The {count} tests between groups are Holm-adjusted together, and any pair named is the clearest."
+    tested = tests(estimates)
+    are_several = len({one.metric for one in tested}) > 1
+    if len({one.groups for one in tested}) < 2:
+        return "Tests between the groups are not adjusted for the number of endpoints." * are_several
+    return (
+        f"Tests between groups are Holm-adjusted over the pairs{' but not over the endpoints' * are_several}, "
+        "and any pair named is the clearest."
+    )

@@ -27,11 +27,7 @@ VERDICTS = {
 
 def who(study: StudyAnalysis) -> str:
     n = participation.study_flow(study)
-    gone = {
-        "screened_out": f"{'was' if n['screened_out'] == 1 else 'were'} screened out",
-        "withdrawn": "withdrew",
-    }
-    others = listed([f"{n[stage]} {what}" for stage, what in gone.items() if n[stage]])
+    others = participation.not_started(n)
     if not n["started"]:
         return f"There are no readings yet{f' ({others})' if others else ''}."
     simulated = sum(person.source == "simulated" for person in study.participants.values())
@@ -158,9 +154,9 @@ def caveats(estimates: Estimates, intervals: dict[str, Interval]) -> Iterator[st
     """What the intervals cover, and what is missing and why."""
     study, noun = estimates.study, estimates.study.uses.noun
     if any(one.bounds(on_set=True) for one in intervals.values()):
-        yield f"The intervals above are for new readers of these same {noun}s."
+        yield f"The readers' intervals above are for new readers of these same {noun}s."
     wider = [
-        f"{words.between(name, bounds)} for {name_of(name)}"
+        f"{words.between(name, bounds)} for {'the change in ' * study.is_paired}{name_of(name)}"
         for name, one in intervals.items()
         if (bounds := one.bounds())
     ]

@@ -8,7 +8,7 @@ from scoring.stats.differences import AREAS, Difference
 from scoring.stats.levels import SIGNIFICANCE_LEVEL
 from survey.results.captions import METRIC_LABELS
 from survey.results.paired.comparison import Comparison
-from survey.results.report.blocks import Cell, worded, worded_p
+from survey.results.report.blocks import Cell, worded, worded_end, worded_p
 
 # Of the primary endpoints that are no percentage.
 UNITS = dict.fromkeys([*AREAS, ALARM_RATE], "") | {REACTION: " s"}
@@ -37,6 +37,10 @@ def number(metric: str, value: float, signed: bool = False) -> str:
     return f"+{text}" if signed and value > 0 and float(text) else text
 
 
+def between(metric: str, low: float, high: float) -> str:
+    return " to ".join(worded_end(end, METRIC_LABELS[metric].decimals) for end in (low, high))
+
+
 def claims_of(comparison: Comparison) -> dict[str, bool]:
     """The headings of the claims that the study can make, with whether each is the one on its own frames."""
     on_cases = {"New readers and cases": False} if comparison.a.facts.frame_set.cases_known else {}
@@ -49,7 +53,7 @@ def p_is(p: float) -> str:
 
 def _claim(metric: str, one: Difference, on_set: bool) -> tuple[str, dict[str, float]]:
     low, high, p = (one.set_low, one.set_high, one.set_p) if on_set else (one.low, one.high, one.p)
-    interval = "" if math.isnan(p) else f"{number(metric, low)} to {number(metric, high)}"
+    interval = "" if math.isnan(p) else between(metric, low, high)
     return interval, {"low": low, "high": high, "p": p}
 
 

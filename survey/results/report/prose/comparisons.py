@@ -15,7 +15,7 @@ from survey.results.paired.comparison import Comparison
 from survey.results.report.blocks import worded_p
 from survey.results.report.citations import cite
 from survey.results.report.paired.answer import GIVE_CASES, caveats, conclusions
-from survey.results.report.paired.words import UNITS, listed, metric_name, number, p_is
+from survey.results.report.paired.words import UNITS, between, listed, metric_name, number, p_is
 from survey.results.report.procedure import when
 from survey.results.report.prose.phrases import MOST_LISTED, POINTS, each_condition, of_metric
 from survey.results.study_analysis import StudyAnalysis
@@ -63,7 +63,7 @@ def _claim(comparison: Comparison, name: str, one: Difference, on_set: bool) -> 
         return ""
     scope = f"new readers of these {comparison.noun}s" if on_set else "new readers and cases"
     adjusted = f", adjusted {p_is(comparison.adjusted_p(on_set)[name])}" * (len(comparison.primary) > 1)
-    return f"{scope}: {CONFIDENCE_LEVEL} CI {number(name, low)} to {number(name, high)}, {p_is(p)}{adjusted}"
+    return f"{scope}: {CONFIDENCE_LEVEL} CI {between(name, low, high)}, {p_is(p)}{adjusted}"
 
 
 def groups(study: StudyAnalysis) -> Iterator[str]:
@@ -76,7 +76,11 @@ def _factor(factor: str, analysis: Analysis) -> Iterator[str]:
     if not pairs:
         return
     by = analysis.factor.lower() if factor == "experience" else factor
-    adjusted = ", with each metric's p-values Holm-adjusted over the pairs" * (len(pairs) > 1)
+    adjusted = (
+        ", with p-values Holm-adjusted over the pairs but not over the metrics"
+        if len(pairs) > 1
+        else ", with p-values not adjusted over the metrics"
+    )
     cited = cite(f"Differences by {factor}", condition=analysis.facts.condition.name)
     yield f"Readers of these {analysis.facts.noun}s were compared by {by}{adjusted}{cited}."
     for column, name in enumerate(analysis.metrics_by_name):
@@ -115,9 +119,12 @@ def models(study: StudyAnalysis) -> Iterator[str]:
         return
     metrics = ("sens", "spec", *[ALARM_RATE] * study.uses.clips)
     readers = f"the group {study.first.reference_group}{f' {when(study.first)}' if study.is_paired else ''}"
+    count, cited = plural(len(compared), "model"), cite("Verdicts", "figure-8-forest", "Model differences")
+    has_readers = study.first.groups[study.first.reference_group].any()
     yield (
-        f"The study compared {plural(len(compared), 'model')} with {readers}"
-        f"{cite('Verdicts', 'figure-8-forest', 'Model differences')}."
+        f"The study compared {count} with {readers}{cited}."
+        if has_readers
+        else f"The study scored {count}, but {readers} had no readers to compare with{cited}."
     )
     for one in compared:
         own = [
@@ -129,4 +136,4 @@ def models(study: StudyAnalysis) -> Iterator[str]:
             if (gap := one.verdict.differences[name]).estimate is not None
         ]
         differences = f" Its difference from the readers' mean was {listed(gaps)}." if gaps else ""
-        yield f"{one.name} had {listed(own)}.{differences} {one.sentence}"
+        yield f"{one.name} had {listed(own)}.{differences}" + (f" {one.sentence}" if has_readers else "")

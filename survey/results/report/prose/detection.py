@@ -92,7 +92,7 @@ def lesions(study: StudyAnalysis) -> Iterator[str]:
     def sentences(analysis: Analysis) -> Iterator[str]:
         found = [one.among(analysis.included)[2].estimate for one in lesion_outcomes(analysis)]
         if len(shares := [one for one in found if one is not None]) > 1:
-            finders = span(*(f"{worded(end, 0)}%" for end in (min(shares), max(shares))))
+            finders = span(*(f"{worded(end, 1)}%" for end in (min(shares), max(shares))))
             cited = cite("By lesion", condition=analysis.facts.condition.name)
             yield f"Each of the {len(shares)} lesions was found by {finders} of the readers{cited}."
 
@@ -105,10 +105,12 @@ def mistakes(study: StudyAnalysis) -> Iterator[str]:
 
 def _false_points(analysis: Analysis) -> Iterator[str]:
     false = int((~analysis.counts.hit & analysis.included[analysis.facts.points.reader]).sum())
-    yield f"The readers analysed made {plural(false, 'false point')}."
+    alarms = int(analysis.counts.fp[analysis.included].sum())
+    merged = f", which counted as {plural(alarms, 'false alarm')}" * (alarms != false)
+    yield f"The readers analysed made {plural(false, 'false point')}{merged}."
     if spots := analysis.spots:
         yield (
-            f"Of these, {sum(one.spot.points for one in spots)} lay on {plural(len(spots), 'spot')} that misled "
+            f"Of these points, {sum(one.spot.points for one in spots)} lay on {plural(len(spots), 'spot')} that misled "
             f"many readers{cite('Table 4', condition=analysis.facts.condition.name)}."
         )
     if causes := Counter(one.cause for one in spots if one.cause):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from django.utils.text import capfirst
 
-from scoring.stats.intervals import Interval
+from scoring.stats.intervals import MIN_READERS, Interval, too_few_readers
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.analysis import Analysis
 from survey.results.captions import METRIC_LABELS
@@ -57,7 +57,20 @@ def of_metric(metric: str, one: Interval, noun: str, percent: str = "%") -> str:
 def lacking(intervals: Iterable[tuple[str, Interval]]) -> str:
     """Why some of these, each given with its metric, have no value or no interval."""
     whys = (re.sub("^It", capfirst(metric_name(metric)), one.why) for metric, one in intervals if one.why)
-    return " ".join(dict.fromkeys(whys))
+    return reasons(whys)
+
+
+def reasons(whys: Iterable[str]) -> str:
+    """Each once. Several groups' counts of readers are left out, since nothing would say whose each is.
+
+    >>> reasons(map(too_few_readers, (1, 3, 9)))
+    'An interval needs at least 5 readers with a value.'
+    """
+    found = dict.fromkeys(filter(None, whys))
+    counts = found.keys() & set(map(too_few_readers, range(MIN_READERS)))
+    if len(counts) > 1:
+        found = dict.fromkeys(f"{why.partition(',')[0]}." if why in counts else why for why in found)
+    return " ".join(found)
 
 
 def span(low: object, high: object) -> str:

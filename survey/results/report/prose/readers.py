@@ -10,7 +10,7 @@ from survey.results.group_comparisons import Members
 from survey.results.report.blocks import worded
 from survey.results.report.citations import cite
 from survey.results.report.paired.words import listed
-from survey.results.report.participation import study_flow
+from survey.results.report.participation import not_started, study_flow
 from survey.results.report.prose.phrases import MOST_LISTED, each_condition, span
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
@@ -37,6 +37,7 @@ def participation(study: StudyAnalysis) -> Iterator[str]:
     yield (
         f"Of {plural(n['started'], 'reader')} who started, {listed([*losses, analysed])}"
         f"{cite('figure-flow', 'Flow', 'Exclusions')}."
+        + (f" Besides these, {others}." if (others := not_started(n)) else "")
     )
     yield from each_condition(study, _who)
 
@@ -73,7 +74,7 @@ def calibration(study: StudyAnalysis) -> Iterator[str]:
         yield f"Calibration was turned off, so the ClinExpPICCOLO paper's click errors were used{cite('Table 1')}."
         return
     if not own:
-        yield f"No click error was measured in enough runs, so the ClinExpPICCOLO paper's were used{cited}."
+        yield f"There were too few calibration runs, so the ClinExpPICCOLO paper's click errors were used{cited}."
         return
     rest = " For the other devices, the ClinExpPICCOLO paper's were used." * (len(own) < len(rows))
     yield (
@@ -83,4 +84,4 @@ def calibration(study: StudyAnalysis) -> Iterator[str]:
 
 
 def conduct(study: StudyAnalysis) -> Iterator[str]:
-    yield f"Response rates are reported as the CHERRIES checklist asks{cite('Response rates')}."
+    yield f"Participation and completion rates were adapted from the CHERRIES checklist{cite('Response rates')}."
