@@ -150,7 +150,10 @@ def paired(rng: np.random.Generator, name: str, second_look: bool, powers: list[
     large = simulate(rng, layout(cycled(150, *kinds)), scenario, 4000, 1, DECIDING)
     # False points fall on every frame, so readers' gains spread more in specificity than on lesions.
     many = simulate(rng.spawn(1)[0], layout(cycled(3000, *kinds)), scenario, 1, 100, ["spec"])["spec"]
-    own: dict[str, dict[str, Any]] = {"sens": {}, "spec": {"gain_spread": np.diff(many.values.reshape(2, -1), axis=0).std()}}
+    own: dict[str, dict[str, Any]] = {
+        "sens": {},
+        "spec": {"gain_spread": np.diff(many.values.reshape(2, -1), axis=0).std()},
+    }
     for metric, word in DECIDING.items():
         level, helped = large[metric].values.reshape(2, -1).mean(1)
         given = {word: level, "gain": helped - level, **measured_twice(*found), **mix(kinds)} | own[metric]

@@ -37,7 +37,7 @@ class AssumptionsForm(forms.Form):
     errs_as_readers = forms.BooleanField(
         required=False,
         label="The model errs as a reader does, and not on whole cases",
-        help_text="That needs fewer cases, but leaves far less power if it is untrue. Tick it only if you have seen so.",
+        help_text="That needs fewer cases, but leaves far less power if it is untrue.",
     )
     endpoint = forms.ChoiceField(
         choices={key: name.title() for key, name in DECIDING.items()}, label="Main endpoint"

@@ -40,6 +40,15 @@ def worded(value: Any, decimals: int = 2) -> str:
     return str(value)
 
 
+def worded_end(value: float, decimals: int) -> str:
+    """An interval's end, with more decimals where rounding would hide on which side of 0 it lies.
+
+    >>> worded_end(-0.0004, 3), worded_end(0.012, 1), worded_end(1e-12, 1)
+    ('−0.0004', '0.01', '0.0')
+    """
+    return worded(value, next((n for n in range(decimals, decimals + 3) if round(value, n)), decimals))
+
+
 def worded_p(p: float) -> str:
     # A third decimal must not round a significant p up to the level.
     rounds_up = SIGNIFICANCE_LEVEL - 0.0005 <= p < SIGNIFICANCE_LEVEL

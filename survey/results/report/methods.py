@@ -244,7 +244,9 @@ def _statistics(study: StudyAnalysis) -> Iterator[str]:
         resamples, exact = f"{RESAMPLES:,} resamples", np.concatenate([pair.exact for pair in pairs])
         tested = ~np.isnan(np.concatenate([pair.p for pair in pairs]))
         if exact.any():
-            resamples = "exact" if exact[tested].all() else f"{resamples}, or exact where there were fewer splits"
+            resamples = (
+                "exact" if exact[tested].all() else f"{resamples}, or exact where there were fewer splits"
+            )
         yield (
             f"{' and '.join(compared).capitalize()} were compared by two-sided permutation tests ({resamples}), "
             "with Holm's adjustment over the pairs on each metric."

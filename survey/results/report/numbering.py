@@ -76,7 +76,9 @@ class Section(NamedTuple):
 def _own_text(texts: Iterable[TextBlock]) -> Iterator[str]:
     for one in texts:
         condition = one.condition and f"{Condition.Name(one.condition).label}: "
-        yield from f"{condition}{one.text} {one.note}".strip().split("\n\n")
+        paragraphs = f"{condition}{one.text}".split("\n\n")
+        # Joined to the last of several paragraphs, the note would seem to be about that one.
+        yield from [*paragraphs, one.note] if len(paragraphs) > 1 else [f"{paragraphs[0]} {one.note}".strip()]
 
 
 def without_numbers(block: Block, among: Sequence[Block]) -> Block:

@@ -58,7 +58,8 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
     yield reworded(
         f"Agreement between readers on {listed([ANSWERS[answer][1] for answer in answers])} was measured by "
         f"percent agreement, Fleiss' kappa and Gwet's AC1.{f' {WEIGHTS}' * ('rating' in answers)}"
-        + intervals * any(percent.bounds(on_set=True) for _, percent in found),
+        + intervals
+        * any(percent.bounds(on_set=True) for _, percent in found),
         study.uses.noun,
     )
 

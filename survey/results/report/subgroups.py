@@ -47,7 +47,7 @@ def blocks(study: StudyAnalysis) -> list[Block]:
 
 
 def sentences(study: StudyAnalysis) -> Iterator[str]:
-    if names := [column.name for column in study.subgroups.splitting]:
+    if names := [column.heading for column in study.subgroups.splitting]:
         noun = study.uses.noun
         yield (
             f"Results were split by {listed(names)}. The included readers were scored again on each subgroup's "
@@ -68,7 +68,7 @@ def _results(study: StudyAnalysis, analysis: Analysis) -> Iterator[str]:
     for at, (column, subgroups) in enumerate(study.subgroups.of(analysis)[:WORDED_COLUMNS]):
         if values := _values(study, subgroups, group):
             cited = cite(_key(at), condition=analysis.facts.condition.name)
-            yield f"By {column.name}{cited}, in {readers_in(group, sizes[group])}, mean {values}."
+            yield f"By {column.heading}{cited}, in {readers_in(group, sizes[group])}, mean {values}."
 
 
 def _values(study: StudyAnalysis, subgroups: list[Subgroup], group: str) -> str:
@@ -127,7 +127,7 @@ def _table(
                 name = Cell(METRIC_LABELS[metric].short, below="\n".join(_size(one.frames, metric)))
                 rows.append([one.value, name, *cells])
     header = (
-        column.name[0].upper() + column.name[1:],
+        column.heading[0].upper() + column.heading[1:],
         "Metric",
         *(f"{name} (n = {n})" for name, n in groups.items()),
         *(f"Model: {name}" for name in subgroups[0].models),
@@ -136,7 +136,7 @@ def _table(
     note = " ".join(
         _notes(analysis.facts.frame_set, column, subgroups, min(groups.values(), default=MIN_READERS))
     )
-    return TableBlock(_key(at), f"Results by {column.name}", header, rows, note, 2, empty)
+    return TableBlock(_key(at), f"Results by {column.heading}", header, rows, note, 2, empty)
 
 
 def _notes(frames: FrameSet, column: Column, subgroups: list[Subgroup], fewest_readers: int) -> Iterator[str]:
@@ -153,8 +153,8 @@ def _notes(frames: FrameSet, column: Column, subgroups: list[Subgroup], fewest_r
 
 def _why_not(column: Column, has_ranges: bool) -> str:
     if len(column.values) < 2:
-        return f"“{column.name}” has only one value."
-    many = f"“{column.name}” has {len(column.values)} values"
+        return f"“{column.heading}” has only one value."
+    many = f"“{column.heading}” has {len(column.values)} values"
     if column.numbers:
         return f"{many}, " + (
             "so only its ranges are shown." if has_ranges else "which are numbers and can be put in ranges."

@@ -16,7 +16,7 @@ from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.captions import METRIC_LABELS, metric_labels
 from survey.results.model_comparison import VERDICT_WORDS, ModelComparison
 from survey.results.report import style
-from survey.results.report.blocks import Cell, FigureBlock, TableBlock, worded
+from survey.results.report.blocks import Cell, FigureBlock, TableBlock, worded, worded_end
 
 SHOWN = ("sens", "spec")
 INK = "#0b3d6b"
@@ -53,7 +53,7 @@ def methods_sentence(frames: FrameSet) -> str:
 
 
 def worded_bounds(bounds: Bounds | None, decimals: int = 1) -> str:
-    return f"{worded(bounds[0], decimals)} to {worded(bounds[1], decimals)}" if bounds else "no interval"
+    return " to ".join(worded_end(end, decimals) for end in bounds) if bounds else "no interval"
 
 
 def interval_cell(one: Interval, decimals: int = 1, noun: str = "frame") -> Cell:

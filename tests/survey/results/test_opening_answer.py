@@ -91,14 +91,16 @@ def test_tiny_groups_that_are_far_apart_are_not_called_alike_or_different(study)
     )
 
 
-@pytest.mark.parametrize(("p", "differ"), [(0.03, False), (0.02, True)])
-def test_a_difference_must_outlast_the_adjustment_for_both_endpoints(p, differ):
+@pytest.mark.parametrize(("p", "differ"), [(0.06, False), (0.04, True)])
+def test_a_difference_is_shown_exactly_where_the_table_of_comparisons_shows_it(p, differ):
     values, members = np.array([50.0, 70.0]), np.eye(2, dtype=bool)
     tested = np.array([p, 0.9])
     first = SimpleNamespace(
         metrics_by_name={"sens": values, "spec": values},
         groups={"a": members[0], "b": members[1]},
-        pairs=[GroupComparison("experience", "a", "b", np.full(2, -20.0), tested, tested, np.ones(2, bool))],
+        pairs=[
+            GroupComparison("experience", "a", "b", np.full(2, -20.0), tested / 3, tested, np.ones(2, bool))
+        ],
         facts=SimpleNamespace(noun="frame"),
     )
     said = groups.sentence(SimpleNamespace(first=first, metrics=["sens", "spec"]))

@@ -103,7 +103,7 @@ def test_a_column_is_added_after_opening_and_put_in_ranges(study, people):
     people.editor.post(*cut)
     refresh(study, layer=Layer.STATISTICS)
     shown = people.analyst.get(page).text
-    assert "Results by size (ranges)" in shown and "“site” has only one value" in shown
+    assert "Results by Size (ranges)" in shown and "“site” has only one value" in shown
     assert "In no subgroup: 2 frames without a value" in shown and "Save the ranges" not in shown
     analysis = analyse_study(study)
     rows = table(analysis, "subgroups", n=5)
