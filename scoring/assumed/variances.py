@@ -121,7 +121,7 @@ def one_reading(assumed: Assumptions) -> Plan:
         components[metric] = Components.from_variances(
             expected, metric, answers.whole, level, reader, case, within
         )
-    if not assumed.errs_as_readers:
+    if assumed.aim == "model" and not assumed.errs_as_readers:
         trials = {"sens": components["sens"].cases, "spec": _whole_case_trials(frames, assumed.specificity)}
         components = {metric: replace(one, trials=trials[metric]) for metric, one in components.items()}
     return Plan(assumed.readers, CASES, frames.lesion_cases, len(frames.case), components)
