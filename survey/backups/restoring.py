@@ -19,6 +19,7 @@ from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
 
 from scoring.errors import InputError
@@ -134,21 +135,25 @@ def _require_unused() -> None:
 
 def _fill(apps: Apps, archive: ZipFile, manifest: dict[str, Any]) -> None:
     models = [apps.get_model(label) for label in manifest["tables"]]
+    quote = connection.ops.quote_name
     with connection.cursor() as cursor:
         for model, (label, table) in zip(models, manifest["tables"].items(), strict=True):
             by_name = {field.attname: field for field in model._meta.concrete_fields}
-            fields = {column: by_name[column] for column in table["columns"]}
-            for field in fields.values():
-                field.auto_now = field.auto_now_add = False
+            fields = [by_name[column] for column in table["columns"]]
+            # Without model objects, which take several times as long.
+            insert = (
+                f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(one.column) for one in fields)}) "
+                f"VALUES ({', '.join(['%s'] * len(fields))})"
+            )
             with archive.open(layout.rows_entry(label)) as entry:
                 while lines := list(islice(entry, BATCH)):
-                    model._base_manager.bulk_create(model(**_values(fields, line)) for line in lines)
+                    cursor.executemany(insert, [_values(fields, line, cursor.db) for line in lines])
         # References wait for this check, so the tables can come in any order.
         connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
 
 
-def _values(fields: dict[str, Any], line: bytes) -> dict[str, Any]:
-    cells = zip(fields.items(), json.loads(line), strict=True)
-    return {column: field.to_python(value) for (column, field), value in cells}
+def _values(fields: list[Any], line: bytes, database: BaseDatabaseWrapper) -> list[Any]:
+    cells = zip(fields, json.loads(line), strict=True)
+    return [field.get_db_prep_save(field.to_python(value), database) for field, value in cells]

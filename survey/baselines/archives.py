@@ -41,6 +41,8 @@ def as_png(masked: Masked) -> Entries | Streamed:
 def _frames_and_pngs(masked: Masked) -> Entries:
     yield from _frames([frame for frame, _ in masked])
     for frame, annotation in masked:
+        # An empty mask takes its size from the frame, which would cost a query.
+        annotation.stimulus = frame
         yield f"masks/{frame.name}.png", _mask_png(masks.labels_of(annotation), len(annotation.lesions))
 
 
