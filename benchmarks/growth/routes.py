@@ -25,6 +25,7 @@ from survey.api.results import TABLES
 from survey.demo.readers import simulate_calibration
 from survey.feedback.computing import feedback_job
 from survey.feedback.releasing import release, unfinished_readers
+from survey.readings.drawn_images import practice_jpeg
 from survey.results.archive import ARCHIVE
 from survey.results.computing import scores_job
 from survey.results.models import Layer
@@ -154,15 +155,14 @@ class Walk:
     def send(self, form: Form) -> None:
         """As the page shows it, with a word in what must be filled."""
         path = urlsplit(form.action).path
-        if "logout" in path or self.costs.get(self.client.name_of("POST", path)) or path in self.sent:
+        if "logout" in path or self.costs.get(self.client.name_of("POST", path)) or form.action in self.sent:
             return
-        self.sent.add(path)
+        self.sent.add(form.action)
         needed = {
             name: one.other()
             for name, one in form.shown.items()
             if "required" in one.attributes and one.type != "file" and not any(one.values)
         }
-        needed |= {"confirm": [form.page.split("/")[3]]} if form.route == "delete" else {}
         with undone():
             self.client.post(form.action, form.values | needed | next(iter(form.buttons), {}))
 
@@ -195,7 +195,8 @@ class Walk:
 
 def measure(case: Case, file: Path) -> None:
     logging.disable(logging.WARNING)
-    # A server loads these once, on first use.
+    # A server does these once.
+    practice_jpeg()
     for module in ("ndimage", "spatial", "special", "stats"):
         import_module(f"scipy.{module}")
     with undone():
