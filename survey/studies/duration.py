@@ -23,8 +23,12 @@ def sittings(study: Study) -> list[int]:
 
 
 def sittings_under(study: Study, design: str, wait_days: int) -> list[int]:
+    return sittings_of(study, design, wait_days, study.frames.count(), study.teaching_frames.count())
+
+
+def sittings_of(study: Study, design: str, wait_days: int, frames: int, teaching: int) -> list[int]:
+    """For a caller that has counted the frames."""
     clip_seconds = study.shown_frames.aggregate(mean=Avg("seconds"))["mean"] if study.has_clips else None
-    frames, teaching = study.frames.count(), study.teaching_frames.count()
     return estimate(design, study.condition, frames, teaching, wait_days, clip_seconds)
 
 

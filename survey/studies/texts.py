@@ -9,7 +9,7 @@ from django.db.models import Avg, Sum
 from survey.studies import designs
 from survey.studies.catalogues import catalogue
 from survey.studies.default_texts import default_texts, fill_all
-from survey.studies.duration import sittings
+from survey.studies.duration import sittings_of
 from survey.studies.fields import fields_of
 from survey.studies.languages import base_of
 from survey.studies.models import DEFAULT_LANGUAGES, LANGUAGES, Design, Question, Stimulus, Study
@@ -69,7 +69,7 @@ def megabytes(study: Study) -> int:
 def page_texts(study: Study, language: str) -> dict[str, Any]:
     task, frames, days = study.condition, study.frames.count(), designs.wait_of(study)
     teaching = study.teaching_frames.count() if study.design == Design.TRAINING else 0
-    minutes = sittings(study)
+    minutes = sittings_of(study, study.design, days, frames, teaching)
     translation = translation_of(study, language)
     texts = reworded(default_texts(study, task, language), "reader", translation)
     own = _with_own(study, language, texts["study"])
