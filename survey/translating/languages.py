@@ -8,6 +8,7 @@ from survey.studies.editing import set_languages
 from survey.studies.languages import as_tag
 from survey.studies.models import LANGUAGES, Study, Translation
 from survey.studies.translatable import reader_entries
+from survey.studies.wording import worded
 
 MAX_ADDED = 20
 # Django's list, by code.
@@ -49,14 +50,18 @@ def add(study: Study, code: str, name: str, is_rtl: bool, actor: object) -> None
 
 
 def remove(study: Study, translation: Translation, actor: object) -> None:
-    """With all that was translated into it."""
+    """With all that was translated into it. What was written in it alone stays, or a question would be blank."""
     require_draft(study)
     code = translation.code
+    left = [one for one in study.languages if one != code] or ["en"]
     with audit.logged(study, actor, f"Removed the language {translation.name} ({code})"):
+        for one in worded(study):
+            if [language for language, text in one.words.items() if text] == [code]:
+                one.write(left[0], one.words[code])
         for entry in reader_entries(translation):
             entry.write("")
         study.texts.pop(code, None)
         study.save(update_fields=["texts"])
         study.mail_templates.filter(language=code).delete()
         translation.delete()
-        set_languages(study, [one for one in study.languages if one != code] or ["en"])
+        set_languages(study, left)

@@ -200,6 +200,19 @@ def test_a_typed_language_is_checked_and_can_be_removed(editor, study):
     )
 
 
+def test_removing_a_language_keeps_a_question_that_was_written_in_it_alone(editor, study):
+    editor.post(address(study), {"listed": "pl"})
+    choices = [{"value": value, "label": {"pl": value}} for value in ("Tak", "Nie")]
+    study.questions.create(
+        key="own", name="Own", kind="single", place=1, prompt={"pl": "Czy?"}, choices=choices
+    )
+    editor.post(address(study, "pl/remove/"))
+    own = study.questions.get(key="own")
+    assert [own.prompt, *(one["label"] for one in own.choices)] == [
+        {"en": text} for text in ("Czy?", "Tak", "Nie")
+    ]
+
+
 def test_opening_freezes_the_words_but_for_corrections_and_a_copy_has_its_own(editor, study):
     add_arabic(editor, study)
     rows, form = download(editor, study), form_of(editor, address(study, "ar/"), "reader.viewer.next")
