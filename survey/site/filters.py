@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import linebreaksbr
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
@@ -37,6 +38,12 @@ def figure(value: float | None, decimals: int = 2) -> str:
     if value is None or value == "":
         return "–"
     return str(value) if isinstance(value, int) else f"{value:.{decimals}f}"
+
+
+@register.filter
+def breaks_after_labels(text: str) -> SafeString:
+    """Lines such as "new cases: 8.4 to 18.7", which a narrow screen may break only after the colon."""
+    return mark_safe(linebreaksbr(text).replace(": ", ": <wbr>"))
 
 
 @register.filter

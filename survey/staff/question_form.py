@@ -129,7 +129,7 @@ class QuestionForm(RulesForm):
     def _if_empty(self, language: str) -> str:
         if language in DEFAULT_LANGUAGES:
             return f"If empty, readers see the {self.names[self.first]}."
-        return "It can wait, but the study cannot open without it."
+        return "Needed before the study opens."
 
     def _lines(self, name: str, language: str) -> list[str]:
         return lines_of(self.cleaned_data.get(f"{name}_{language}", ""))
