@@ -25,9 +25,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = launch(playwright)
         with Installation(Path(scratch)).serving("demo") as printed:
-            page = sign_in(browser.new_page(viewport={"width": 1280, "height": 780}), printed)
+            page = sign_in(browser.new_page(viewport={"width": 1280, "height": 900}), printed)
             for name, path in {**PAGES, "verdict": "results/models/"}.items():
                 page.goto(f"{printed['Admin']}studies/synthetic-demo/{path}", wait_until="networkidle")
+                if path.startswith("results/"):
+                    # Intervals and figures are made only once their page is open.
+                    page.get_by_text("Up to date.").wait_for(timeout=180_000)
+                    page.wait_for_load_state("networkidle")
                 if name == "verdict":
                     page.get_by_role("heading", name="Verdicts").evaluate(
                         "title => scrollTo(0, title.offsetTop - 35)"
