@@ -14,7 +14,6 @@ from survey.readings.text_versions import readings_by_version
 from survey.site.middleware import POLICY
 from survey.staff.access import editor_view, study_page, study_view
 from survey.staff.correction_forms import BrandingForm, ReasonForm, WordingForm
-from survey.staff.forms import require_valid
 from survey.studies import branding, corrections, meaning
 from survey.studies.corrections import LOGO, Change
 from survey.studies.languages import tickable_languages
@@ -61,7 +60,12 @@ def _review(
 @editor_view
 @require_POST
 def set_branding(request: HttpRequest, study: Study) -> HttpResponse:
-    require_valid(form := BrandingForm(study, request.POST, request.FILES))
+    form = BrandingForm(study, request.POST, request.FILES)
+    if not form.is_valid():
+        # The browser keeps no draft of a form with a file, so a redirect would lose the typed name.
+        return study_page(
+            request, study, "texts/branding_refused", "design", branding=form, frozen=is_frozen(study)
+        )
     changes, (institution, logo) = form.changes(), form.edits()
     if not changes:
         messages.info(request, "Nothing has changed.")

@@ -55,7 +55,9 @@ def editor(people, study):
 
 def test_a_file_that_is_no_logo_is_refused_with_the_fix(editor, study, monkeypatch):
     def told(file):
-        return editor.post(BRANDING, {"logo": file}, follow=True).text
+        page = editor.post(BRANDING, {"institution": "Typed", "logo": file}).text
+        assert 'name="institution" value="Typed"' in page
+        return page
 
     svg = SimpleUploadedFile("logo.png", b'<svg xmlns="http://www.w3.org/2000/svg"/>')
     assert "an SVG drawing, not a logo that can be used. Export it as PNG" in told(svg)
