@@ -144,7 +144,8 @@ def test_a_crossover_gives_each_condition_its_own_results(tmp_path, export, admi
         "non-inferior to the group >1000 without AI",
     ):
         assert said in made.methods
-    report = (made.folder / "report.html").read_text("utf-8")
+    # An embedded picture may hold any three letters.
+    report = re.sub(r"base64,[\w+/=]+", "", (made.folder / "report.html").read_text("utf-8"))
     assert not re.search("interquartile|IQR|outliers anew|outliers included|outlier 0", report)
     assert [
         report.count(part)
