@@ -1,11 +1,14 @@
 import gc
 import os
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from django.conf import settings as django_settings
 from hypothesis import settings
+
+from tests.support.figures import unrendered
 
 # With Python's 700, an eighth of the server's tests' time goes to looking for cycles.
 gc.set_threshold(50_000)
@@ -67,23 +70,13 @@ def people(study, django_user_model):
 
 
 @pytest.fixture(autouse=True)
-def unrendered_figures(request, monkeypatch):
-    """Figures are most of a refresh's time. Tests of results make them, and those marked `figures` render them."""
-
-    def save(draw, stem, *_, **__):
-        if "results" in request.path.parts and not os.environ.get("DATABASE_URL"):
-            draw()
-        for suffix in (".svg", ".png"):
-            stem.with_suffix(suffix).write_text("<svg/>")
-
-    def write_manuscript(study, numbering, folder):
-        (folder / "report.docx").write_text("It would hold the figures.")
-
-    if {"db", "transactional_db"} & set(request.fixturenames) and not request.node.get_closest_marker(
-        "figures"
-    ):
-        monkeypatch.setattr("survey.results.report.style.save", save)
-        monkeypatch.setattr("survey.results.report.assembly.write_manuscript", write_manuscript)
+def unrendered_figures(request):
+    """Tests of results lay the figures out, and those marked `figures` render them."""
+    uses_database = {"db", "transactional_db"} & set(request.fixturenames)
+    lay_out = "results" in request.path.parts and not os.environ.get("DATABASE_URL")
+    skips = uses_database and not request.node.get_closest_marker("figures")
+    with unrendered(lay_out=lay_out) if skips else nullcontext():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,6 @@
 import json
 from contextlib import contextmanager
 from itertools import product
-from unittest.mock import patch
 from urllib.parse import urlencode
 
 import pytest
@@ -36,6 +35,7 @@ from tests.limits.fuzzing import (
 )
 from tests.support import agreeing, bodies, protocol
 from tests.support.clips import LOWER, UPPER, make_clip_study
+from tests.support.figures import unrendered
 from tests.support.outlining import HttpExpert
 from tests.support.prompts import add_prompts
 from tests.support.recordings import record
@@ -108,9 +108,7 @@ class World:
         export = surveys.write(folder / "export.csv", surveys.table([surveys.ANA, surveys.BEN]))
         field_editing.add(study, "Centre", ["North"], "test")
         upload = drafts.create(study, {files.EXPORT: (export, export.name)})
-        with patch(
-            "survey.results.report.style.save", lambda _, path, stamp: path.with_suffix(".svg").touch()
-        ):
+        with unrendered():
             refresh(study)
         publish(study, "test")
         self.client = Client(headers={"Authorization": f"Token {issue_token(self.user, 'test')}"})

@@ -1,7 +1,5 @@
 """Studies with one of everything, for the tests that walk the whole admin."""
 
-from unittest.mock import patch
-
 import numpy as np
 from django.contrib.auth.models import User
 
@@ -19,6 +17,7 @@ from survey.studies.models import ANALYSE, Study
 from survey.teams.models import Role, Team
 from tests.support import agreeing
 from tests.support.clips import LOWER, UPPER, make_clip_study
+from tests.support.figures import unrendered
 from tests.support.prompts import add_heat_map, add_prompts
 from tests.support.protocol import ApiReader, add_readers
 from tests.support.recordings import record
@@ -26,10 +25,7 @@ from tests.support.studies import LEFT, make_study
 
 
 def _refresh(study, word):
-    # Drawing the figures would take a third of a walk's time.
-    with patch(
-        "survey.results.report.style.save", lambda _, path, stamp: path.with_suffix(".svg").write_text(word)
-    ):
+    with unrendered(word):
         refresh(study)
 
 

@@ -57,6 +57,8 @@ def samples(folder):
         "cases": {"table": b"frame,case\nopen-frame-a,1\nopen-frame-b,2\n"},
         "cut_points": {"starts": ["6"]},
         "frame_table": {"table": b"frame,kind\npolyp-one,b\n"},
+        # Unticking one would take its fields off the page.
+        "design": {"languages": ["en", "es"]},
         "branding": {"logo": mask},
         "languages": {"listed": ["pl"], "code": [], "name": [], "direction": []},
         "upload_translation": {"file": b"key,original,translation (en)\nmail.nameless,colleague,doctor\n"},
