@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SLUG = "s"
-READERS, FRAMES, CLIPS = 170, 65, 20
+READERS, FRAMES, CLIPS, MODELS = 170, 65, 20, 3
 TIMES = 10
 # How many times the usual readers, and frames.
 SIZES = {"usual": (1, 1), "readers": (TIMES, 1), "frames": (1, TIMES)}

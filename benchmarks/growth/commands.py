@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.growth.cases import SLUG, Case, Cost
+from benchmarks.growth.cases import MODELS, SLUG, Case, Cost
 from survey import standalone
 
 CHECKOUT = Path(__file__).parents[2]
@@ -67,7 +67,7 @@ class Commands:
         if design.clips:
             run("confirm_identities", SLUG, "f0001")
         self.call("inputs", "write_answers")
-        for model in range(3):
+        for model in range(MODELS):
             prompts = ["--prompts"] * (model == 0 and "aided" in design.conditions)
             run("import_model", SLUG, f"model-{model}.csv", "--name", f"Simulated {model}", *prompts)
         run("open_study", SLUG)

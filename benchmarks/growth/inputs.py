@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.growth.cases import SLUG, Case
+from benchmarks.growth.cases import MODELS, SLUG, Case
 from benchmarks.studies import DEVICE_SHARES, GROUPS, synthetic_source
 from scoring.rules.calibration import DEVICES
 from survey.demo.readers import near
@@ -24,7 +24,8 @@ from tests.support.questions import AGREEMENT, ask
 
 CENTRES = [f"Centre {number}" for number in range(1, 9)]
 DIAGNOSES = ("adenoma", "hyperplastic")
-MODELS = 3
+# The lesions of successive clips. Only the second clip has two.
+PLANS = [[clips.UPPER], [clips.LOWER], [], []]
 Row = Sequence[Any]
 
 
@@ -50,23 +51,31 @@ def write_source(case: Case, given: Path | None) -> None:
             for at, name in enumerate(names):
                 file = files[at % len(files)]
                 shutil.copyfile(file, folder / part / f"{name}{file.suffix}")
-    noun, teaches = "clip" if case.design.clips else "frame", case.design.name == "training"
-    _write(
-        folder / f"{noun}s.csv",
-        [noun, "case", "modality", "size", "histology", "role"],
-        (
-            [name, f"case-{at // 3}", "WLE" if at % 5 else "NBI", 2 + at % 7, DIAGNOSES[at % 2], role]
-            for at, name in enumerate(names)
-            for role in ["teaching" if teaches and at // 3 % 10 == 0 else "study"]
-        ),
-    )
+    noun = "clip" if case.design.clips else "frame"
+    header = [noun, "case", "modality", "size", "histology", "role", *["lesions"] * case.design.clips]
+    _write(folder / f"{noun}s.csv", header, (_details(case, *one) for one in enumerate(names)))
+
+
+def _details(case: Case, at: int, name: str) -> Row:
+    role = "teaching" if case.design.name == "training" and at // 3 % 10 == 0 else "study"
+    # A clip without boxes must say that it has no lesion.
+    lesions = ["" if PLANS[at % len(PLANS)] else 0] * case.design.clips
+    return [
+        name,
+        f"case-{at // 3}",
+        "WLE" if at % 5 else "NBI",
+        2 + at % 7,
+        DIAGNOSES[at % 2],
+        role,
+        *lesions,
+    ]
 
 
 def _write_clips(folder: Path, names: list[str]) -> None:
-    """The last has no lesion ids, so that there is something to confirm."""
-    plans, boxes = list(clips.CLIPS.values()), []
+    """The boxes have no ids, so that a clip with two lesions has to be confirmed."""
+    boxes = []
     for at, name in enumerate(names):
-        lesions = plans[at % len(plans)]
+        lesions = [clips.UPPER, clips.LOWER] if at == 1 else PLANS[at % len(PLANS)]
         clips.write_video(folder / "clips" / f"{name}.mp4", clips.pictures_of(clips.tracks_of(lesions), at))
         for video_frame in range(clips.LENGTH):
             boxes += [(name, video_frame, *box) for one in lesions if (box := clips.box_of(one, video_frame))]
