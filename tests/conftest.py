@@ -70,13 +70,15 @@ def people(study, django_user_model):
 
 
 @pytest.fixture(autouse=True)
-def unrendered_figures(request):
+def unrendered_figures(request, monkeypatch):
     """Tests of results lay the figures out, and those marked `figures` render them."""
     uses_database = {"db", "transactional_db"} & set(request.fixturenames)
     lay_out = "results" in request.path.parts and not os.environ.get("DATABASE_URL")
     skips = uses_database and not request.node.get_closest_marker("figures")
     with unrendered(lay_out=lay_out) if skips else nullcontext():
         yield
+        # A test that patched over the stand-in would otherwise put it back for all that follow.
+        monkeypatch.undo()
 
 
 @pytest.fixture(autouse=True)
