@@ -59,7 +59,7 @@ def test_every_page_counts_people_and_says_where_each_stands(crossover, admin_cl
     page = admin_client.get(f"{HOME}readings/")
     assert page.context["funnel"] == {
         **{"invited": 6, "withdrawn": 0, "started": 7, "reading": 7},
-        **{"expected": 2, "complete": 1, "excluded": 1},
+        **{"expected": 2, "complete": 1, "excluded": 1, "screened_out": 0},
     }
     assert dict(page.context["stops"]) == {
         **{"Practice or calibration": 0, "Round 1": 1, "Waiting for round 2": 1, "Round 2 is open": 1},

@@ -64,7 +64,8 @@ def test_exported_readings_import_into_the_same_scores(study, tmp_path):
     assert (before["reader"], before["tp"]) == ("'=1+1 Muñoz", "1")
     copy = make_study(tmp_path, slug="copy")
     store_readings(copy, read_readings(copy, tmp_path / "readings.csv"), "readings.csv")
-    assert exported(copy, tmp_path, "readers.csv") == [before | {"source": "imported"}]
+    imported = {"source": "imported", "text_version": "", "last_text_version": ""}
+    assert exported(copy, tmp_path, "readers.csv") == [before | imported]
 
 
 def test_a_frame_is_scored_with_the_device_that_showed_it(study, tmp_path):

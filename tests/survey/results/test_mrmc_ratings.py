@@ -145,7 +145,7 @@ def test_without_ratings_conditions_are_treatments_of_marks(db, tmp_path):
 def test_a_diagnosis_is_rated_by_its_side_and_confidence(db, tmp_path):
     study = diagnosis_study(tmp_path, "aaahs")
     add_diagnoses(study, "one", "A-sSa")
-    assert not list(export(study, tmp_path).iterdir())
+    assert [file.name for file in export(study, tmp_path).iterdir()] == ["readers.sav"]
     study.positive_diagnosis = "adenoma"
     study.save()
     out = export(study, tmp_path)

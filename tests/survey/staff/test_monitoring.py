@@ -65,6 +65,7 @@ def test_the_live_page_counts_and_the_flags(study, admin_client):
     page = admin_client.get(f"{HOME}readings/").context
     assert page["funnel"] == {
         "invited": 5,
+        "screened_out": 0,
         "withdrawn": 0,
         "started": 4,
         "reading": 3,
