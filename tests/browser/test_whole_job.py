@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.browsers import PHONE, Person, sign_in
+from tests.support.researcher import Researcher
 from tests.support.studies import LEFT, read_csv, write_source
 
 PLAN = {"a": [LEFT], "b": [], "blurred": [], "easy": [LEFT]}
@@ -22,10 +23,8 @@ def test_from_a_zip_to_a_closed_study(installation, new_page, tmp_path, axe):
 
     with installation.serving() as printed:
         page = sign_in(new_page(), printed)
-        page.on("dialog", lambda dialog: dialog.accept())
-
-        def follow(name):
-            page.get_by_role("link", name=name, exact=True).first.click()
+        researcher = Researcher(page)
+        follow = researcher.follow
 
         def press(name):
             page.get_by_role("button", name=name, exact=True).click()
@@ -89,11 +88,8 @@ def test_from_a_zip_to_a_closed_study(installation, new_page, tmp_path, axe):
         expect(page.get_by_role("cell", name="Included")).to_be_visible()
         page.get_by_role("link", name="R-").click()
         expect(page.get_by_text("TP 1, TN 0, FP 1, FN 0")).to_be_visible()
-        follow("Results")
-        follow("Downloads")
-        with page.expect_download() as download:
-            follow("answers.csv")
-        assert sorted(row["answer"] for row in read_csv(download.value.path())) == ["'=fine", ">1000"]
+        answers = read_csv(researcher.download("answers.csv"))
+        assert sorted(row["answer"] for row in answers) == ["'=fine", ">1000"]
 
         follow("Overview")
         press("Close the study")

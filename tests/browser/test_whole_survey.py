@@ -121,20 +121,18 @@ def test_from_a_contact_list_to_a_word_file(installation, new_page, tmp_path):
         phone = new_page(UPRIGHT_PHONE | {"locale": "ar-TN"})
         read(Person(phone, links["three"], touch=True).open(), 2, [(160, 180)], in_arabic_letters)
 
-        researcher.follow("Results")
-        researcher.follow("Write up")
-        with researcher.page.expect_download(timeout=120_000) as download:
-            researcher.follow("Word file")
-        with download.value.path().open("rb") as file:
+        with researcher.download("report.docx").open("rb") as file:
             word = docx.Document(file)
     text = "\n".join(paragraph.text for paragraph in word.paragraphs)
     rows = [[cell.text for cell in row.cells] for table in word.tables for row in table.rows]
     assert "Example Hospital" in text
     assert f'"No" to "{SCREENING}" were screened out before they started (n = 1)' in text
     # One reader never clicked, and the other clicked on the lesion's place in both frames.
-    counts = {row[0]: [cell.split()[0] for cell in row[1:6]] for row in rows if len(row) > 10}
-    assert counts["Lyon"] == ["1", "0.00", "1.00", "0.00", "1.00"]
-    assert counts["Tunis"] == ["1", "1.00", "0.00", "1.00", "0.00"]
+    table = rows[rows.index(["Centre", "n", "Sensitivity", "Specificity"]) + 1 :][:2]
+    assert [[cell.split()[0] for cell in row] for row in table] == [
+        ["Lyon", "1", "0.0", "100.0"],
+        ["Tunis", "1", "100.0", "0.0"],
+    ]
     assert not re.search("Simulated (One|Two|Three)|example.org|000 003", f"{text}{rows}")
     numbers = re.findall(r"^Table (\d+)\.", text, re.MULTILINE)
     assert numbers == ["1", "2"]

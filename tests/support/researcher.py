@@ -56,7 +56,11 @@ class Researcher:
 
     def download(self, name):
         self.follow("Results")
-        self.follow("Downloads")
+        self.follow("Write up")
+        link = self.page.locator(f'a[href$="/download/{name}"]')
+        link.wait_for(state="attached")
+        for group in self.page.locator("details", has=link).all():
+            group.locator("summary").click()
         with self.page.expect_download(timeout=120_000) as download:
-            self.follow(name)
+            link.click()
         return download.value.path()

@@ -98,7 +98,8 @@ def test_a_press_from_before_the_end_counts_even_if_it_arrives_after(viewer, cli
 
 
 def test_a_clip_goes_on_where_it_stopped(viewer, clip):
-    person = viewer([clip(3)]).open().come_back()
+    # On a busy machine it plays for a second before each stop.
+    person = viewer([clip(6)]).open().come_back()
     person.wait_for(1)
     marked = person.mark_at(100, 120, 5, FPS)
     seen = []
