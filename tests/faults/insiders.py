@@ -51,9 +51,9 @@ def back_up_with_a_pause(file):
         call_command("backup", file)
 
 
-def _thanking_rivals(record_trial, plan, data):
+def _thanking_rivals(record_trial, plan, data, version):
     try:
-        return record_trial(plan, data)
+        return record_trial(plan, data, version)
     except Refused:
         return data["position"]
 
