@@ -49,6 +49,11 @@ class StudyAnalysis:
         readings = (reading for one in self.conditions for reading in one.facts.readings)
         return {reading.participant_id: reading.participant for reading in readings}
 
+    @property
+    def simulated(self) -> int:
+        """How many of the participants are."""
+        return sum(person.source == Participant.Source.SIMULATED for person in self.participants.values())
+
     @cached_property
     def statuses(self) -> dict[int, str]:
         """By participant id, the worst status of their readings. One that they lack counts as partial."""

@@ -36,6 +36,11 @@ def base_of(code: str) -> str:
     return base if (base := code.partition("-")[0]) in LANGUAGES else ""
 
 
+def is_model_translated(code: str) -> bool:
+    """Every shipped language but English is, and so is one that starts from such a language."""
+    return base_of(code) not in ("", "en")
+
+
 def tickable_languages(study: Study) -> dict[str, str]:
     """Those that are shipped and those that were added, each by its own name."""
     return LANGUAGES | dict(study.translations.values_list("code", "name"))

@@ -19,7 +19,7 @@ PAPERS_ERRORS = "Table 1 of the ClinExpPICCOLO paper"
 def basis(study: StudyAnalysis) -> str:
     first, uses = study.first, study.uses
     people, lesions = study.participants.values(), first.facts.frame_set.lesions
-    simulated = sum(person.source == "simulated" for person in people)
+    simulated = study.simulated
     demo = f"The {uses.noun}s are synthetic, and {simulated} of the {len(people)} {counted_as(study.study)}s simulated."
     counted = f"{uses.noun.title()}s: {len(lesions)}"
     if uses.clips:

@@ -14,7 +14,7 @@ from scoring.errors import InputError
 from survey.site.text import plural
 from survey.staff.access import editor_view, locked, study_page
 from survey.staff.languages.forms import LanguageForm, TranslationForm
-from survey.studies.languages import base_of, tickable_languages
+from survey.studies.languages import is_model_translated, tickable_languages
 from survey.studies.models import LANGUAGES, Study, Translation
 from survey.studies.translations import translation_of
 from survey.translating import languages, saving, sheet
@@ -40,7 +40,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
             "translation": one,
             "parts": parts_of(one),
             "is_added": one.code not in LANGUAGES,
-            "by_model": base_of(one.code) not in ("", "en"),
+            "by_model": is_model_translated(one.code),
         }
         for one in (translation_of(study, code) for code in codes)
     ]
@@ -61,7 +61,7 @@ def translate(request: HttpRequest, study: Study, code: str) -> HttpResponse:
         changed = saving.save(translation, form.entries, form.given, request.user)
         messages.success(request, f"Saved {plural(changed, 'phrase')}.")
         return redirect("staff:translate", study.slug, code)
-    by_model = base_of(code) not in ("", "en")
+    by_model = is_model_translated(code)
     return study_page(
         request, study, "languages/translate", "design", form=form, translation=translation, by_model=by_model
     )

@@ -30,7 +30,7 @@ def who(study: StudyAnalysis) -> str:
     others = participation.not_started(n)
     if not n["started"]:
         return f"There are no readings yet{f' ({others})' if others else ''}."
-    simulated = sum(person.source == "simulated" for person in study.participants.values())
+    simulated = study.simulated
     people = plural(n["started"], "simulated reader" if simulated == n["started"] else "reader")
     if 0 < simulated < n["started"]:
         people += f" ({simulated} simulated)"

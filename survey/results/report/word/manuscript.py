@@ -35,8 +35,7 @@ def write_manuscript(study: StudyAnalysis, numbering: Numbering, folder: Path) -
 
 
 def simulation_warning(study: StudyAnalysis) -> str:
-    simulated = sum(person.source == "simulated" for person in study.participants.values())
-    readers = f"{simulated} of {plural(len(study.participants), 'reader')} simulated."
+    readers = f"{study.simulated} of {plural(len(study.participants), 'reader')} simulated."
     return f"Demonstration: synthetic {study.uses.noun}s, and {readers}" if study.study.synthetic else ""
 
 
