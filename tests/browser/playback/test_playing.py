@@ -97,6 +97,26 @@ def test_a_press_from_before_the_end_counts_even_if_it_arrives_after(viewer, cli
     assert person.trials(1)[0].points == [pytest.approx([200, 100, seen.video_frame], abs=0.1)]
 
 
+def test_a_freeze_after_the_end_does_not_use_up_the_wait_for_a_press(viewer, clip):
+    person = viewer([clip(1)]).open().come_back()
+    person.wait_for(1)
+    # Real input cannot be timed to arrive just after the freeze. An event is stamped when it is made.
+    person.page.evaluate(
+        """([clientX, clientY]) => {
+            const frame = document.querySelector("#frame");
+            const press = new PointerEvent("pointerdown", { clientX, clientY, pointerType: "mouse", bubbles: true });
+            new MutationObserver((_, observer) => {
+                if (frame.matches(".shown")) return;
+                observer.disconnect();
+                for (const end = Date.now() + 700; Date.now() < end; );
+                setTimeout(() => frame.dispatchEvent(press), 50);
+            }).observe(frame, { attributes: true });
+        }""",
+        [720, 400],
+    )
+    assert len(person.trials(1)[0].points) == 1
+
+
 def test_a_clip_goes_on_where_it_stopped(viewer, clip):
     # On a busy machine it plays for a second before each stop.
     person = viewer([clip(6)]).open().come_back()

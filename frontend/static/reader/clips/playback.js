@@ -21,6 +21,7 @@ const START_WAIT_MS = 5000;
 const HALF_A_REPAINT_MS = 8;
 // On a busy device, a press from before the end can reach the page after it.
 const LATE_PRESS_MS = 500;
+const LATE_PRESS_STEPS = 5;
 const SAVE_EVERY_MS = 100;
 // A device that dies says nothing, so this bounds what the next one shows again.
 const REPORT_EVERY_MS = 10000;
@@ -38,6 +39,11 @@ function watchFingers(signal) {
   });
   for (const type of ["pointerup", "pointercancel"]) listen(window, type, signal, () => lift());
   return () => Promise.race([lifted, sleep(LONG_PRESS_MS, signal)]);
+}
+
+/** In steps, so that a page that freezes does not use the wait up while a press is held back. */
+async function waitForLatePress() {
+  for (let step = 0; step < LATE_PRESS_STEPS; step++) await sleep(LATE_PRESS_MS / LATE_PRESS_STEPS);
 }
 
 /** Stands in for `expose`. `visible_ms` is the end of the last video frame shown. @param {Exposure} exposure @returns {Promise<Ending>} */
@@ -92,7 +98,7 @@ export function playClip({ draft, limitMs, takeInput, save, overtaken }) {
       save();
       // A phone that is put away stops its timers, and the answer must not wait for them.
       const left = new Promise((done) => listen(document, "visibilitychange", listening.signal, done));
-      if (hasBegun && how !== "hidden") await Promise.race([sleep(LATE_PRESS_MS).then(fingersLifted), left]);
+      if (hasBegun && how !== "hidden") await Promise.race([waitForLatePress().then(fingersLifted), left]);
       listening.abort();
       resolve(how);
     }
