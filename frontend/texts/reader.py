@@ -75,6 +75,7 @@ TEXTS = {
         "title": _("About you"),
         "optional": _("optional"),
         "any": _("Tick all that apply."),
+        "clear": _("Clear my answer"),
         "specify": _("Please specify"),
         "whole": _("A whole number."),
         "between": _("From {least} to {most}."),
@@ -89,6 +90,7 @@ TEXTS = {
         "title": _("Please check your answer"),
         "keep": _("That is right"),
         "change": _("Change my answer"),
+        "other": _("That was someone else"),
     },
     "screened_out": {
         "title": _("Thank you for your interest"),

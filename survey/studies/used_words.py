@@ -27,6 +27,7 @@ def _uses(study: Study) -> dict[str, object]:
         r"reader\.(practised|no_calibration)\..*": not calibrates,
         r"reader\.questions\.(after|send)": any(one.stage == Question.Stage.AFTER for one in asked),
         r"reader\.questions\.optional": not all(one.required for one in asked),
+        r"reader\.questions\.clear": any(one.is_clearable for one in asked),
         r"reader\.(questions\.any|live\.choose)": Question.Kind.MULTIPLE in kinds,
         r"reader\.live\.(not_number|ambiguous)": Question.Kind.NUMBER in kinds,
         r"reader\.questions\.(whole|between|least|most)": Question.Kind.NUMBER in kinds,

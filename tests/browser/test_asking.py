@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from survey.readings.models import Participant
 from survey.readings.monitoring import funnel
 from tests.support.browsers import UPRIGHT_PHONE, Person
-from tests.support.questions import ask_everything, read_through
+from tests.support.questions import ask, ask_everything, read_through
 from tests.support.studies import make_study, open_as_made
 
 
@@ -31,17 +31,23 @@ def test_a_no_at_a_shared_computer_is_checked_and_counted_once(study, site, new_
     person.button("That is right").dblclick()
     person.sees("We cannot reach the study")
     page.unroute_all(behavior="wait")
-    for one in (person.open(), other_tab):
-        say_no(one)
+    # After the lost reply, in a tab that was open already, and on coming back.
+    for one, who, count in (
+        (person, "someone else", 2),
+        (other_tab, "me: continue", 2),
+        (person, "me: continue", 2),
+    ):
+        say_no(one.open() if one is person else one)
         one.press("That is right")
+        one.button(f"That was {who}").dblclick()
         one.sees("this study is not meant for you")
-    assert funnel(study)["screened_out"] == 1
+        assert funnel(study)["screened_out"] == count
 
     person.press("Hand over to the next reader")
     say_no(person)
     person.press("That is right")
-    person.press("Hand over to the next reader")
-    say_no(person)
+    person.sees("this study is not meant for you")
+    say_no(person.open())
     person.press("Change my answer")
     for label in ("Yes", "More than 1,000", "Other"):
         page.get_by_label(label, exact=True).check()
@@ -54,6 +60,8 @@ def test_a_no_at_a_shared_computer_is_checked_and_counted_once(study, site, new_
     year.fill("3")
     assert "Trainee" not in page.evaluate("JSON.stringify(localStorage)")
     person.press("Continue")
+    assert not axe(page)
+    person.press("That was someone else")
     person.sees("How it works")
     assert Participant.objects.get().answers == {
         "scopes": "Yes",
@@ -61,10 +69,12 @@ def test_a_no_at_a_shared_computer_is_checked_and_counted_once(study, site, new_
         "role": "Trainee",
         "year": 3,
     }
-    assert funnel(study)["screened_out"] == 2
+    assert funnel(study)["screened_out"] == 3
 
 
 def test_a_grid_fits_a_phone_takes_keys_and_survives_a_reload_and_a_refusal(study, newcomer, axe):
+    study.questions.filter(key="views").update(required=False)
+    ask(study, "again", "Once more?", choices=["Gladly", "Never"], stage="after", required=False)
     person = newcomer(UPRIGHT_PHONE, read_through(study).invitation).open()
     page = person.page
     person.sees("Which aids?")
@@ -74,12 +84,15 @@ def test_a_grid_fits_a_phone_takes_keys_and_survives_a_reload_and_a_refusal(stud
         page.get_by_label(label, exact=True).check()
     page.keyboard.press("Tab")
     page.keyboard.type("Dye")
-    for key in ("Tab", "Space", "Tab", "ArrowRight", "ArrowRight"):
+    for key in ("Tab", "Space", "Tab", "Tab", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
     boxes = [one.bounding_box() for one in page.get_by_role("group", name="It tires").locator("label").all()]
     assert len({box["y"] for box in boxes}) == 1
     assert all(min(box["width"], box["height"]) >= 44 and box["x"] + box["width"] < 390 for box in boxes)
     assert not axe(page)
+    page.get_by_label("Never").tap()
+    for group in ("It helps", "Once more?"):
+        page.get_by_role("group", name=group).get_by_role("button", name="Clear my answer").dblclick()
     page.reload()
     expect(page.get_by_label("Please specify").last).to_have_value("Dye")
     page.route("**/answers*", lambda route: route.fulfill(status=400, json={"refused": "invalid"}), times=1)
@@ -88,4 +101,5 @@ def test_a_grid_fits_a_phone_takes_keys_and_survives_a_reload_and_a_refusal(stud
     person.press("Finish")
     person.sees("All your answers are saved")
     answers = Participant.objects.get().answers
-    assert (answers["views"], answers["aids.other"]) == ({"It helps": "Disagree", "It tires": "Agree"}, "Dye")
+    assert (answers["views"], answers["aids.other"]) == ({"It tires": "Agree"}, "Dye")
+    assert "again" not in answers

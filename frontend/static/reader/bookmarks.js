@@ -42,7 +42,7 @@ export function changeBookmark(change) {
 }
 
 /** @param {Bookmark} bookmark @param {boolean} exact */
-function started({ startedAt }, exact) {
+export function started({ startedAt }, exact) {
   if (!startedAt) return translate("started_earlier");
   return translate("started", { when: localTime(startedAt, exact ? { second: "2-digit" } : {}) });
 }
@@ -57,7 +57,7 @@ function reached({ startedAt, position, total = 0, opensAt, finished }) {
 /** Readings are told apart by when they began and how far they got, which gives away no answer. */
 export function listBookmarks() {
   attempt(restoreFromCookies);
-  const own = bookmarks().flatMap(([key, bookmark]) => (key.startsWith(storageKey()) ? [bookmark] : []));
+  const own = bookmarks().flatMap(([key, one]) => (key.startsWith(storageKey()) && !one.key ? [one] : []));
   own.sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0));
   const exact = new Set(own.map((bookmark) => started(bookmark, false))).size < own.length;
   for (const bookmark of own) {

@@ -3,7 +3,7 @@
 import { addBookmark, listBookmarks } from "./bookmarks.js";
 import { describeBrowser } from "./device.js";
 import { config, find, reload, translate } from "./page.js";
-import { isMeant, keyToSend, noteKey } from "./screening.js";
+import { earlierKey, forgetKey, isMeant, noteKey } from "./screening.js";
 import { backOff, post, versioned } from "./sync/requests.js";
 import { claimStorage, clearState, saveState, state } from "./sync/storage.js";
 import { fillIn } from "./ui/forms.js";
@@ -48,10 +48,11 @@ export async function enrol() {
   keepQueryInLanguages();
   await ask("welcome");
   const { answers, device, screenedBy } = await answerQuestions();
-  const screen = screenedBy ? "confirm" : "questions";
-  for (const button of find(`#${screen}`).querySelectorAll("button")) button.disabled = true;
-  const browser = describeBrowser(device);
-  if (screenedBy && config.openLink) browser.key = keyToSend(browser.key);
+  const earlier = await earlierKey();
+  const screen = find(".screen:not([hidden])");
+  for (const button of screen.querySelectorAll("button")) button.disabled = true;
+  const browser = describeBrowser(device, earlier);
+  if (screenedBy && config.openLink && !earlier) noteKey(browser.key);
   Object.assign(state, { browser, outbox: [], draft: undefined });
   if (!config.openLink) saveState();
   const query = location.search.slice(0, MAX_QUERY);
@@ -59,14 +60,14 @@ export async function enrol() {
   for (let failures = 1; ; failures++) {
     const reply = await post(versioned("start", config.version), body, "start");
     if (!reply) {
-      showStatus(screen, translate("offline"));
+      showStatus(screen.id, translate("offline"));
       await backOff(failures);
     } else if (reply.refused === "full") {
       clearState();
       showFinal("full");
       return new Promise(() => {});
     } else if (reply.refused === "screened_out") {
-      if (config.openLink) noteKey(browser.key, Date.now());
+      if (config.openLink) noteKey(browser.key, reply.link);
       clearState();
       history.replaceState(null, "", `${reply.link}?lang=${config.language}`);
       return reload();
@@ -74,6 +75,8 @@ export async function enrol() {
       return reload();
     } else {
       state.entries = undefined;
+      // The earlier answer never arrived, and its key is now a reader's.
+      if (earlier) forgetKey();
       if (reply.link) switchToPersonalLink(reply);
       return reply;
     }

@@ -1,9 +1,11 @@
-// An answer that ends the study. The server decides; the page only makes sure that it was meant.
+// An answer that ends the study. The server decides; the page makes sure that it was meant, and is counted once.
 
+import { started } from "./bookmarks.js";
 import { attempt, find, storageKey } from "./page.js";
 import { ask } from "./ui/screens.js";
 
-const SENT = ":screened";
+// Among the bookmarks, so that a hand-over removes it.
+const SENT = ":begun:screened";
 
 /** It does not say what follows from the answer, which would invite another. @param {HTMLElement} question */
 export async function isMeant(question) {
@@ -13,18 +15,23 @@ export async function isMeant(question) {
 }
 
 /**
- * On an open link, the server knows a person by their browser's key. A reload before the reply, or a tab that
- * was open already, sends the same key again, so that one person is counted once.
- * @param {string} fresh
+ * On an open link, the server knows a person by their browser's key. Only the person can tell whether they
+ * sent the last answer that ended the study here.
+ * @returns {Promise<string | undefined>} That answer's key, if they did.
  */
-export function keyToSend(fresh) {
+export async function earlierKey() {
+  /** @type {Bookmark | null} */
   const last = attempt(() => JSON.parse(localStorage.getItem(storageKey(SENT)) ?? ""));
-  const key = last && (last.endedAt ?? Infinity) > performance.timeOrigin ? last.key : fresh;
-  noteKey(key);
-  return key;
+  if (!last) return;
+  find("#again p").textContent = started(last, false);
+  if (await ask("again")) return last.key;
 }
 
-/** @param {string} key @param {number} [endedAt] When the reply came. */
-export function noteKey(key, endedAt) {
-  attempt(() => localStorage.setItem(storageKey(SENT), JSON.stringify({ key, endedAt })));
+/** @param {string} key @param {string} [link] From the reply. */
+export function noteKey(key, link) {
+  attempt(() => localStorage.setItem(storageKey(SENT), JSON.stringify({ key, link, startedAt: Date.now() })));
+}
+
+export function forgetKey() {
+  attempt(() => localStorage.removeItem(storageKey(SENT)));
 }

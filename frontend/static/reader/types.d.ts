@@ -182,6 +182,8 @@ type Bookmark = {
   total?: number;
   opensAt?: string;
   finished?: boolean;
+  /** The browser's, of someone who was screened out. They have no reading to list. */
+  key?: string;
 };
 
 // Sent by the server

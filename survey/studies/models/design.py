@@ -181,6 +181,11 @@ class Question(models.Model):
         return self.stage == self.Stage.FIELD
 
     @property
+    def is_clearable(self) -> bool:
+        """Whether its radio buttons need a way back to no answer."""
+        return not self.required and self.kind in (self.Kind.SINGLE, self.Kind.GRID)
+
+    @property
     def row_values(self) -> list[str]:
         return [row["value"] for row in self.rows]
 

@@ -4,7 +4,7 @@ import { suggestDevice } from "../device.js";
 import { listen, scoped } from "../lifetime.js";
 import { config } from "../page.js";
 import { saveState, state } from "../sync/storage.js";
-import { answersTo, check, chosen, rulesOf } from "./question.js";
+import { answersTo, check, chosen, clear, rulesOf } from "./question.js";
 import { show } from "./screens.js";
 
 // No form here is for the browser to send, not even one that is pressed again after its step.
@@ -72,6 +72,7 @@ export function fillIn(id, ruledOut = []) {
   read();
   if (!form.querySelector("form > fieldset:not([hidden])")) return Promise.resolve(read());
   return scoped((signal) => {
+    listen(form, "click", signal, clear);
     listen(form, "input", signal, () => (read(), keep(form)));
     return new Promise((resolve) => listen(form, "submit", signal, () => resolve(read())));
   });

@@ -38,11 +38,22 @@ function fault(question) {
   return kind === "text" && !typedField(question)?.value.trim() ? translate("write") : "";
 }
 
-/** Tell the browser what is wrong with the answer, and offer the text that belongs to it. @param {HTMLElement} question */
+/** Tell the browser what is wrong with the answer, and offer what belongs to it. @param {HTMLElement} question */
 export function check(question) {
   /** @type {HTMLInputElement} */ (find("input, textarea", question)).setCustomValidity(fault(question));
+  for (const button of question.querySelectorAll("button"))
+    button.disabled = !chosen(/** @type {Element} */ (button.parentNode)).length;
   const { other } = rulesOf(question);
   if (other) find(".other", question).hidden = !chosen(question).includes(other);
+}
+
+/** A browser offers no way to untick a radio button. @param {Event} click */
+export function clear({ target }) {
+  const inputs = /** @type {Element} */ (target).closest(".clear")?.parentNode?.querySelectorAll("input");
+  if (!inputs) return;
+  for (const input of inputs) input.checked = false;
+  inputs[0].focus({ preventScroll: true });
+  inputs[0].dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 /** The answer and its text, by their keys. What is empty is left out. @param {HTMLElement} question */
