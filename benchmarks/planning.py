@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.coverage import posterior
 from benchmarks.measure import peak_megabytes, require, timed
-from benchmarks.simulator import CLUSTERING, PAPER, Population, layout
+from benchmarks.simulator import ALL_OR_NOTHING, CLUSTERING, PAPER, Effects, Population, layout
 from scoring.planning import Plan, plan
 from scoring.stats.cases import CaseCounts
 from scoring.stats.intervals import Panel
@@ -38,11 +38,18 @@ def pilot(clustering: str, copies: int, readers: int, seed: int = 0) -> Plan:
 
 
 def observe(
-    people: Population, advantage: float, studies: int = STUDIES, readers: int = READERS
+    people: Population,
+    advantage: float,
+    studies: int = STUDIES,
+    readers: int = READERS,
+    errors: Effects | None = None,
 ) -> tuple[dict[str, float], float]:
-    """The mean half-widths, and the share of non-inferior verdicts for an uncorrelated model."""
+    """The mean half-widths, and the share of non-inferior verdicts for an uncorrelated model.
+
+    Its `errors` cluster as a reader's do, unless they are given.
+    """
     rng, truth = np.random.default_rng(1), people.truth()
-    model = people.model(truth["sens"] + advantage, truth["spec"] + advantage)
+    model = people.model(truth["sens"] + advantage, truth["spec"] + advantage, errors)
     widths, passed = dict.fromkeys(DECIDING, 0.0), 0
     for seed in range(studies // BATCH):
         group = posterior(people, people.read(rng, people.draw_cases(rng, BATCH), readers), seed)
@@ -68,24 +75,26 @@ def main() -> None:
         planned = pilot(clustering, 200, 500)
         for copies, readers, advantage in PLANS:
             cases = copies * len(PAPER)
-            widths, power = (
-                planned.half_width(readers, cases),
-                planned.power(readers, cases, advantage=advantage),
-            )
-            seen, passed = observe(experts(clustering, PAPER * copies), advantage, readers=readers)
+            people, widths = experts(clustering, PAPER * copies), planned.half_width(readers, cases)
+            power = planned.erring_as_readers().power(readers, cases, advantage=advantage)
+            seen, passed = observe(people, advantage, readers=readers)
+            whole = planned.power(readers, cases, advantage=advantage)
+            _, whole_passed = observe(people, advantage, readers=readers, errors=ALL_OR_NOTHING)
             width_errors += [abs(widths[metric] / seen[metric] - 1) for metric in DECIDING]
-            power_errors.append(abs(power - passed))
+            power_errors += [abs(power - passed), abs(whole - whole_passed)]
             pairs = ", ".join(f"{metric} ±{widths[metric]:.1f} / {seen[metric]:.1f}" for metric in DECIDING)
             print(
                 f"  {clustering}, {cases} cases, {readers} readers: {pairs}; "
-                f"power at +{advantage}: {power:.0%} / {passed:.0%}"
+                f"power at +{advantage}: {power:.0%} / {passed:.0%}, "
+                f"and on whole cases {whole:.0%} / {whole_passed:.0%}"
             )
     print(
         f"  Largest errors: {max(width_errors):.0%} of a width, {100 * max(power_errors):.0f} points of power"
     )
     small = [pilot("moderate", 1, READERS, seed) for seed in range(200)]
     guesses = [
-        (one.half_width(READERS, 250)["sens"], 100 * one.power(READERS, 250, advantage=5)) for one in small
+        (one.half_width(READERS, 250)["sens"], 100 * one.erring_as_readers().power(READERS, 250, advantage=5))
+        for one in small
     ]
     width, power = np.percentile(guesses, [10, 50, 90], axis=0).T
     print("From 200 pilots of the paper's size, moderate, for 250 cases (10th, 50th and 90th percentiles)")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scoring.errors import InputError
 from scoring.rules.frames import FrameSet
@@ -36,6 +36,11 @@ class Plan:
         """The smallest study, in the pilot's mix of cases, for which a prediction is made."""
         return max(math.ceil(self.cases * MIN_CASES / one.cases) for one in self.components.values())
 
+    def erring_as_readers(self) -> "Plan":
+        """The plan for a model whose errors cluster within cases only as much as a reader's do."""
+        own = {name: replace(one, model_trials=one.reader_trials) for name, one in self.components.items()}
+        return replace(self, components=own)
+
     def half_width(self, readers: int, cases: int) -> dict[str, float]:
         """Half the 95% interval of the group's mean `sens` and `spec`, in percentage points."""
         self._check(readers, cases)
@@ -45,7 +50,7 @@ class Plan:
         """The chance, from 0 to 1, of a `non_inferior` verdict on new cases.
 
         The model's true sensitivity and specificity exceed the group's by `advantage` points, up to 100.
-        Its errors cluster within cases as a reader's do, but are unrelated to the readers' errors.
+        It is right or wrong on all of a case at once, as the verdict allows for, whatever the readers did.
         """
         self._check(readers, cases)
         check_margin(margin)

@@ -5,7 +5,7 @@ the assumed specificity. A metric is a ratio of sums, so its variance is taken t
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
@@ -15,7 +15,6 @@ from scoring.mrmc import Values
 from scoring.paired_planning import PairedPlan
 from scoring.planning import Plan
 from scoring.rules.frames import FrameSet
-from scoring.stats.bootstrap import MODEL_FALSE_POINTS
 from scoring.stats.cases import CaseCounts, Cases, by_case
 from scoring.stats.components import Components
 from scoring.stats.differences import case_sample
@@ -96,17 +95,6 @@ def _by_mix(frames: FrameSet, mean: Values) -> float:
     return float(np.square(by_case(frames, mean)).sum())
 
 
-def _whole_case_trials(frames: FrameSet, level: float) -> float:
-    """What the cases are worth for the specificity of a model that is either right on one, or at its worst."""
-    cases, share = Cases.of(frames), level / 100
-    # What a case adds to (1 - share) * TN - share * FP if it is right, and takes off if not.
-    right, wrong = (1 - share) * cases.clear, share * MODEL_FALSE_POINTS * cases.frames
-    fails = right.sum() / (right + wrong).sum()
-    variance = ((1 - fails) * right**2 + fails * wrong**2).sum()
-    whole = (1 - fails) * cases.clear.sum() / share
-    return float(share * (1 - share) * whole**2 / variance)
-
-
 def one_reading(assumed: Assumptions) -> Plan:
     frames, components = layout(assumed), {}
     for metric in assumed.metrics:
@@ -121,10 +109,8 @@ def one_reading(assumed: Assumptions) -> Plan:
         components[metric] = Components.from_variances(
             expected, metric, answers.whole, level, reader, case, within
         )
-    if assumed.aim == "model" and not assumed.errs_as_readers:
-        trials = {"sens": components["sens"].cases, "spec": _whole_case_trials(frames, assumed.specificity)}
-        components = {metric: replace(one, trials=trials[metric]) for metric, one in components.items()}
-    return Plan(assumed.readers, CASES, frames.lesion_cases, len(frames.case), components)
+    plan = Plan(assumed.readers, CASES, frames.lesion_cases, len(frames.case), components)
+    return plan.erring_as_readers() if assumed.errs_as_readers else plan
 
 
 def two_readings(assumed: Assumptions) -> PairedPlan:

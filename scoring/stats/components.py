@@ -11,8 +11,8 @@ from scipy import special
 
 from scoring.mrmc import analyse, half_width
 from scoring.rules.metrics import Totals
-from scoring.stats.bootstrap import WORST_READER, added_cases
-from scoring.stats.cases import CaseCounts, effective_number
+from scoring.stats.bootstrap import MODEL_FALSE_POINTS, WORST_READER, added_cases
+from scoring.stats.cases import CaseCounts, Cases, effective_number
 from scoring.stats.levels import TAIL
 
 Z = float(special.ndtri(1 - TAIL))
@@ -22,15 +22,16 @@ Z = float(special.ndtri(1 - TAIL))
 class Components:
     """Sensitivity or specificity at the pilot's size. Variances are in squared points.
 
-    `trials` and `cases` are effective numbers. The last three give the added cases' sizes as shares of the
-    pilot: the readers' worst case, their best, and a model's worst.
+    `model_trials`, `reader_trials` and `cases` are effective numbers. The last three fields give the added
+    cases' sizes as shares of the pilot: the readers' worst case, their best, and a model's worst.
     """
 
     mean: float
     reader: float
     case: float
     reader_by_case: float
-    trials: float
+    model_trials: float
+    reader_trials: float
     cases: float
     worst: float
     best: float
@@ -62,9 +63,9 @@ class Components:
         # Where readers made no error to go by, each case counts as a single trial.
         trials = min(max(mean * (100 - mean) / (case + within), cases), whole) if case + within else cases
         added = (*added_cases(pilot, is_model=False), added_cases(pilot, is_model=True)[0])
-        return cls(
-            mean, reader, case, within, trials, cases, *(_trials_in(one, metric) / whole for one in added)
-        )
+        shares = (_trials_in(one, metric) / whole for one in added)
+        by_model = cases if metric == "sens" else _whole_case_trials(pilot.cases, mean)
+        return cls(mean, reader, case, within, by_model, trials, cases, *shares)
 
     def half_width(self, readers: int, growth: float) -> float:
         """Half the distance between the bounds, which need not lie evenly about the mean."""
@@ -137,8 +138,19 @@ class Components:
         return (self.case + self.reader_by_case / readers) / growth
 
     def _by_model(self, value: float, growth: float) -> float:
-        """A proportion's variance, over trials that cluster as a reader's do."""
-        return max(value * (100 - value), 0) / (self.trials * growth)
+        return max(value * (100 - value), 0) / (self.model_trials * growth)
+
+
+def _whole_case_trials(cases: Cases, level: float) -> float:
+    """What the cases are worth for the specificity of a model that is either right on one, or at its worst."""
+    # At 0% and 100% nothing varies, and the ratio below is 0 / 0.
+    share = min(max(level, 1), 99) / 100
+    # What a case adds to (1 - share) * TN - share * FP if it is right, and takes off if not.
+    right, wrong = (1 - share) * cases.clear, share * MODEL_FALSE_POINTS * cases.frames
+    fails = right.sum() / (right + wrong).sum()
+    variance = ((1 - fails) * right**2 + fails * wrong**2).sum()
+    whole = (1 - fails) * cases.clear.sum() / share
+    return float(share * (1 - share) * whole**2 / variance)
 
 
 def _trials_in(counts: np.ndarray, metric: str) -> float:

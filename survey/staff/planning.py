@@ -13,6 +13,7 @@ from survey.results.captions import METRIC_LABELS
 from survey.results.freshness import Freshness
 from survey.results.models import Layer
 from survey.staff.access import study_view
+from survey.staff.plan_assumed import AssumptionsForm
 from survey.staff.results import results_page
 from survey.studies.models import Design, Study
 
@@ -25,6 +26,7 @@ class PlanningForm(forms.Form):
     advantage = forms.FloatField(
         min_value=-50, max_value=50, initial=round(ADVANTAGE), label="The model is truly better by, points"
     )
+    errs_as_readers = AssumptionsForm.base_fields["errs_as_readers"]
 
 
 class PairedPlanningForm(forms.Form):
@@ -59,7 +61,9 @@ def _against_a_model(stored: dict[str, Any], form: forms.Form, margin: float) ->
     plan = stored_plan(stored)
     if not form.is_valid():
         return {"plan": plan}
-    width, power, advantage = (form.cleaned_data[name] for name in form.fields)
+    width, power, advantage, errs_as_readers = (form.cleaned_data[name] for name in form.fields)
+    if errs_as_readers:
+        plan = plan.erring_as_readers()
     try:
         rows = plan.table(width, power / 100, margin, advantage)
     except InputError as error:

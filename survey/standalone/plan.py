@@ -24,6 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--readers", type=int, nargs="+", help="numbers to try; without a baseline, the plan is for the first"
     )
+    parser.add_argument(
+        "--errs-as-readers", action="store_true", default=None, help="the model does not fail on whole cases"
+    )
     parser.add_argument("--group", help="the pilot's group; by default the reference group")
     parser.add_argument("--independent-frames", action="store_true", help=INDEPENDENT_FRAMES)
     plan_assumed.add_arguments(parser)
@@ -64,7 +67,10 @@ def _from_baseline(options: Namespace) -> None:
     if not 1 <= power < 100:
         raise InputError(f"The power is {power:g}. Give it in percent, such as 80.")
     pilot = plan(baseline.frames, baseline.groups[group])
+    if options.errs_as_readers:
+        pilot = pilot.erring_as_readers()
     rows = pilot.table(width, power / 100, baseline.margin, advantage, options.readers or USUAL_READERS)
+    errors = "errs as a reader does" if options.errs_as_readers else "fails on whole cases"
     note_demo(baseline)
     if ceiling := pilot.ceiling(advantage):
         note(ceiling)
@@ -73,7 +79,7 @@ def _from_baseline(options: Namespace) -> None:
         f"New cases come in its mix: {pilot.frames} {baseline.frames.noun}s in {pilot.cases} cases, "
         f"{pilot.lesion_cases} of them with a lesion.\n"
         f"Power is for new cases, a margin of {baseline.margin:g} points, and a model truly {advantage:+g} points "
-        "from the readers.\n\n"
+        f"from the readers,\nwhich {errors}.\n\n"
         f"Readers{f'Cases for ±{width:g} points':>26}{f'Cases for {power:g}% power':>26}"
     )
     for readers, *cases in rows:

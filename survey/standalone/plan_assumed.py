@@ -9,8 +9,8 @@ from scoring.planning import USUAL_READERS
 from scoring.stats.verdict import DECIDING
 
 # A plan from a baseline has these options too.
-SHARED = ("half_width", "power", "advantage", "readers")
-OWN = ("aim", "clips", "endpoint", "errs_as_readers", *(name for name in INPUTS if name not in SHARED))
+SHARED = ("half_width", "power", "advantage", "readers", "errs_as_readers")
+OWN = ("aim", "clips", "endpoint", *(name for name in INPUTS if name not in SHARED))
 
 
 def flag(name: str) -> str:
@@ -24,9 +24,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--clips", action="store_true", default=None, help="readers watch clips")
     group.add_argument(
         "--endpoint", choices=DECIDING, help=f"of a paired study. Default: {DEFAULTS.endpoint}"
-    )
-    group.add_argument(
-        "--errs-as-readers", action="store_true", default=None, help="the model does not fail on whole cases"
     )
     for name, about in INPUTS.items():
         if name not in SHARED:

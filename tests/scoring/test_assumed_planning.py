@@ -88,7 +88,7 @@ def test_by_default_a_model_has_the_variance_of_one_that_fails_on_whole_cases():
     # The share of cases that, with three false points on each frame, gives odds of 4.
     fails = rng.random((4000, variances.CASES)) < 1 / (1 + 4 * 3 * cases.frames.sum() / cases.clear.sum())
     tn, fp = ~fails @ cases.clear, 3 * fails @ cases.frames
-    trials = variances.one_reading(assumed).components["spec"].trials
+    trials = variances.one_reading(assumed).components["spec"].model_trials
     assert (tn / (tn + fp)).var() == pytest.approx(0.8 * 0.2 / trials, rel=0.15)
 
 

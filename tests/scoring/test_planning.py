@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.planning import READERS, experts, observe, one_study, pilot
-from benchmarks.simulator import PAPER, layout
+from benchmarks.simulator import ALL_OR_NOTHING, PAPER, layout
 from scoring.errors import InputError
 from scoring.planning import plan
 from scoring.rules.frames import FrameSet
@@ -21,8 +21,11 @@ def test_at_the_pilots_own_size_it_gives_the_pilots_width():
 
 def test_predictions_match_simulated_studies():
     planned = pilot("moderate", 100, 300)
-    widths, passed = observe(experts("moderate", PAPER * 10), advantage=5, studies=400)
+    people = experts("moderate", PAPER * 10)
+    widths, passed = observe(people, advantage=5, studies=400)
     assert planned.half_width(READERS, 250) == pytest.approx(widths, rel=0.1)
+    assert planned.erring_as_readers().power(READERS, 250, advantage=5) == pytest.approx(passed, abs=0.08)
+    _, passed = observe(people, advantage=5, studies=400, errors=ALL_OR_NOTHING)
     assert planned.power(READERS, 250, advantage=5) == pytest.approx(passed, abs=0.08)
 
 

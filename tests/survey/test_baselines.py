@@ -214,6 +214,12 @@ def test_a_baseline_file_plans_the_next_study_as_the_admin_does(study, evaluate,
     assert printed == page.context["rows"]
     assert printed[0][1] > printed[-1][1] > 0
     assert page.context["why"] == ""
+    page = admin_client.get("/admin/studies/small/results/planning/?advantage=10&errs_as_readers=on")
+    standalone.run("plan", ["baseline.json", "--advantage", "10", "--errs-as-readers"])
+    milder = [tuple(map(int, line.split())) for line in capsys.readouterr().out.splitlines()[-6:]]
+    assert milder == page.context["rows"]
+    cautious = admin_client.get("/admin/studies/small/results/planning/?advantage=10").context["rows"]
+    assert milder[-1][2] < cautious[-1][2]
     standalone.run("plan", ["baseline.json", "--advantage", "45"])
     assert "would pass 100% in sensitivity, so 100% is used" in capsys.readouterr().err
     with pytest.raises(InputError, match="at least 5 readers"):
