@@ -112,11 +112,13 @@ def in_words(question: Question, person: Participant) -> str:
     values = [(column, column.value(person)) for column in columns_of(question)]
     parts = []
     for column, value in values:
+        part = (question.row_names or question.names).get(column.part)
         if column.type == "ticked":
-            parts += [column.part] if value == 1 else []
+            parts += [part] if part and value == 1 else []
         elif not isinstance(value, Missing):
             words = f"{value:.15g}" if isinstance(value, float) else str(value)
-            parts.append(f"{column.part}: {words}" if column.part else words)
+            words = question.name_of(words) if column.type == "choice" else words
+            parts.append(f"{part}: {words}" if part else words)
     is_asked_here = person.source in ASKED_HERE and not question.is_field
     first = values[0][1]
     return "; ".join(parts) or (first.value if is_asked_here and isinstance(first, Missing) else NO_GROUP)

@@ -91,10 +91,10 @@ def group_sizes(study: Study) -> Counter[str]:
 
 def complete_by_group(study: Study) -> list[dict[str, Any]]:
     counts = _by_group_and_device(study, complete_readers(study))
-    rows = []
-    for group in dict.fromkeys([*study.grouping.values, *(group for group, _ in counts)]):
-        own = [counts[group, device] for device in DEVICES]
-        rows.append({"group": group, "devices": own, "all": sum(own), "quota": study.quotas.get(group)})
+    rows, names = [], study.grouping.names
+    for group in dict.fromkeys([*names, *(group for group, _ in counts)]):
+        own, name = [counts[group, device] for device in DEVICES], names.get(group, group)
+        rows.append({"group": name, "devices": own, "all": sum(own), "quota": study.quotas.get(group)})
     return rows
 
 

@@ -1,6 +1,7 @@
 """The scoring rules, applied to a study's facts."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +20,7 @@ from scoring.rules.outliers import find_outliers
 from scoring.rules.tolerance import Tolerances
 from scoring.stats.intervals import Interval, Panel, group_intervals
 from survey.ai.scores import ModelScores
-from survey.readings.models import NO_GROUP
+from survey.readings.models import NO_GROUP, Participant
 from survey.results.answer_metrics import answer_metrics
 from survey.results.facts import Facts
 from survey.results.group_comparisons import GroupComparison, Members, compare_factors
@@ -37,7 +38,7 @@ class Analysis:
     """`metrics` is (readings, METRICS), undefined for a partial reading and in a task without points.
 
     `frame_tolerance` is (DEVICES, frames). `all_groups` and `all_devices` mark readings whatever their status;
-    `groups` and `devices` mark the included.
+    `groups` and `devices` mark the included. A group goes by its value, or by its entry in `group_names`.
     """
 
     facts: Facts
@@ -50,6 +51,15 @@ class Analysis:
     all_groups: Members
     status: NDArray[np.str_]
     reasons: list[str]
+    group_names: Mapping[str, str] = field(default_factory=dict)
+
+    def named(self, names: Mapping[str, str]) -> "Analysis":
+        groups = {names.get(value, value): members for value, members in self.all_groups.items()}
+        return replace(self, all_groups=groups, group_names=names)
+
+    def group_of(self, person: Participant) -> str:
+        value = person.group(self.facts.study)
+        return self.group_names.get(value, value)
 
     @cached_property
     def included(self) -> NDArray[np.bool_]:
@@ -80,7 +90,8 @@ class Analysis:
     @property
     def reference_group(self) -> str:
         """The name of the group that models are compared with."""
-        return self.facts.study.reference_group
+        value = self.facts.study.reference_group
+        return self.group_names.get(value, value)
 
     @property
     def is_second_look(self) -> bool:

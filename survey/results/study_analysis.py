@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from survey.readings.models import Participant
+from survey.readings.models import NO_GROUP, Participant
 from survey.results.analysis import Analysis, analyse
 from survey.results.answer_estimates import Areas, GroupDiagnoses, group_diagnoses, study_areas
 from survey.results.fact_cache import FactCache
@@ -38,6 +38,17 @@ class StudyAnalysis:
     @property
     def is_paired(self) -> bool:
         return len(self.conditions) > 1
+
+    @property
+    def for_pages(self) -> "StudyAnalysis":
+        """With the groups under their corrected names. Data files keep the values, which programs refer to."""
+        return self._renamed or self
+
+    @cached_property
+    def _renamed(self) -> "StudyAnalysis | None":
+        names = self.first.facts.grouping.names
+        changed = {value: name for value, name in names.items() if name not in (value, NO_GROUP)}
+        return StudyAnalysis([one.named(changed) for one in self.conditions]) if changed else None
 
     @cached_property
     def uses(self) -> Uses:

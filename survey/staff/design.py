@@ -83,7 +83,7 @@ def grouping(request: HttpRequest, study: Study) -> HttpResponse:
     if not form.is_valid():
         raise InputError("Choose one of the listed groups.")
     if not form.has_changed():
-        messages.info(request, f"The reference group stays {study.reference_group}.")
+        messages.info(request, f"The reference group stays {study.reference_name}.")
         return redirect("staff:design", study.slug)
     key, _, reference = form.cleaned_data["reference"].partition(":")
     note = questions.set_grouping(study, key, reference, request.user)

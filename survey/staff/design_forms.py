@@ -95,8 +95,8 @@ class GroupingForm(EditForm):
             (
                 question.name,
                 [
-                    (f"{question.key}:{value}", f"{question.name}: {value}")
-                    for value in question.values
+                    (f"{question.key}:{value}", f"{question.name}: {name}")
+                    for value, name in question.names.items()
                     if value not in question.screens_out
                 ],
             )

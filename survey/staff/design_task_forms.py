@@ -105,7 +105,7 @@ class LabelsForm(EditForm):
         given, languages, placed = self.cleaned_data, self.study.languages, []
         for was, (key, one) in enumerate(self.offered.items(), 1):
             label = one["label"] | {language: given[f"label_{key}_{language}"] for language in languages}
-            choice = {"value": one["value"], "label": {code: text for code, text in label.items() if text}}
+            choice = one | {"label": {code: text for code, text in label.items() if text}}
             # Of two with one key, the one that was moved there gets it.
             placed.append(((place := given[f"place_{key}"], place - was), choice))
         self.diagnoses = [choice for _, choice in sorted(placed, key=lambda pair: pair[0])]
@@ -130,4 +130,4 @@ class ThresholdForm(EditForm):
             data, initial={name: getattr(study, name) for name in self.base_fields}, label_suffix=""
         )
         field: Any = self.fields["positive_diagnosis"]
-        field.choices = [("", "Not chosen"), *((value, value) for value in study.condition.diagnosis_values)]
+        field.choices = [("", "Not chosen"), *study.condition.diagnosis_names.items()]

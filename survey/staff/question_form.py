@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from scoring.files.characters import normalise_label
 from survey.readings.models import NO_GROUP
 from survey.staff.forms import MultilineField
 from survey.staff.question_rules import RULES, RulesForm, lines_of
@@ -67,6 +68,16 @@ class QuestionForm(RulesForm):
     def general(self) -> list[forms.BoundField]:
         return [field for field in super().general() if field.name not in RULES]
 
+    def clean_name(self) -> str:
+        name = str(self.cleaned_data["name"])
+        others = (one for one in self.all if one != self.question and name != self.question.name)
+        if twin := next((one for one in others if normalise_label(one.name) == normalise_label(name)), None):
+            raise forms.ValidationError(
+                f'{"A field" if twin.is_field else "Another question"} is called "{twin}". Give this one another '
+                "name, so that tables tell them apart."
+            )
+        return name
+
     def clean(self) -> None:
         given, draft = self.cleaned_data, copy(self.question)
         self.draft = draft
@@ -124,7 +135,8 @@ class QuestionForm(RulesForm):
         }
         for language in self.study.languages:
             self._word(name, labels, language, any_new=len(became) < len(lines))
-        return [{"value": values[line], "label": labels[line]} for line in lines], became
+        items = [before.get(line, {}) | {"value": values[line], "label": labels[line]} for line in lines]
+        return items, became
 
     def _if_empty(self, language: str) -> str:
         if language in DEFAULT_LANGUAGES:

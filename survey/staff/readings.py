@@ -53,6 +53,7 @@ def readings(request: HttpRequest, study: Study) -> HttpResponse:
     on_page = Reading.objects.filter(id__in=[reading.id for reading in page])
     rows, conditions = reader_rows.rows(study, list(page)), study.scored_conditions
     stops = Rounds(study).stopping_places() if conditions[1:] else monitoring.stopping_places(study)
+    grouping = study.grouping
     return study_page(
         request,
         study,
@@ -75,7 +76,8 @@ def readings(request: HttpRequest, study: Study) -> HttpResponse:
         devices=DEVICES,
         stops=stops,
         most_stops=max(count for _, count in stops),
-        factor=study.grouping.name,
+        factor=grouping.name,
+        group_names=grouping.names,
     )
 
 

@@ -24,7 +24,7 @@ Place = tuple[str, str]
 class Change(TypedDict):
     """A logo's `before` and `after` name files. `reworded` marks more than spelling, in what readers answer to.
 
-    `value` is there if it is the misspelt label, which results go on using.
+    `value` is there if it is the misspelt label, which data files go on using.
     """
 
     key: str

@@ -12,7 +12,7 @@ from survey.studies import diagnoses
 from survey.studies.catalogues import by_key
 from survey.studies.default_texts import default_texts
 from survey.studies.models import Design, Question, Study, Translation
-from survey.studies.texts import LEGAL, has_default_title, offered_languages, own_texts
+from survey.studies.texts import LEGAL, has_default_title, main_language, offered_languages, own_texts
 from survey.studies.versions import DIAGNOSIS, EXPLANATION
 
 MAX_PROMPT, MAX_LABEL, MAX_WORDS = 500, 200, 1000
@@ -64,7 +64,7 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Worded:
-    """One thing that has `words` in each language. The other fields are those of its phrases."""
+    """One thing that has `words` in each language, such as the label of an `item`. The rest is as in its phrases."""
 
     words: dict[str, str]
     save: Callable[[], Any]
@@ -76,6 +76,7 @@ class Worded:
     rows: int = 0
     group: str = ""
     value: str = ""
+    item: dict[str, Any] | None = None
 
     def write(self, language: str, text: str) -> None:
         self.words[language] = text
@@ -83,10 +84,17 @@ class Worded:
             del self.words[language]
         self.save()
 
-    def phrases(self) -> Iterator[Phrase]:
-        shared = {name: part for name, part in vars(self).items() if name not in ("words", "save")}
+    def correct(self, language: str, text: str) -> None:
+        """An item that results call by these words is called by the new ones. Its value stays."""
+        if self.item and self.item.get("name", self.value) == self.words[language]:
+            self.item["name"] = text
+        self.write(language, text)
+
+    def phrases(self, main: str) -> Iterator[Phrase]:
+        shared = {name: part for name, part in vars(self).items() if name not in ("words", "save", "item")}
         for language, text in self.words.items():
-            yield Phrase(language=language, text=text, write=partial(self.write, language), **shared)
+            write = self.correct if language == main else self.write
+            yield Phrase(language=language, text=text, write=partial(write, language), **shared)
 
 
 def worded(study: Study) -> list[Worded]:
@@ -102,7 +110,7 @@ def texts_of(study: Study) -> dict[str, tuple[str, int, int]]:
 def phrases(study: Study) -> list[Phrase]:
     """Those that readers can meet. A translation that was left empty is none: readers see another language's."""
     languages = offered_languages(study)
-    own = (phrase for one in worded(study) for phrase in one.phrases())
+    own = (phrase for one in worded(study) for phrase in one.phrases(main_language(study)))
     found = [*_texts(study, languages), *own, *_translations(study)]
     return [phrase for phrase in found if phrase.text and phrase.language in languages]
 
@@ -187,6 +195,7 @@ def _questions(study: Study) -> Iterator[Worded]:
                     limit=MAX_LABEL,
                     group=f"{field}:{question.key}",
                     value=one["value"],
+                    item=one,
                 )
 
 
@@ -203,6 +212,7 @@ def _diagnoses(study: Study) -> Iterator[Worded]:
             limit=diagnoses.MAX_LABEL,
             group="diagnoses",
             value=one["value"],
+            item=one,
         )
 
 

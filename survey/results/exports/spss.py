@@ -90,7 +90,8 @@ def _of_readers(study: StudyAnalysis, name: str, values: list[Any]) -> Variable:
     }
     if name in categories:
         codes = _codes(categories[name], values)
-        labels = {code: value for value, code in codes.items()}
+        names = study.first.facts.grouping.names if name == "experience" else {}
+        labels = {code: names.get(value, value) for value, code in codes.items()}
         return Variable(name, label, list(map(codes.get, values)), WHOLE, value_labels=labels)
     is_text = name in TEXTS or any(isinstance(one, str) for one in values)
     return Variable(name, label, values) if is_text else Variable(name, label, values, WHOLE, "ordinal")
@@ -109,7 +110,8 @@ def _of_answers(column: AnswerColumn, given: list[Any]) -> Variable:
         codes = {text: code for code, text in labels.items()}
         unlisted = _codes([], (one for one in given if one not in codes))
         codes |= {text: max(labels, default=0) + code for text, code in unlisted.items()}
-        given, labels = [codes.get(one, one) for one in given], {code: text for text, code in codes.items()}
+        given = [codes.get(one, one) for one in given]
+        labels = {code: question.name_of(text) for text, code in codes.items()}
         measure = "ordinal" if question.kind == Question.Kind.GRID else measure
     elif column.type == "number":
         shown, measure = "F16.0" if all(float(one).is_integer() for one in numbers) else "F16.2", "scale"

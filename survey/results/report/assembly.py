@@ -50,11 +50,12 @@ class Report:
     def of(cls, analysis: StudyAnalysis) -> "Report":
         places = {name: at for at, name in enumerate(LAST_PAGES)}
         listed = sorted(pages_of(analysis.uses).items(), key=lambda page: places.get(page[0], -1))
+        named = analysis.for_pages
         with style.drawing():
-            pages = {name: own for name, page in listed if page.blocks and (own := page.blocks(analysis))}
+            pages = {name: own for name, page in listed if page.blocks and (own := page.blocks(named))}
         galleries = {
             one.facts.condition.name: (ReplayData if analysis.uses.clips else GalleryData).of(one)
-            for one in analysis.conditions
+            for one in named.conditions
             if analysis.uses.points
         }
         return cls(analysis, pages, full_summary(analysis, pages), galleries)
@@ -64,9 +65,8 @@ class Report:
         listed, sections = pages_of(self.analysis.uses), []
         for name, blocks in self.pages.items():
             page = listed[name]
-            sections.append(
-                Section.of(name, blocks, page.main, page.results(self.analysis) if page.results else None)
-            )
+            results = page.results(self.analysis.for_pages) if page.results else None
+            sections.append(Section.of(name, blocks, page.main, results))
         return Numbering.of(sections)
 
 
@@ -88,7 +88,7 @@ def write_all(report: Report, folder: Path) -> None:
                     stamp = ". ".join(filter(None, [block.stamp, demo]))
                     style.save(block.draw, folder / block.key, stamp)
         _write_tables(analysis, report.numbering, report.summary["basis"], folder)
-        write_manuscript(analysis, report.numbering, folder)
+        write_manuscript(analysis.for_pages, report.numbering, folder)
         _write_report(report, [one.result() for one in galleries], folder)
     heading = [*filter(None, [analysis.study.title, simulation_warning(analysis)]), _computed(analysis)]
     listed = contents(heading, analysis.uses, report.numbering, {path.name for path in folder.iterdir()})

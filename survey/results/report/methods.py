@@ -84,7 +84,7 @@ def _materials(study: StudyAnalysis) -> Iterator[str]:
         yield f"{comprised}."
     if study.uses.diagnoses:
         truths = Counter(frame.metadata[condition.diagnosis_column] for frame in study.first.facts.frames)
-        counts = "; ".join(f"{value}: {truths[value]}" for value in condition.diagnosis_values)
+        counts = "; ".join(f"{name}: {truths[value]}" for value, name in condition.diagnosis_names.items())
         yield f"Each {noun} had a true diagnosis ({counts})."
         changes = [frame.diagnosis_changed_at for frame in study.first.facts.frames]
         if (opened := study.study.opened_at) and (late := sum(at > opened for at in changes if at)):
@@ -152,7 +152,7 @@ def _screening(study: StudyAnalysis) -> Iterator[str]:
         return
     for question in study.study.questions.all():
         if question.screens_out:
-            answers = " or ".join(f'"{value}"' for value in question.screens_out)
+            answers = " or ".join(f'"{question.name_of(value)}"' for value in question.screens_out)
             yield (
                 f'Those who answered {answers} to "{translated(question.prompt, "en")}" were screened out '
                 f"before they started (n = {counts.get(question.key, 0)})."
@@ -179,7 +179,7 @@ def _readers(study: StudyAnalysis) -> Iterator[str]:
     else:
         yield f'Readers were grouped by the question "{first.facts.question}"'
     included = Counter(
-        person.group(study.study)
+        first.group_of(person)
         for person in study.participants.values()
         if study.statuses[person.id] == Status.INCLUDED
     )

@@ -60,7 +60,7 @@ def in_brief(study: StudyAnalysis) -> Iterator[str]:
     elif uses.ratings:
         yield "The ratings were imported."
     if uses.diagnoses:
-        yield f"Diagnoses: {', '.join(condition.diagnosis_values)}."
+        yield f"Diagnoses: {', '.join(condition.diagnosis_names.values())}."
 
 
 def sentences(study: StudyAnalysis) -> Iterator[str]:
@@ -119,7 +119,8 @@ def _task(study: StudyAnalysis) -> Iterator[str]:
         time = f"{condition.diagnosis_seconds} s" if condition.timed else "unlimited time"
         yield (
             f"With the {noun} covered, they had {time} to choose a diagnosis "
-            f"({', '.join(condition.diagnosis_values)}), and then said whether their confidence was high or low."
+            f"({', '.join(condition.diagnosis_names.values())}), and then said whether their confidence was high "
+            "or low."
         )
 
 

@@ -28,7 +28,7 @@ def blocks(study: StudyAnalysis) -> list[Block]:
     people = [one for one in study.participants.values() if study.statuses[one.id] == Status.INCLUDED]
     members: dict[str, list[Participant]] = {name: [] for name in study.first.all_groups}
     for person in people:
-        members[person.group(study.study)].append(person)
+        members[study.first.group_of(person)].append(person)
     groups = [(name, own) for name, own in members.items() if own]
     tables: list[Block] = []
     questions = in_order_asked(list(study.study.questions.all()))

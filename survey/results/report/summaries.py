@@ -23,7 +23,8 @@ Pages = Mapping[str, Sequence[Block]]
 
 def score_summary(analysis: StudyAnalysis) -> dict[str, Any]:
     """The first layer. The rows of the table `readers` are stored with the scores."""
-    pages = {name: page.quick(analysis) for name, page in pages_of(analysis.uses).items() if page.quick}
+    listed = pages_of(analysis.uses)
+    pages = {name: page.quick(analysis.for_pages) for name, page in listed.items() if page.quick}
     tables = {
         "groups": for_json(EXPORTS["groups"].rows(analysis)),
         "readers": [next(EXPORTS["readers"].rows(analysis))],
@@ -58,7 +59,7 @@ def full_summary(analysis: StudyAnalysis, pages: Pages) -> dict[str, Any]:
 def _summary(analysis: StudyAnalysis, pages: Pages) -> dict[str, Any]:
     blocks = [block for page in pages.values() for block in page]
     return {
-        "basis": basis(analysis),
+        "basis": basis(analysis.for_pages),
         "flow": participation.study_flow(analysis),
         "conditions": {
             one.facts.condition.name: participation.flow(one)

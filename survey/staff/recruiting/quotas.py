@@ -38,14 +38,19 @@ class ClosingForm(EditForm):
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data, initial={"closes_at": study.closes_at}, label_suffix="")
         self.obstacle = quota_obstacle(study.grouping)
-        self.groups = {quota_field(study, group): group for group in study.grouping.values}
+        names = study.grouping.names
+        self.groups = {quota_field(study, group): group for group in names}
         self.lost_group = any(
             name.startswith("quota_") and name not in self.groups and value != data.get(f"initial-{name}", "")
             for name, value in (data or {}).items()
         )
         for name, group in self.groups.items():
             self.fields[name] = forms.IntegerField(
-                required=False, min_value=1, max_value=1_000_000, label=group, initial=study.quotas.get(group)
+                required=False,
+                min_value=1,
+                max_value=1_000_000,
+                label=names[group],
+                initial=study.quotas.get(group),
             )
             self.fields[name].widget.attrs["placeholder"] = "No limit"
 

@@ -10,6 +10,15 @@ from django.utils.text import slugify
 from survey.studies.models.frames import Stimulus
 
 
+def names_of(items: list[dict[str, Any]]) -> dict[str, str]:
+    """What pages call each choice, row or diagnosis, by value: the value, or the `name` that a correction gave it.
+
+    Should two then read alike, all keep their values.
+    """
+    names = {item["value"]: item.get("name", item["value"]) for item in items}
+    return names if len(set(names.values())) == len(names) else {value: value for value in names}
+
+
 class Design(models.TextChoices):
     SINGLE = "single", "Single reading"
     CROSSOVER = "crossover", "Crossover"
@@ -104,6 +113,10 @@ class Condition(models.Model):
     def diagnosis_values(self) -> list[str]:
         return [choice["value"] for choice in self.diagnoses]
 
+    @property
+    def diagnosis_names(self) -> dict[str, str]:
+        return names_of(self.diagnoses)
+
 
 class Arm(models.Model):
     """A sequence of rounds. Each participant is in one arm."""
@@ -175,6 +188,17 @@ class Question(models.Model):
     @property
     def values(self) -> list[str]:
         return [choice["value"] for choice in self.choices]
+
+    @property
+    def names(self) -> dict[str, str]:
+        return names_of(self.choices)
+
+    @property
+    def row_names(self) -> dict[str, str]:
+        return names_of(self.rows)
+
+    def name_of(self, value: str) -> str:
+        return self.names.get(value, value)
 
     @property
     def is_field(self) -> bool:

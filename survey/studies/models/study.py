@@ -164,6 +164,10 @@ class Study(models.Model):
         return [one for one in self.conditions.all() if not one.is_teaching]
 
     @property
+    def reference_name(self) -> str:
+        return self.grouping.name_of(self.reference_group)
+
+    @property
     def grouping(self) -> Question:
         return self.questions.get(key=self.group_by)
 

@@ -4,6 +4,7 @@ from html import unescape
 
 import pytest
 
+from survey.readings import field_editing
 from survey.studies.copying import copy_study
 from survey.studies.models import Question
 from tests.support.pages import Page
@@ -94,3 +95,11 @@ def test_moving_deleting_and_grouping_keep_the_conditions(draft, admin_client):
         assert cause in unescape(admin_client.post(address, data, follow=True, HTTP_REFERER=DESIGN).text)
     draft.refresh_from_db()
     assert (stored(draft), draft.group_by) == (before, "experience")
+
+
+def test_a_question_cannot_take_the_name_of_a_field_or_of_another(draft, edit):
+    field_editing.add(draft, "Centre", ["North"], "test")
+    before = stored(draft)
+    assert 'A field is called "Centre"' in edit("", name="centre", kind="text", prompt_en="Where?")
+    assert 'Another question is called "Role"' in edit("aids", name="Role")
+    assert stored(draft) == before

@@ -1,12 +1,17 @@
+import pyreadstat
 import pytest
 
 from scoring.errors import InputError
 from survey.readings import field_editing
+from survey.results.computing import refresh
 from survey.studies import stored_files
+from survey.studies.copying import copy_study
 from survey.studies.texts import offered_languages, page_texts
 from tests.support.logos import logo_file
+from tests.support.manuscripts import read_manuscript
 from tests.support.pages import Page
-from tests.support.protocol import ApiReader
+from tests.support.protocol import ApiReader, add_readers
+from tests.support.studies import read_csv
 
 DESIGN = "/admin/studies/small/design/"
 PROMPT, LOW, HIGH = "question:experience:en", "choices:experience:1:en", "choices:experience:3:en"
@@ -68,6 +73,34 @@ def test_small_steps_do_not_add_up_to_another_choice(study, correct):
     correct(study, "choices:experience:1", "Surse", "Surge")
     with pytest.raises(InputError, match='another choice than "Nurse"'):
         correct(study, "choices:experience:1", "Surge", "Surgeon")
+
+
+@pytest.mark.figures
+def test_results_show_a_corrected_label_and_data_files_keep_its_value(people, study, correct, tmp_path):
+    choices = [{"value": one, "label": {"en": one, "es": one}} for one in ("Nrse", "Trainee")]
+    study.questions.update(choices=choices)
+    study.reference_group = "Nrse"
+    study.save()
+    marks = {"polyp-one": [(160, 180)]}
+    add_readers(study, [(f"r{n}", one["value"], "desktop", marks) for n, one in enumerate(choices * 2)])
+    correct(study, "choices:experience:1", "Nrse", "Nurce")
+    correct(study, "choices:experience:1", "Nurce", "Nurse")
+    correct(study, "choices:experience:2", "Trainee", "Trainée", "es")
+    (folder := tmp_path / "results").mkdir()
+    refresh(study, folder)
+
+    pages = ("readings/", f"readings/{study.readings.earliest('id').id}/", "results/")
+    for text in (
+        read_manuscript(folder).text,
+        (folder / "report.html").read_text("utf-8"),
+        *(people.editor.get(f"/admin/studies/small/{page}", follow=True).text for page in pages),
+    ):
+        assert ("Nurse" in text, "Nrse" in text) == (True, False)
+    labels = pyreadstat.read_sav(folder / "readers.sav")[1].variable_value_labels
+    assert [labels[name][1] for name in ("experience", "q_experience")] == ["Nurse", "Nurse"]
+    for name in ("groups", "readers", "readings", "intervals"):
+        assert {row["experience"] for row in read_csv(folder / f"{name}.csv")} == {"Nrse", "Trainee"}
+    assert copy_study(study, "test").grouping.names == {"Nrse": "Nurse", "Trainee": "Trainee"}
 
 
 def test_two_editors_lose_nothing_of_each_others(people, study):

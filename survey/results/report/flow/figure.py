@@ -54,7 +54,7 @@ def _in_one_condition(analysis: Analysis) -> tuple[list[Person], list[str]]:
         Status.INCLUDED.value: (len(stages), ""),
     }
     people = [
-        Person("", one.participant.group(facts.study), *ends.get(status, (0, f"Excluded: {one.reason}")))
+        Person("", analysis.group_of(one.participant), *ends.get(status, (0, f"Excluded: {one.reason}")))
         for one, status in zip(facts.readings, analysis.status.tolist(), strict=True)
     ]
     return people, stages
@@ -79,7 +79,7 @@ def _in_two_conditions(study: StudyAnalysis) -> tuple[list[Person], list[str]]:
         people.append(
             Person(
                 arms.get(arm, "Order not known") if comparison.is_crossover else "",
-                readings[0].participant.group(study.study),
+                study.first.group_of(readings[0].participant),
                 [*passed, False].index(False),
                 whys.get(stages[-1], f"Excluded: {reason}"),
             )
