@@ -17,6 +17,7 @@ from survey.baselines.models import Publication
 from survey.jobs.priority import at_low_priority
 from survey.jobs.queue import enqueue, jobs_for
 from survey.readings.exclusions import readings_of
+from survey.readings.models import Participant
 from survey.readings.monitoring import by_group
 from survey.results.analysis import analyse
 from survey.results.facts import gather
@@ -97,6 +98,13 @@ def _publish(
             f"The reference group {analysis.reference_group} has no complete reading"
             f"{BASELINE_READERS[facts.condition.name]}, so there is no baseline yet."
         )
+    sources = {
+        one.participant.source
+        for one, counts in zip(facts.readings, analysis.included, strict=True)
+        if counts
+    }
+    if Participant.Source.SIMULATED in sources and not study.synthetic:
+        raise InputError("A baseline stands for people. Exclude or remove the simulated readers first.")
     content, summary = at_low_priority(
         lambda: (json.loads(json.dumps(content_of(analysis))), summary_of(analysis))
     )

@@ -82,5 +82,6 @@ class ImportedReading:
     order_known: bool = True
     condition: str = ""
     round: int | None = None
-    # The reader's values, by a field's key.
-    fields: dict[str, str] = field(default_factory=dict)
+    # The reader's fields, and answers besides the group, by key.
+    fields: dict[str, Any] = field(default_factory=dict)
+    simulated: bool = False

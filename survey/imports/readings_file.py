@@ -21,7 +21,7 @@ from survey.imports.imported import Answer, ClickRows, ImportedReading
 from survey.imports.misread import Fixes, check_readings
 from survey.imports.reader_fields import FieldColumns
 from survey.imports.storing import store_readings
-from survey.readings.models import NO_GROUP
+from survey.readings.models import NO_GROUP, Participant
 from survey.studies import audit
 from survey.studies.lifecycle import require_truth
 from survey.studies.models import Condition, Stimulus, Study
@@ -175,6 +175,7 @@ def _reading(row: Row, condition: str, groups: list[str], readings: Readings) ->
             reader, experience, order_known=order_known, condition=condition, round=turn
         )
         readings[reader, condition] = reading
+    reading.simulated |= row.text("source").casefold() == Participant.Source.SIMULATED
     if reading.order_known != order_known:
         raise wrong(row, f'"{reader}" has a position in some rows only. Give it in all, or in none.')
     if reading.experience != experience:

@@ -7,7 +7,7 @@ from typing import Any
 from scoring.errors import InputError, refuse
 from survey.imports.arms import Arms
 from survey.imports.imported import ImportedReading, StoredAnswer
-from survey.readings.models import Participant, Reading, Trial
+from survey.readings.models import Participant, Reading, Trial, imported_sources
 from survey.site.text import first_few, plural
 from survey.studies.models import Study
 
@@ -57,17 +57,17 @@ class StoredReadings:
                 differing[person.name] = person
             elif is_regrouped or arms.contradicts(person):
                 differing[person.name] = person
-        _require_replaceable(name, list(differing.values()), replacing)
+        _require_replaceable(self._study, name, list(differing.values()), replacing)
         return replaced
 
 
-def _require_replaceable(name: str, differing: list[Participant], replacing: bool) -> None:
+def _require_replaceable(study: Study, name: str, differing: list[Participant], replacing: bool) -> None:
     refuse(
         f"Nothing was imported from {name}. If these are other people, give them other names:",
         [
             f'"{person}" is stored already, with other answers that were given here.'
             for person in differing
-            if person.source != Participant.Source.IMPORTED
+            if person.source not in imported_sources(study)
         ],
     )
     if differing and not replacing:

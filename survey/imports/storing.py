@@ -13,7 +13,7 @@ from survey.imports.arms import Arms
 from survey.imports.imported import Answer, ImportedReading, StoredAnswer
 from survey.imports.stored_readings import StoredReadings
 from survey.readings.exclusions import counted_as, effort, erase_from_log, excluded_by_rule
-from survey.readings.models import NO_GROUP, Participant, Reading
+from survey.readings.models import NO_GROUP, Participant, Reading, imported_sources
 from survey.site.text import plural
 from survey.studies import audit
 from survey.studies.lifecycle import require_truth
@@ -52,7 +52,7 @@ class Outcome:
         if self.unchanged:
             parts.append(f"{self.unchanged} {'was' if self.unchanged == 1 else 'were'} there already.")
         if self.with_fields:
-            parts.append(f"Fields were stored for {plural(self.with_fields, 'reader')}.")
+            parts.append(f"Fields or answers were stored for {plural(self.with_fields, 'reader')}.")
         if self.trimmed:
             parts.append(f"{self.trimmed} {self.noun}s had more points than allowed; the last ones count.")
         if self.excluded:
@@ -88,7 +88,7 @@ def store_readings(
         unwanted = [
             person.id
             for reader in (left_out if replacing else ())
-            if (person := stored.people.get(reader)) and person.source == Participant.Source.IMPORTED
+            if (person := stored.people.get(reader)) and person.source in imported_sources(study)
         ]
         if replaced or unwanted:
             erase_from_log(study, study.participants.filter(id__in=unwanted))
@@ -96,6 +96,7 @@ def store_readings(
                 Reading.objects.filter(id__in=replaced[start : start + 500]).delete()
             _remove(study, unwanted)
         is_changed = _save_participants(study, readings, source, stored.people, arms)
+        is_changed |= _mark_simulated(readings, stored.people)
         outcome = _add(study, readings, stored, arms)
         outcome.with_fields = _save_fields(readings, stored.people, name, replacing)
         if is_changed or outcome.with_fields or outcome.added or outcome.extended:
@@ -121,6 +122,16 @@ def _save_participants(
             is_changed = True
     Participant.objects.bulk_create(new, batch_size=500)
     return is_changed
+
+
+def _mark_simulated(readings: list[ImportedReading], people: dict[str, Participant]) -> bool:
+    """Also those of an earlier import that did not say so. Returns whether any changed."""
+    said = (people.get(reader) for reader in {one.reader for one in readings if one.simulated})
+    changed = [person for person in said if person and person.source == Participant.Source.IMPORTED]
+    for person in changed:
+        person.source = Participant.Source.SIMULATED
+    Participant.objects.bulk_update(changed, ["source"], 200)
+    return bool(changed)
 
 
 def _save_fields(
@@ -217,7 +228,7 @@ def _remove(study: Study, participants: list[int]) -> None:
 def remove_imported(study: Study, actor: object) -> int:
     """Undo every import, for one that turned out wrong."""
     study.lock()
-    participants = study.participants.filter(source=Participant.Source.IMPORTED)
+    participants = study.participants.filter(source__in=imported_sources(study))
     erase_from_log(study, participants)
     imported = list(participants.values_list("id", flat=True))
     _remove(study, imported)

@@ -48,7 +48,7 @@ def _number(question: Question, given: Any) -> float:
     return limits.run_validation(number)
 
 
-def _answer(question: Question, given: Any) -> Any:
+def valid_answer(question: Question, given: Any) -> Any:
     if question.kind == Question.Kind.SINGLE:
         return serializers.ChoiceField(question.values).run_validation(given)
     if question.kind == Question.Kind.MULTIPLE:
@@ -66,7 +66,7 @@ def _answers(question: Question, given: Answers) -> Answers:
     """The answer, with the text that belongs to it."""
     if question.key not in given and not question.required:
         return {}
-    answer = _answer(question, given.get(question.key, serializers.empty))
+    answer = valid_answer(question, given.get(question.key, serializers.empty))
     own = {question.key: answer}
     if question.other and question.other in (answer if isinstance(answer, list) else [answer]):
         text = Text(max_length=MAX_OTHER, allow_blank=True)

@@ -110,6 +110,11 @@ class Block(models.Model):
         constraints = [models.UniqueConstraint(fields=["study", "group"], name="one_block_per_group")]
 
 
+def imported_sources(study: Study) -> list[str]:
+    """Simulated readers are a synthetic study's own, and come into any other from a file."""
+    return [Participant.Source.IMPORTED, *([] if study.synthetic else [Participant.Source.SIMULATED])]
+
+
 PILOT_READING = Q(participant__source=Participant.Source.PILOT)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from survey.readings.models import Participant
+from survey.readings.models import imported_sources
 from survey.results.analysis import Analysis
 
 # A timer that ends a page at the limit stops a little after it.
@@ -16,10 +16,18 @@ FRAMES_FOR_UNIQUE_ORDERS = 12
 
 def imported(analysis: Analysis) -> NDArray[np.bool_]:
     """The complete readings that were collected elsewhere."""
-    elsewhere = [
-        reading.participant.source == Participant.Source.IMPORTED for reading in analysis.facts.readings
-    ]
+    sources = imported_sources(analysis.facts.study)
+    elsewhere = [reading.participant.source in sources for reading in analysis.facts.readings]
     return np.array(elsewhere, bool) & analysis.complete
+
+
+def how_devices_were_chosen(analysis: Analysis) -> str:
+    """Why devices cannot be compared as if at random. A study elsewhere may have provided them."""
+    return (
+        "Devices are not known to have been randomised"
+        if imported(analysis).any()
+        else "Readers chose their own device"
+    )
 
 
 def time_limit(analysis: Analysis) -> int | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from survey.readings.models import NO_GROUP, Participant
+from survey.readings.models import NO_GROUP, Participant, imported_sources
 from survey.results.analysis import Analysis, analyse
 from survey.results.answer_estimates import Areas, GroupDiagnoses, group_diagnoses, study_areas
 from survey.results.fact_cache import FactCache
@@ -64,6 +64,12 @@ class StudyAnalysis:
     def simulated(self) -> int:
         """How many of the participants are."""
         return sum(person.source == Participant.Source.SIMULATED for person in self.participants.values())
+
+    @property
+    def imported(self) -> int:
+        """How many of the participants are."""
+        sources = imported_sources(self.study)
+        return sum(person.source in sources for person in self.participants.values())
 
     @cached_property
     def statuses(self) -> dict[int, str]:

@@ -15,7 +15,7 @@ from scoring.errors import InputError
 from scoring.rules.flags import CONSTANT_CLICKING, FLAGS, NEVER_CLICKED, POOR_PLAYBACK, RUSHED
 from survey.readings import exclusions
 from survey.readings.exclusions import counted_as
-from survey.readings.models import Participant
+from survey.readings.models import Participant, imported_sources
 from survey.site.text import plural
 from survey.staff.access import editor_view, study_page
 from survey.studies.models import Study
@@ -45,7 +45,7 @@ class ChoiceForm(forms.Form):
                 "A personal link",
                 Q(participant__source=Participant.Source.LIVE, participant__invitation__channel=None),
             ),
-            "imported": ("An import", Q(participant__source=Participant.Source.IMPORTED)),
+            "imported": ("An import", Q(participant__source__in=imported_sources(study))),
         }
         choices = [(value, label) for value, (label, _) in self.links.items()]
         self.fields["link"] = forms.ChoiceField(required=False, label="Came through", choices=choices)

@@ -12,7 +12,7 @@ from survey.imports.storing import remove_imported
 from survey.readings import exclusions, monitoring
 from survey.readings.answer_columns import in_words
 from survey.readings.exclusions import readers_of, with_reading
-from survey.readings.models import PILOT_READING, Participant, Reading
+from survey.readings.models import PILOT_READING, Reading, imported_sources
 from survey.readings.open_links import capped
 from survey.site.text import plural
 from survey.staff import reader_rows
@@ -69,7 +69,7 @@ def readings(request: HttpRequest, study: Study) -> HttpResponse:
         filters={name: label for name, (label, _) in filters.items()},
         chosen=chosen,
         capped=capped(study.channels.filter(revoked=False)),
-        imported=not chosen and study.participants.filter(source=Participant.Source.IMPORTED).exists(),
+        imported=not chosen and study.participants.filter(source__in=imported_sources(study)).exists(),
         flagged=study.readings.filter(FLAGGED).values("participant").distinct().count(),
         funnel=monitoring.funnel(study),
         groups=monitoring.complete_by_group(study),

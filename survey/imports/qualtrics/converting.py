@@ -11,7 +11,7 @@ from scoring.files.options import ReadOptions
 from scoring.rules.points import Point
 from survey.imports.imported import Answer, ImportedReading
 from survey.imports.misread import Fixes, check_readings
-from survey.imports.qualtrics import checking, embedded, summary
+from survey.imports.qualtrics import checking, embedded, questionnaire, summary
 from survey.imports.qualtrics.header import EXPORT_AGAIN
 from survey.imports.qualtrics.records import LEAVE_OUT, AnswerMapping, ExportSummary, ImportMapping, Response
 from survey.imports.qualtrics.responses import NO_FRAME
@@ -57,6 +57,7 @@ def convert(
     }
     readings, left_out = [], Counter(export.left_out)
     fields, lost = embedded.field_values(study, export, responses)
+    asked, unread = questionnaire.answers_of(study, responses)
     for response in responses:
         group, device = _mapped_value(response, mapping.group), _mapped_value(response, mapping.device)
         if LEAVE_OUT in (group, device):
@@ -71,14 +72,16 @@ def convert(
                     answers,
                     *times,
                     response.order_known,
-                    fields=fields[response.reader],
+                    fields=fields[response.reader] | asked[response.reader],
                 )
             )
         else:
             left_out[NO_FRAME] += 1
     skipped = {response.reader for response in responses} - {reading.reader for reading in readings}
     notes = check_readings(study, readings, export.name, options, FIXES).notes
-    return Converted(readings, skipped, left_out, notes + lost + checking.cautions(study, export, mapping))
+    return Converted(
+        readings, skipped, left_out, notes + lost + unread + checking.cautions(study, export, mapping)
+    )
 
 
 @transaction.atomic

@@ -25,6 +25,7 @@ from survey.jobs.queue import enqueue, jobs_for
 from survey.studies import audit, storage
 from survey.studies.fields import fields_of
 from survey.studies.models import Study, Upload
+from survey.studies.questions import asked
 from survey.studies.upload_questions import KEPT_FOR
 
 KIND = "readings"
@@ -32,7 +33,7 @@ KIND = "readings"
 
 def create(study: Study, given: dict[str, files.Named]) -> Upload:
     definition = read_qsf(*given[files.SURVEY]) if files.SURVEY in given else None
-    export, responses = read_export(*given[files.EXPORT], definition)
+    export, responses = read_export(*given[files.EXPORT], definition, asked=asked(study))
     group, device = factors(study)
     keep_choices(export, responses, (group, device), fields_of(study.id))
     if files.MAP in given:

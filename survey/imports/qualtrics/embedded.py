@@ -12,7 +12,7 @@ from survey.studies.models import Question, Study
 def holds_a_field(export: ExportSummary, index: int, fields: Iterable[Question]) -> bool:
     """Whether the column is named as a field, and has none but its values."""
     question = export.questions[index]
-    listed = spellings(find(fields, question.tag))
+    listed = spellings(find(fields, question.tag) or find(fields, question.text))
     return bool(listed) and all(normalise_label(one) in listed for one in question.counts if tidy(one))
 
 
@@ -23,7 +23,9 @@ def field_values(
     values: dict[str, dict[str, str]] = {response.reader: {} for response in responses}
     notes = []
     for field in (one for one in fields_of(study.id) if one.key != study.group_by):
-        index = next((at for at, one in enumerate(export.questions) if find([field], one.tag)), None)
+        headings = [(at, one.tag) for at, one in enumerate(export.questions)]
+        headings += [(at, one.text) for at, one in enumerate(export.questions)]
+        index = next((at for at, heading in headings if find([field], heading)), None)
         if index is None:
             notes.append(f'{field} was left empty: no column "{field}" holds the values listed under Fields.')
             continue

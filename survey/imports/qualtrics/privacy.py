@@ -20,7 +20,10 @@ PERSONAL = re.compile(
 def keep_choices(
     export: ExportSummary, responses: list[Response], factors: Sequence[Factor], fields: Sequence[Question]
 ) -> None:
-    """Drop every question but those that could give the group, the device or a field."""
+    """Drop every question but those that could give the group, the device or a field.
+
+    A response's `asked` stays, since the study asks those questions itself.
+    """
     kept = [
         index
         for index in range(len(export.questions))

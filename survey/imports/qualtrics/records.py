@@ -3,6 +3,7 @@
 Drafts are stored as JSON, so the fields keep their names, and in a tuple their order.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
@@ -20,7 +21,11 @@ class ExportedTrial(NamedTuple):
 
 
 class Response(NamedTuple):
-    """One reader's row. `answers` follow the summary's questions. `trials` are as shown, if `order_known`."""
+    """One reader's row. `answers` follow the summary's questions. `trials` are as shown, if `order_known`.
+
+    `asked` has the cells that answer the study's own questions, by the name of their `AnswerColumn`. None is a code
+    whose words are not known.
+    """
 
     reader: str
     started: str
@@ -28,6 +33,7 @@ class Response(NamedTuple):
     answers: list[str]
     trials: list[ExportedTrial]
     order_known: bool = True
+    asked: Mapping[str, str | None] = {}
 
 
 @dataclass

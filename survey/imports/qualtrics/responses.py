@@ -1,6 +1,7 @@
 """Reading an export's responses."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from scoring.errors import InputError, refuse
@@ -11,26 +12,35 @@ from survey.imports.qualtrics.header import EXPORT_AGAIN, read_sheet
 from survey.imports.qualtrics.layout import Layout, lay_out
 from survey.imports.qualtrics.order import DisplayOrder
 from survey.imports.qualtrics.qsf import SurveyDefinition
+from survey.imports.qualtrics.questionnaire import Questionnaire
 from survey.imports.qualtrics.records import ExportedTrial, ExportSummary, Response
 from survey.imports.qualtrics.timers import link_timers, ran
 from survey.results.exports.qualtrics import OTHER_DEVICES
 from survey.site.progress import Progress
+from survey.studies.models import Question
 
 NO_FRAME, REPEATED = "reached no frame", "repeated rows"
 
 
 def read_export(
-    path: Path, name: str, definition: SurveyDefinition | None = None, progress: Progress = lambda *_: None
+    path: Path,
+    name: str,
+    definition: SurveyDefinition | None = None,
+    progress: Progress = lambda *_: None,
+    asked: Iterable[Question] = (),
 ) -> tuple[ExportSummary, list[Response]]:
-    """The responses of real readers who reached a frame. The others are only counted."""
+    """The responses of real readers who reached a frame. The others are only counted. `asked` are the study's."""
     columns, rows = read_sheet(path, name)
     layout, definition = lay_out(columns, name), definition or SurveyDefinition()
-    reader = _RowParser(layout, definition, rows)
+    status, channel = layout.fields.get("status"), layout.fields.get("distributionchannel")
+    labelled = bool(status) and not any(fields.answer(row, status).isdecimal() for row in rows)
+    reader = _RowParser(
+        layout, definition, rows, Questionnaire(asked, layout.questions, definition, labelled)
+    )
     export = summary.from_headings(name, layout, [bool(timer) for timer in reader.timers], definition)
     found: dict[str, Response] = {}
     left_out: Counter[str] = Counter()
     problems: dict[str, str] = {}
-    status, channel = layout.fields.get("status"), layout.fields.get("distributionchannel")
     for done, row in enumerate(rows, 1):
         try:
             if reason := fields.not_real(row, status, channel):
@@ -50,7 +60,7 @@ def read_export(
     if not found:
         raise InputError(f"{name} has no response with a frame in it. {summary.left_out(left_out)}".strip())
     responses = list(found.values())
-    export.labelled = bool(status) and not any(fields.answer(row, status).isdecimal() for row in rows)
+    export.labelled = labelled
     summary.add_responses(export, responses)
     export.notes += filter(None, [reader.order.note()])
     if not status:
@@ -61,8 +71,10 @@ def read_export(
 
 
 class _RowParser:
-    def __init__(self, layout: Layout, definition: SurveyDefinition, rows: list[Row]) -> None:
-        self.fields, self.questions = layout.fields, layout.questions
+    def __init__(
+        self, layout: Layout, definition: SurveyDefinition, rows: list[Row], questionnaire: Questionnaire
+    ) -> None:
+        self.fields, self.questions, self.questionnaire = layout.fields, layout.questions, questionnaire
         self.heat_maps = [(one.tag, list(one.columns.values())) for one in layout.heat_maps]
         self.timers = link_timers(layout, rows)
         self.order = DisplayOrder(layout, definition)
@@ -82,6 +94,7 @@ class _RowParser:
             [fields.answer(row, question) for question in self.questions],
             trials,
             any(trial.heat_map in listed for trial in trials),
+            self.questionnaire.cells(row),
         )
 
     def _trials(self, row: Row, finished: bool, order: list[int], listed: set[int]) -> list[ExportedTrial]:

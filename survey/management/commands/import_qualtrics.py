@@ -15,11 +15,13 @@ from survey.imports.qualtrics.responses import read_export
 from survey.imports.task import require_points_alone
 from survey.management.base import StudyCommand
 from survey.management.replacing import add_replace, offering_replace
+from survey.management.simulated import add_simulated, mark_simulated
 from survey.site.progress import showing_progress
 from survey.site.text import first_few, plural
 from survey.standalone.arguments import add_as_given_argument
 from survey.studies import audit
 from survey.studies.models import Study
+from survey.studies.questions import asked
 
 OPTIONS = {"group": "experience", "device": "device"}
 
@@ -45,11 +47,12 @@ class Command(StudyCommand):
             "--all-shown", action="store_true", help="readers who finished saw the frames that have no timer"
         )
         add_replace(parser)
+        add_simulated(parser)
         add_as_given_argument(parser)
 
     def run(self, study: Study, options: dict[str, Any]) -> None:
         require_points_alone(study)
-        export, responses = _read(options["file"], options["qsf"])
+        export, responses = _read(study, options["file"], options["qsf"])
         path = options["map"]
         placements = (
             frame_mapping.read_map(study, export, path, path.name)
@@ -70,6 +73,7 @@ class Command(StudyCommand):
             )
         refuse(f"Nothing was imported from {export.name}:", problems)
         converted = convert(study, export, responses, mapping, ReadOptions.of(options))
+        mark_simulated(converted.readings, options)
         with offering_replace():
             report = import_responses(
                 study, export, converted, mapping, options["replace"], audit.COMMAND_LINE
@@ -82,12 +86,12 @@ class Command(StudyCommand):
         self.stdout.write("\n".join(report))
 
 
-def _read(file: Path, qsf: Path | None) -> tuple[ExportSummary, list[Response]]:
+def _read(study: Study, file: Path, qsf: Path | None) -> tuple[ExportSummary, list[Response]]:
     definition = read_qsf(qsf, qsf.name) if qsf else None
     with unzipped(file, file.name) as inside, showing_progress("Responses") as progress:
         if len(inside) != 1:
             raise InputError(f"{file.name} holds {len(inside)} files. Unpack it, and give the export.")
-        return read_export(*inside[0], definition, progress)
+        return read_export(*inside[0], definition, progress, asked(study))
 
 
 def _answer_mapping(export: ExportSummary, factor: Factor, options: dict[str, Any]) -> AnswerMapping:

@@ -31,7 +31,7 @@ MEANINGS = {
     "confidence": "The reader's confidence in the diagnosis: high or low",
     "counted": f"Whether the run counts at this size: false if its error is {_CARELESS}",
     "detections": "Points that the model's output gave",
-    "device": "The device that the reader declared",
+    "device": "The device that the reader declared, or that an import gave",
     "diagnosis": "The reader's diagnosis of the frame. Empty after a time-out",
     "dice": "The mean Dice coefficient over the frame's pairs of experts; 1 for two empty masks",
     "difference": "Mean of a minus mean of b",

@@ -110,22 +110,28 @@ def responses(analysis: Analysis) -> Rows:
 
 
 def _other_columns(facts: Facts) -> Others:
-    """The answers besides the group. As in Qualtrics, a multiple choice has one column."""
+    """The answers besides the group."""
     grouping = facts.grouping
     others = facts.study.questions.exclude(id=grouping.id)
-    found = []
-    for number, question in [(1, grouping), *enumerate(others, FIRST_FRAME + 2 * len(facts.frames))]:
-        if question.kind == Question.Kind.MULTIPLE:
-            whole = AnswerColumn(question, question.key, translated(question.prompt, "en"), "choice")
-            found.append((str(number), whole))
-        for place, column in enumerate(columns_of(question), 1):
-            if column.name == question.other_key:
-                found.append((f"{number}_{question.values.index(column.part) + 1}_TEXT", column))
-            elif question.kind == Question.Kind.GRID:
-                found.append((f"{number}_{place}", column))
-            elif column.type != "ticked" and question != grouping:
-                found.append((str(number), column))
-    return found
+    return [
+        (f"{number}{ending}", column)
+        for number, question in [(1, grouping), *enumerate(others, FIRST_FRAME + 2 * len(facts.frames))]
+        for ending, column in qualtrics_columns(question)
+        if column.name != grouping.key
+    ]
+
+
+def qualtrics_columns(question: Question) -> Iterator[tuple[str, AnswerColumn]]:
+    """Each with the ending of its tag. As in Qualtrics, a multiple choice has one column."""
+    if question.kind == Question.Kind.MULTIPLE:
+        yield "", AnswerColumn(question, question.key, translated(question.prompt, "en"), "choice")
+    for place, column in enumerate(columns_of(question), 1):
+        if column.name == question.other_key:
+            yield f"_{question.values.index(column.part) + 1}_TEXT", column
+        elif question.kind == Question.Kind.GRID:
+            yield f"_{place}", column
+        elif column.type != "ticked":
+            yield "", column
 
 
 def _headings(facts: Facts, slots: int, others: Others) -> Iterator[tuple[str, str, dict[str, Any]]]:

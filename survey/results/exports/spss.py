@@ -42,11 +42,10 @@ def write(study: StudyAnalysis, folder: Path) -> None:
         "The results count the rows with included = 1: FILTER BY included.",
     ]
     title = study.study.title
-    if study.study.synthetic or any(
-        one.source == Participant.Source.SIMULATED for one in study.participants.values()
-    ):
+    if study.study.synthetic or study.simulated:
         title = f"SIMULATED: {title}"
-        notes.append(f"Synthetic {study.uses.noun}s, simulated readers. See the variable source.")
+        what = f"Synthetic {study.uses.noun}s, simulated" if study.study.synthetic else "Simulated"
+        notes.append(f"{what} readers. See the variable source.")
     write_sav(folder / NAME, list(_variables(study)), title, notes)
 
 

@@ -21,13 +21,14 @@ from survey.results.gallery.overlay import overlay
 from survey.results.gallery.replay import ReplayData, ReplaySelection
 from survey.results.gallery.scene import data_url
 from survey.results.report import style
+from survey.results.report.basis import simulation_warning
 from survey.results.report.blocks import Block, FigureBlock, TableBlock
 from survey.results.report.contents import pages_of, titles_of
 from survey.results.report.embedding import embedded, styles
 from survey.results.report.listing import OTHER_NUMBERS, contents, places
 from survey.results.report.numbering import Numbering, Section
 from survey.results.report.summaries import full_summary
-from survey.results.report.word.manuscript import simulation_warning, write_manuscript
+from survey.results.report.word.manuscript import write_manuscript
 from survey.results.study_analysis import StudyAnalysis
 from survey.studies.models import Stimulus
 
@@ -74,7 +75,11 @@ def write_all(report: Report, folder: Path) -> None:
     """Write every figure and file into the folder."""
     analysis = report.analysis
     labels = {one.facts.condition.name: one.facts.condition.get_name_display() for one in analysis.conditions}
-    demo = f"Synthetic {analysis.uses.noun}s, simulated readers" if analysis.study.synthetic else ""
+    demo = (
+        f"Synthetic {analysis.uses.noun}s, simulated readers"
+        if analysis.study.synthetic
+        else simulation_warning(analysis).rstrip(".")
+    )
     # Pillow and SciPy let go of the interpreter, so the frames are drawn on the other core meanwhile.
     with ThreadPoolExecutor(1) as thread:
         galleries = [
@@ -166,6 +171,7 @@ def _write_report(report: Report, galleries: list[tuple[Selection, list[Card]]],
         },
         "study": analysis.study,
         "uses": analysis.uses,
+        "simulation_warning": simulation_warning(analysis),
         "computed_at": analysis.first.facts.read_at,
         "summary": report.summary,
         "titles": titles_of(analysis.uses),

@@ -32,7 +32,7 @@ def basis(study: StudyAnalysis) -> str:
             f"{reference_standard.interpolation_sentence(first.facts.frames)}"
         ).strip()
     sentences = [
-        *([demo] if study.study.synthetic else []),
+        demo if study.study.synthetic else simulation_warning(study),
         *procedure.in_brief(study),
         _readers(study),
         frames,
@@ -47,6 +47,13 @@ def basis(study: StudyAnalysis) -> str:
         )
         sentences += [f"Any other point is a false alarm, unless it comes {MERGED}."] * uses.clips
     return " ".join(filter(None, sentences))
+
+
+def simulation_warning(study: StudyAnalysis) -> str:
+    readers = f"{study.simulated} of {plural(len(study.participants), 'reader')} simulated."
+    if study.study.synthetic:
+        return f"Demonstration: synthetic {study.uses.noun}s, and {readers}"
+    return f"Simulated data: {readers}" if study.simulated else ""
 
 
 def _readers(study: StudyAnalysis) -> str:

@@ -11,16 +11,13 @@ from scoring.stats.levels import CONFIDENCE_LEVEL, SIGNIFICANCE_LEVEL
 from survey.results.analysis import Analysis
 from survey.results.fatigue import HOURS, Fatigue
 from survey.results.models import Status
+from survey.results.protocol import imported
 from survey.results.report import fatigue_figure
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, TextBlock, worded, worded_p
 from survey.results.report.fatigue_words import WORDS
 from survey.results.report.paired.words import RESTRICTED, listed, p_is
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
-
-OBSERVATIONAL = (
-    "Readers chose when to read, so a difference between hours may be one between the people who read then."
-)
 
 
 def blocks(analysis: Analysis) -> list[Block]:
@@ -118,7 +115,16 @@ def _caveats(found: Fatigue) -> Iterator[str]:
         if analysis.is_second_look:
             yield "A second look has the position of its first look, and keeps that look's answers unless changed."
     if found.by_hour:
-        yield OBSERVATIONAL
+        yield _observational(analysis)
+
+
+def _observational(analysis: Analysis) -> str:
+    why = (
+        "Hours are not known to have been randomised"
+        if imported(analysis).any()
+        else "Readers chose when to read"
+    )
+    return f"{why}, so a difference between hours may be one between the people who read then."
 
 
 def _signed(name: str, value: float) -> str:
@@ -181,4 +187,6 @@ def _hour_table(found: Fatigue, bars: str) -> TableBlock:
     )
     if others := int(found.analysis.included.sum() - sum(own.sum() for own in found.bands.values())):
         note += f" That leaves out {plural(others, 'reading')} of unknown or scattered hours."
-    return TableBlock("By hour", "By the reader's local hour", header, rows, f"{note} {OBSERVATIONAL}")
+    return TableBlock(
+        "By hour", "By the reader's local hour", header, rows, f"{note} {_observational(found.analysis)}"
+    )

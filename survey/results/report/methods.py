@@ -22,7 +22,7 @@ from survey.results.number_words import number_in_words
 from survey.results.paired.dropout import dropout
 from survey.results.protocol import imported
 from survey.results.report import procedure, reference_standard, response_rates
-from survey.results.report.basis import imported_times, tolerance_source
+from survey.results.report.basis import imported_times, simulation_warning, tolerance_source
 from survey.results.report.blocks import Block, TextBlock
 from survey.results.report.clip_rules import MERGED, MOMENT, POOR_PLAYBACK
 from survey.results.report.participation import seen_twice, study_flow
@@ -69,6 +69,8 @@ def _materials(study: StudyAnalysis) -> Iterator[str]:
     noun = frames.noun
     if study.study.synthetic:
         yield f"This is a demonstration, with synthetic {noun}s and simulated readers."
+    elif study.simulated:
+        yield simulation_warning(study)
     origin, spread = ", whose cases were not given", ""
     if frames.cases_known:
         origin = f" from {plural(frames.cases, 'case')}"
@@ -94,7 +96,7 @@ def _materials(study: StudyAnalysis) -> Iterator[str]:
 def _procedure(study: StudyAnalysis) -> Iterator[str]:
     condition, noun = study.first.facts.condition, study.uses.noun
     yield from procedure.sentences(study)
-    if n := sum(person.source == "imported" for person in study.participants.values()):
+    if n := study.imported:
         points = (
             f", counting the last {plural(condition.max_points, 'point')} on a {noun}"
             if study.uses.points and condition.max_points
@@ -173,11 +175,16 @@ def _readers(study: StudyAnalysis) -> Iterator[str]:
     yield from _exclusions(study)
     if fields := first.facts.fields:
         names = get_text_list([field.name.lower() for field in fields], "and")
-        yield f"Readers were not asked for their {names}, which came from their links or imported records."
-    if first.facts.grouping.is_field:
+        yield (
+            f"Readers were not asked{' here' * bool(study.imported)} for their {names}, which came from their links or "
+            "imported records."
+        )
+    if first.facts.grouping.is_field or (study.imported and not n["live"]):
         yield f"Readers were grouped by {first.factor.lower()}."
     else:
         yield f'Readers were grouped by the question "{first.facts.question}"'
+        if study.imported:
+            yield "Imported readers came with their group."
     included = Counter(
         first.group_of(person)
         for person in study.participants.values()

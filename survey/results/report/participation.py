@@ -12,6 +12,7 @@ from survey.readings.models import Participant
 from survey.results.analysis import Analysis
 from survey.results.facts import Facts
 from survey.results.models import Status
+from survey.results.protocol import imported
 from survey.results.report.blocks import Block, Cell, TableBlock, worded
 from survey.results.study_analysis import StudyAnalysis
 from survey.studies.models import Design
@@ -62,12 +63,10 @@ def _stages(facts: Facts, people: Collection[Participant], statuses: Counter[str
 
 def _flow(analysis: Analysis) -> TableBlock:
     n, noun = flow(analysis), analysis.facts.noun
-    outside = "simulated" if analysis.facts.study.synthetic else "collected elsewhere and imported"
-    started = (
-        f"{n['live']} from a link, {n['outside']} {outside}"
-        if n["outside"]
-        else "Consented and answered the questions"
-    )
+    sources = Counter(reading.participant.source for reading in analysis.facts.readings)
+    kinds = {"imported": "collected elsewhere and imported", "simulated": "simulated"}
+    outside = ", ".join(f"{sources[source]} {words}" for source, words in kinds.items() if sources[source])
+    started = f"{n['live']} from a link, {outside}" if outside else "Consented and answered the questions"
     is_paired = bool(analysis.facts.condition.name)
     unbegun = sum(is_paired and not (one.stored or one.reason) for one in analysis.facts.readings)
     outliers = f"TP, TN, FP or FN more than {FENCE:g} IQR beyond their group's quartiles"
@@ -95,7 +94,10 @@ def _mean_and_sd(values: NDArray[np.float64]) -> list[Cell]:
     return [Cell(mean, worded(mean, 0), below, more={"n": int(known)}), Cell(sd, worded(sd, 0))]
 
 
-def _span_note(facts: Facts) -> str:
+def _span_note(analysis: Analysis) -> str:
+    facts = analysis.facts
+    if any(facts.readings[row].started_at for row in np.flatnonzero(imported(analysis))):
+        return f"Start to finish also holds whatever came before and between the {facts.noun}s."
     if facts.study.design == Design.SECOND_LOOK:
         return f"Start to finish holds both looks at each {facts.noun}, and any break."
     if facts.condition.name:
@@ -119,7 +121,7 @@ def _demographics(analysis: Analysis) -> TableBlock:
     if np.isnan(times["Start to finish (s)"][complete]).all():
         del times["Start to finish (s)"]
     else:
-        note += f" {_span_note(analysis.facts)}"
+        note += f" {_span_note(analysis)}"
     levels = [(analysis.factor, name, members) for name, members in analysis.all_groups.items()]
     levels += [("Device", name.title(), members) for name, members in analysis.all_devices.items()]
     rows = []

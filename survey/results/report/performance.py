@@ -14,6 +14,7 @@ from scoring.rules.metrics import METRICS, group_deviations, group_means, named,
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.analysis import Analysis
 from survey.results.captions import point_labels
+from survey.results.protocol import how_devices_were_chosen
 from survey.results.report import figures, verdicts
 from survey.results.report.blocks import Block, Cell, FigureBlock, TableBlock, worded
 from survey.results.report.citations import cite
@@ -105,7 +106,7 @@ def _by_device(analysis: Analysis) -> TableBlock:
     metrics = _metrics(analysis, analysis.counts)
     rows = [[name.title(), *_summarised(metrics[members])] for name, members in analysis.devices.items()]
     note = (
-        f"{_note(analysis)} Readers chose their own device, so devices may also differ in who used "
+        f"{_note(analysis)} {how_devices_were_chosen(analysis)}, so devices may also differ in who used "
         f"them{cite('Table 6')}."
     )
     return TableBlock("Table 5", "Metrics by device", ("Device", "n", *_columns(analysis)), rows, note)

@@ -83,7 +83,7 @@ def sentences(study: StudyAnalysis) -> Iterator[str]:
 def _task(study: StudyAnalysis) -> Iterator[str]:
     condition = study.first.facts.condition
     sources = Counter(person.source for person in study.participants.values())
-    who = f"Readers who started here (n = {sources['live']})" if sources["imported"] else "Readers"
+    who = f"Readers who started here (n = {sources['live']})" if study.imported else "Readers"
     before = (
         "consent, practice and a calibration of click error"
         if study.study.asks_calibration

@@ -40,7 +40,7 @@ def table(study: StudyAnalysis) -> TableBlock:
         ),
     ]
     if not live.all():
-        kind = "simulated" if facts.study.synthetic else "imported"
+        kind = "simulated" if study.simulated == (~live).sum() else "imported"
         rows.append(
             row(
                 f"Completion, {kind}",

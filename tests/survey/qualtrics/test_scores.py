@@ -7,6 +7,9 @@ import pytest
 
 from scoring.files.sources import read_source
 from scoring.rules.metrics import named
+from survey.imports.qualtrics import drafts, files
+from survey.imports.qualtrics.questionnaire import answers_of
+from survey.readings import field_editing
 from survey.readings.models import Trial
 from survey.results.analysis import analyse
 from survey.results.exports import qualtrics
@@ -15,6 +18,7 @@ from survey.results.facts import gather
 from survey.studies.copying import copy_study
 from survey.studies.importing import import_study
 from tests.support.protocol import ApiReader, add_readers
+from tests.support.questions import ask, ask_everything
 from tests.support.studies import read_csv
 
 
@@ -66,6 +70,34 @@ def test_an_export_imports_into_a_copy_with_the_same_scores(study, run, tmp_path
     np.testing.assert_array_equal(after.metrics, before.metrics[:-1])
     for cells in ("position", "seconds", "device"):
         np.testing.assert_array_equal(getattr(after.facts, cells), getattr(before.facts, cells)[:-1])
+
+
+def test_every_kind_of_answer_survives_the_round_trip(study, run, tmp_path):
+    ask(ask_everything(study), "sizes", "Sizes?", "multiple", ["0", "1", "1, or so"])
+    field_editing.add(study, "Centre", ["Lyon"], "test")
+    given = {
+        "a": {"role": "Other", "role.other": "=Nurse", "aids": ["AI", "Else"], "aids.other": "Dye, blue"},
+        "b": {"role": "Trainee", "year": 3, "mentor": "Two\nlines", "sizes": ["1", "0"], "centre": "Lyon"},
+        "c": {"aids": ["AI"], "views": {"It tires": "Agree"}, "sizes": ["1, or so", "0"], "scopes": "Yes"},
+    }
+    add_readers(study, [(name, ">1000", "phone", {}) for name in given])
+    for name, own in given.items():
+        own["experience"] = ">1000"
+        study.participants.filter(name=name).update(answers=own)
+    exported(study, tmp_path)
+    copy, path = copy_study(study, "test"), tmp_path / "qualtrics.csv"
+    for said in ("3 readings added", "3 were there already"):
+        assert said in run(path, slug=copy.slug, map=tmp_path / "qualtrics-map.csv")
+        assert dict(copy.participants.values_list("name", "answers")) == given
+
+    # An upload keeps only what the study asks, and takes no code for a choice that is a number.
+    copy.questions.filter(key="mentor").delete()
+    path.write_text(path.read_text("utf-8").replace(",IP Address,,", ",0,,"), "utf-8")
+    waiting = drafts.responses_of(drafts.create(copy, {files.EXPORT: (path, path.name)}))
+    answers, notes = answers_of(copy, waiting)
+    assert "lines" not in str(waiting)
+    assert answers["b"] == {"role": "Trainee", "year": 3}
+    assert notes == ["Sizes was left empty for 1 response with a code, or an answer that it does not allow."]
 
 
 def test_the_export_reads_like_qualtrics(study, tmp_path):

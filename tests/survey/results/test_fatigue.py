@@ -8,7 +8,7 @@ from survey.imports.storing import store_readings
 from survey.readings.models import Reading, Trial
 from survey.results.exports.fatigue import fatigue
 from survey.results.exports.sheets import records
-from survey.results.report.fatigue import OBSERVATIONAL, blocks
+from survey.results.report.fatigue import blocks
 from survey.results.study_analysis import analyse_study
 from tests.support.answers import diagnosis_study
 from tests.support.studies import make_study
@@ -46,7 +46,7 @@ def test_readers_who_slow_down_are_said_to_and_hours_are_only_described(tmp_path
     assert f"the time on a frame rose by {last}.00 s" in answer.text
     assert "No change was shown in sensitivity" in answer.text
     assert "1 reader who did not finish" in answer.note
-    assert OBSERVATIONAL in answer.note
+    assert "Hours are not known to have been randomised, so a difference" in answer.note
     assert (len(figure.draw().axes), len(tables)) == (6, 2)
 
     Reading.objects.update(order_known=False)

@@ -3,14 +3,17 @@
 import random
 
 import pytest
+from django.core.management import call_command
 
+from scoring.errors import InputError
+from survey.baselines.publishing import publish
 from survey.imports.readings_file import read_readings
-from survey.imports.storing import store_readings
+from survey.imports.storing import remove_imported, store_readings
 from survey.results.analysis import analyse
 from survey.results.computing import refresh
 from survey.results.facts import gather
 from survey.results.report import style, timing
-from tests.support.protocol import ApiReader
+from tests.support.protocol import ApiReader, add_readers
 from tests.support.studies import make_study, read_csv
 
 
@@ -92,3 +95,24 @@ def test_cases_are_counted_only_where_they_are_known(study):
     study.independent_frames = True
     study.save()
     assert "4 frames from 4 cases: 2 showed 3 lesions (in 2 cases)" in methods()
+
+
+def test_imported_readers_are_not_said_to_have_read_here_and_can_be_labelled_simulated(study, tmp_path):
+    marks = {"polyp-one": [(160, 180)]}
+    add_readers(study, [(f"r{n}", ">1000", one, marks) for n, one in enumerate(["phone", "desktop"] * 2)])
+    refresh(study, tmp_path)
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "Devices are not known to have been randomised" in report
+    for words in ("chose their own", "used their own", "grouped by the question", "readers simulated"):
+        assert words not in report
+
+    call_command("import_readings", "small", str(tmp_path / "readings.csv"), "--simulated")
+    warning = "Simulated data: 4 of 4 readers simulated."
+    assert warning in refresh(study, tmp_path).summary["basis"]
+    assert f'<p class="warning">{warning}' in (tmp_path / "report.html").read_text("utf-8")
+    with pytest.raises(InputError, match="stands for people"):
+        publish(study, "test")
+    # The label goes with the file.
+    assert remove_imported(study, "test") == 4
+    call_command("import_readings", "small", str(tmp_path / "readings.csv"))
+    assert {one.source for one in study.participants.all()} == {"simulated"}

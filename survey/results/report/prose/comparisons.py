@@ -12,6 +12,7 @@ from survey.results.analysis import Analysis
 from survey.results.group_comparisons import GroupComparison
 from survey.results.group_names import EVERYONE
 from survey.results.paired.comparison import Comparison
+from survey.results.protocol import how_devices_were_chosen
 from survey.results.report.blocks import worded_p
 from survey.results.report.citations import cite
 from survey.results.report.paired.answer import GIVE_CASES, caveats, conclusions
@@ -87,7 +88,7 @@ def _factor(factor: str, analysis: Analysis) -> Iterator[str]:
         if name in TESTED:
             yield from _pairs([pair for pair in pairs if not math.isnan(pair.p_holm[column])], name, column)
     if factor == "device":
-        yield "Readers chose their own device, so a difference between devices may be one between their users."
+        yield f"{how_devices_were_chosen(analysis)}, so a difference between devices may be one between their users."
 
 
 def _pairs(pairs: list[GroupComparison], name: str, column: int) -> Iterator[str]:

@@ -7,6 +7,7 @@ from docx.image.image import Image
 from docx.shared import Emu, Mm
 
 from survey.results.captions import point_labels
+from survey.results.report.basis import simulation_warning
 from survey.results.report.blocks import Block, FigureBlock, TableBlock
 from survey.results.report.citations import parts, resolved
 from survey.results.report.contents import titles_of
@@ -16,7 +17,6 @@ from survey.results.report.word.elements import Element, bookmarked, field, para
 from survey.results.report.word.tables import word_tables
 from survey.results.report.word.template import TEXT_WIDTH, new_document
 from survey.results.study_analysis import StudyAnalysis
-from survey.site.text import plural
 
 TALLEST_FIGURE = Mm(215)
 # Where a page's name in the admin would not do for a manuscript.
@@ -32,11 +32,6 @@ HEADINGS = {
 def write_manuscript(study: StudyAnalysis, numbering: Numbering, folder: Path) -> None:
     """The figures' PNG files must be in the folder."""
     Manuscript(study, numbering, folder).write()
-
-
-def simulation_warning(study: StudyAnalysis) -> str:
-    readers = f"{study.simulated} of {plural(len(study.participants), 'reader')} simulated."
-    return f"Demonstration: synthetic {study.uses.noun}s, and {readers}" if study.study.synthetic else ""
 
 
 class Manuscript:
