@@ -138,8 +138,8 @@ TEXTS = {
                 "the AI's suggestions, as {prompts}. The AI can be wrong."
             ),
             "points": _(
-                "Your marks return too, each at its moment. To keep them, just watch. Click or tap a mark's × to "
-                "remove it, or anywhere else to add one."
+                "Your marks return too, each at its moment. To keep them, just watch. Click or tap to add one, "
+                "or press Remove while one shows to take it away."
             ),
         },
         "pretest": {
@@ -163,7 +163,6 @@ TEXTS = {
     },
     "panels": {
         "seek": _("Moment in the clip"),
-        "edit": _("Tap × to remove a mark"),
         "feedback": _("The clip with its right answer"),
     },
     "live": {

@@ -201,8 +201,8 @@ TEXTS = {
                 "The AI can be wrong. Each look lasts up to {seconds} seconds."
             ),
             "points": _(
-                "Your marks return too. Click or tap one to remove it, or elsewhere to "
-                "add one. Press Next to keep them."
+                "Your marks return too. Click or tap to add one, or press Remove to take one away. "
+                "Press Next to keep them."
             ),
         },
         "pretest": {
@@ -238,7 +238,9 @@ TEXTS = {
         "back": _("Back"),
         "some": _("With AI"),
         "none": _("The AI found nothing"),
-        "edit": _("Tap to add or remove a mark"),
+        "edit": _("Tap to add a mark"),
+        "remove": _("Remove"),
+        "which": _("Tap the mark to remove"),
         "replace": _("A new mark replaces your first"),
         "marks": _("Your marks"),
         "feedback": _("The image with its right answer"),

@@ -43,7 +43,7 @@ def _uses(study: Study) -> dict[str, object]:
         r"reader\.round\..*\.points": task.takes_points,
         r"reader\.(wait\..*|calendar\..*|live\.(round|next_round|not_skipped))": len(shown_rounds) > 1,
         r"reader\.(round\.(ai|you)|panels\.(some|none)|live\.awaiting_prompts)": is_aided,
-        r"reader\.(panels\.(edit|replace)|live\.keep)": design == Design.SECOND_LOOK,
+        r"reader\.(panels\.(edit|replace|remove|which)|live\.keep)": design == Design.SECOND_LOOK,
         r"reader\.live\.(rate_point.*|which_mark|marks?_at)": task.rating == Condition.Rating.POINT,
         r"reader\.live\.rate_frame.*": task.rating == Condition.Rating.FRAME,
         r"reader\.live\.(diagnosis|confidence|high|low|time_up|right|wrong|unanswered)": task.diagnosis_column,

@@ -182,6 +182,7 @@ def test_a_second_look_with_questions(reader, tmp_path):
 
     region = np.array([128, 144, 192, 216]) * box[2] / FRAME[0] + box[:2] * 2
     assert np.allclose(wait_until(green_box, "the prompt"), np.add(region, [-7, -7, 7, 7]), atol=1.5)
+    reader.press("Remove")
     reader.mark(box, 0.8, 0.2)
     kept.append(reader.mark(box, 0.25, 0.5))
     reader.on_frame(lambda: reader.press("Next"))

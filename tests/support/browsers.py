@@ -177,7 +177,7 @@ class Person:
             button.tap() if self.touch else button.click()
 
     def look(self, number, marks=(), answers=(), fps=FPS):
-        """One look at a frame or clip, with its questions. In a second look, a click on a mark removes it."""
+        """One look at a frame or clip, with its questions."""
         self.wait_for(number)
         seen = self.answer(marks, fps)
         self.choose(*answers)

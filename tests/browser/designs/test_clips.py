@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from survey.studies.models import Round, Stimulus
 from tests.support.browsers import KEEP, PHONE, UPRIGHT_PHONE
 from tests.support.clip_models import add_clip_model
-from tests.support.clips import LOWER, NOWHERE, SIZE, UPPER, make_clip_study, on
+from tests.support.clips import LOWER, NOWHERE, UPPER, make_clip_study, on
 from tests.support.tasks import DIAGNOSIS, EXPLANATION, with_study
 
 PROMPTED = range(12, 26)
@@ -111,8 +111,8 @@ def test_a_second_look_keeps_removes_and_adds_marks_on_one_download(prepared):
     person.wait_for(1)
     person.page.evaluate(FOLLOW)
     expect(person.page.locator(".kept .mark")).to_have_count(2)
-    offset = 30 * SIZE[0] / person.frame.bounding_box()["width"]
-    person.answer([(NOWHERE[0] - offset, NOWHERE[1] + offset, 14), on(LOWER, 24)])
+    person.press("Remove")
+    person.answer([(*NOWHERE, 14), on(LOWER, 24)])
     assert_prompts_followed(person, slack=1)
     person.wait_for_question("1 of 2: your mark at ")
     expect(person.frame).to_be_hidden()

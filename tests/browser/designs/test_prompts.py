@@ -54,12 +54,13 @@ def test_a_second_look_waits_for_the_network_and_marks_are_kept_removed_and_adde
 
     person.wait_for(1)
     expect(person.marks).to_have_count(2)
-    person.sees("Tap to add or remove a mark")
+    person.sees("Tap to add a mark")
+    person.button("Remove").dblclick()
+    person.sees("Tap the mark to remove")
     assert axe(person.page) == []
     for spot in [(104, 97), (104, 97), (500, 80), (500, 80)]:  # Two double taps.
         person.mark(*spot)
-    x, y = person.on_screen(300, 200)
-    person.point_at(x - 19, y)  # Beside a mark, which stays.
+    person.mark(303, 198)  # On a mark, which stays.
     expect(person.marks).to_have_count(3)
     person.sees("A new mark replaces your first")
     person.page.reload()

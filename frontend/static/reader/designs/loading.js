@@ -13,7 +13,7 @@ import { keepForFeedback } from "./feedback.js";
 /** @param {Kind} kind @returns {Extension["load"]} */
 export function loaderOf(kind) {
   return async (trial, draft) => {
-    undo.hidden = trial.response.type !== "points";
+    undo.hidden = trial.response.type === "none";
     viewer.dataset.response = trial.response.type;
     viewer.dataset.prompts = "";
     const media = await (trial.prompts ? loadAided(trial, draft, kind) : kind.load(trial));

@@ -17,7 +17,7 @@ export const next = find("#next");
 
 /** @type {Media} */
 let media = { element: new Image(), width: 0, height: 0, release() {} };
-/** @type {Map<number, HTMLElement>} */
+/** @type {Map<number, HTMLDivElement>} */
 let markers = new Map();
 let message = "";
 let tipTimer = 0;
@@ -88,17 +88,28 @@ export function locate(event) {
   return x >= 0 && y >= 0 && x < media.width && y < media.height ? [x, y] : null;
 }
 
+/** In CSS pixels. @param {Place} a @param {Place} b */
+export function distanceOnScreen(a, b) {
+  const [width, height] = shownSize();
+  return Math.hypot(((a.x - b.x) * width) / media.width, ((a.y - b.y) * height) / media.height);
+}
+
+/** An element to put on the frame. @param {Place} place @param {string} className */
+export function drawAt({ x, y }, className, element = document.createElement("div")) {
+  element.className = className;
+  element.style.left = `${(100 * x) / media.width}%`;
+  element.style.top = `${(100 * y) / media.height}%`;
+  return element;
+}
+
 /** A mark keeps its element for as long as it stays. @param {Mark[]} marks */
 export function showMarks(marks) {
   const before = markers;
   markers = new Map();
-  for (const { id, x, y } of marks) {
-    const marker = before.get(id) ?? frame.appendChild(document.createElement("div"));
-    before.delete(id);
-    markers.set(id, marker);
-    marker.className = "mark";
-    marker.style.left = `${(100 * x) / media.width}%`;
-    marker.style.top = `${(100 * y) / media.height}%`;
+  for (const mark of marks) {
+    const marker = before.get(mark.id) ?? frame.appendChild(document.createElement("div"));
+    before.delete(mark.id);
+    markers.set(mark.id, drawAt(mark, "mark", marker));
   }
   for (const removed of before.values()) removed.remove();
 }
