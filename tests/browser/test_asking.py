@@ -63,6 +63,7 @@ def test_a_no_at_a_shared_computer_is_checked_and_counted_once(study, site, new_
     assert not axe(page)
     person.press("That was someone else")
     person.sees("How it works")
+    assert ":screened" not in page.evaluate("JSON.stringify(localStorage)")
     assert Participant.objects.get().answers == {
         "scopes": "Yes",
         "experience": ">1000",

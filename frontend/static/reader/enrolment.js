@@ -75,8 +75,8 @@ export async function enrol() {
       return reload();
     } else {
       state.entries = undefined;
-      // The earlier answer never arrived, and its key is now a reader's.
-      if (earlier) forgetKey();
+      // That answer never arrived, or this is someone else. Either way, later readers need not be asked.
+      forgetKey();
       if (reply.link) switchToPersonalLink(reply);
       return reply;
     }
