@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from survey.ai.models import ModelRun
 from survey.ai.prompt_boxes import SQUARE, clip_boxes, has_extents, has_regions, shown_boxes
 from survey.ai.prompting import Style, prompting_run
@@ -33,8 +36,9 @@ def prompt_rows(
     if not (run := scores.model if scores else prompting_run(condition.study)):
         return
     digest_of = digests(drawn(run, condition.prompts, frames))
+    hits_on = _by_frame(scores.counts.hit, scores.points.frame, len(frames)) if scores else []
     for column, (frame, boxes) in enumerate(zip(frames, _boxes_by_frame(run, frames), strict=True)):
-        hits = scores.counts.hit[scores.points.frame == column].tolist() if scores else [None] * len(boxes)
+        hits = hits_on[column].tolist() if scores else [None] * len(boxes)
         prompts = [(*box, hit) for box, hit in zip(boxes, hits, strict=True)]
         for prompt in prompts or [(None,) * (5 + on_clips)]:
             yield frame.name, run.name, condition.prompts, *prompt, digest_of[frame.id]
@@ -44,7 +48,13 @@ def _boxes_by_frame(run: ModelRun, frames: Sequence[Stimulus]) -> Iterator[list[
     if run.on_clips:
         return (clip_boxes(run, clip).tolist() for clip in frames)
     columns, boxes = shown_boxes(run, frames)
-    return (boxes[columns == column].tolist() for column in range(len(frames)))
+    return (own.tolist() for own in _by_frame(boxes, columns, len(frames)))
+
+
+def _by_frame(values: NDArray[Any], columns: NDArray[np.intp], frames: int) -> list[NDArray[Any]]:
+    """Each frame's values, in their order."""
+    ends = np.bincount(columns, minlength=frames).cumsum()
+    return np.split(values[columns.argsort(kind="stable")], ends)[:-1]
 
 
 def prompts_sentence(condition: Condition) -> str:

@@ -18,7 +18,7 @@ from survey.studies.languages import base_of
 from survey.studies.models import DEFAULT_LANGUAGES, Stimulus, Study
 from survey.studies.placeholders import TARGETS, fill
 from survey.studies.texts import own_texts, translated
-from survey.studies.translations import having, reworded, translation_of
+from survey.studies.translations import having, translation_of, with_own_words
 
 LIMITS = {"area": MIN_LESION_AREA, "strokes": MAX_STROKES, "points": MAX_POINTS, "crossings": MAX_CROSSINGS}
 
@@ -44,7 +44,7 @@ def _target(study: Study, language: str, name: str) -> str:
 def editor_texts(study: Study, language: str, for_staff: bool = False) -> dict[str, str]:
     translation = translation_of(study, language)
     values = {"area": MIN_LESION_AREA, **{name: _target(study, language, name) for name in TARGETS}}
-    texts = reworded(editor_words(language), "outline", translation)
+    texts = with_own_words(editor_words(language), "outline", translation)
     texts = texts | (catalogue("outline_staff", "en") if for_staff else {})
     about = {"title": own_texts(study, language)["title"], "direction": translation.direction}
     return {key: fill(text, values) for key, text in texts.items()} | about

@@ -9,7 +9,7 @@ from survey.studies.diagnoses import diagnosis_labels
 from survey.studies.models import Study
 from survey.studies.placeholders import fill
 from survey.studies.texts import own_texts, translated
-from survey.studies.translations import reworded, translation_of
+from survey.studies.translations import translation_of, with_own_words
 
 Data = dict[str, Any]
 
@@ -33,7 +33,7 @@ class Wording:
             "least": MIN_PUBLIC_GROUP,
             "levels": conditions[0].rating_levels,
         }
-        texts = reworded(result_words(study, language), "feedback", translation_of(study, language))
+        texts = with_own_words(result_words(study, language), "feedback", translation_of(study, language))
         self.words = {key: fill(text, values) for key, text in texts.items()}
         self.conditions = [self.words[one.name] if one.name else "" for one in conditions]
         self.diagnoses = diagnosis_labels(conditions[0], language)

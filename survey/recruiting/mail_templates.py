@@ -13,7 +13,7 @@ from survey.studies.default_texts import merged
 from survey.studies.languages import base_of
 from survey.studies.models import Study, Translation
 from survey.studies.texts import offered_languages
-from survey.studies.translations import having, reworded
+from survey.studies.translations import having, with_own_words
 
 PLACEHOLDERS = ("name", "link", "title", "minutes", "frames", "megabytes", "target", "targets", "institution")
 
@@ -23,7 +23,7 @@ Templates = dict[str, dict[str, str]]
 
 def mail_texts(translation: Translation) -> dict[str, Any]:
     """The words around an email, and those of the page for opting out."""
-    return reworded(catalogue("mail", translation.code), "mail", translation)
+    return with_own_words(catalogue("mail", translation.code), "mail", translation)
 
 
 def mail_languages(study: Study, among: Collection[str]) -> list[str]:

@@ -13,7 +13,7 @@ from survey.studies.duration import sittings_of
 from survey.studies.fields import fields_of
 from survey.studies.languages import base_of
 from survey.studies.models import DEFAULT_LANGUAGES, LANGUAGES, Design, Question, Stimulus, Study
-from survey.studies.translations import reworded, translation_of
+from survey.studies.translations import translation_of, with_own_words
 
 LEGAL = {"information", "consent"}
 DEFAULT_TITLE = catalogue("reader", "en")["study"]["title"]
@@ -71,7 +71,7 @@ def page_texts(study: Study, language: str) -> dict[str, Any]:
     teaching = study.teaching_frames.count() if study.design == Design.TRAINING else 0
     minutes = sittings_of(study, study.design, days, frames, teaching)
     translation = translation_of(study, language)
-    texts = reworded(default_texts(study, task, language), "reader", translation)
+    texts = with_own_words(default_texts(study, task, language), "reader", translation)
     own = _with_own(study, language, texts["study"])
     values = {
         "frames": frames,

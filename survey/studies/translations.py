@@ -18,11 +18,11 @@ def translation_of(study: Study, code: str) -> Translation:
     )
 
 
-def reworded(texts: Texts, path: str, translation: Translation) -> Texts:
+def with_own_words(texts: Texts, path: str, translation: Translation) -> Texts:
     if not translation.words:
         return texts
     return {
-        name: reworded(part, f"{path}.{name}", translation)
+        name: with_own_words(part, f"{path}.{name}", translation)
         if isinstance(part, dict)
         else translation.words.get(f"{path}.{name}", part)
         for name, part in texts.items()

@@ -21,13 +21,10 @@ HORIZON_SECONDS = 5.0
 class Reactions:
     """`seconds` is (readers, lesions), from a lesion's first visible video frame to the first point that found it.
 
-    It is NaN for a miss. `appears` and `last_seen` are, for each lesion, the times in its clip at which its first
-    and its last visible video frame begin.
+    It is NaN for a miss.
     """
 
     seconds: NDArray[np.float64]
-    appears: NDArray[np.float64]
-    last_seen: NDArray[np.float64]
 
 
 def restricted(seconds: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -48,9 +45,8 @@ def reactions(
     clips: FrameSet, lesions: Sequence[ClipLesion], points: Points, matches: Matches, counts: Counts
 ) -> Reactions:
     """`lesions` are those of all the clips, in order."""
-    spans = np.array([(lesion.first, lesion.last) for lesion in lesions], np.intp).reshape(-1, 2)
-    appears, last_seen = (clips.times_of(clips.frame_of_lesion, own) for own in spans.T)
+    appears = clips.times_of(clips.frame_of_lesion, np.array([lesion.first for lesion in lesions], np.intp))
     hit, found_at = counts.hit, np.full(counts.found.shape, np.nan)
     times = clips.times_of(points.frame[hit], points.video_frames[hit])
     np.fmin.at(found_at, (points.reader[hit], matches.lesion[hit]), times)
-    return Reactions(found_at - appears, appears, last_seen)
+    return Reactions(found_at - appears)

@@ -1,8 +1,5 @@
 """Results by centre, or by whatever else the readers' links carried."""
 
-import math
-
-from scoring.rules.metrics import group_deviations, group_means
 from scoring.stats.intervals import Panel, group_intervals
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.analysis import Analysis
@@ -10,7 +7,8 @@ from survey.results.by_field import splits
 from survey.results.captions import metric_labels
 from survey.results.group_comparisons import Members
 from survey.results.report import verdicts
-from survey.results.report.blocks import Block, Cell, TableBlock, worded
+from survey.results.report.blocks import Block, TableBlock
+from survey.results.report.performance import mean_cells
 from survey.results.report.prose.phrases import reasons
 from survey.studies.models import Question
 
@@ -53,15 +51,7 @@ def _means(analysis: Analysis, field: Question, values: Members, key: str) -> Ta
     rows = []
     for value, members in values.items():
         own = analysis.all_metrics[members]
-        cells = [
-            Cell(mean, worded(mean, n), "" if math.isnan(sd) else worded(sd, n), more={"SD": sd})
-            for mean, sd, n in zip(
-                group_means(own).tolist(),
-                group_deviations(own).tolist(),
-                (label.decimals for label in labels),
-                strict=True,
-            )
-        ]
+        cells = mean_cells(own, [label.decimals for label in labels])
         rows.append([value, len(own), *(int((members & one).sum()) for one in reference.values()), *cells])
     note = "Means over the included readers, with the standard deviation below."
     if reference:

@@ -38,6 +38,17 @@ def study_flow(study: StudyAnalysis) -> dict[str, int]:
     return _stages(study.first.facts, study.participants.values(), Counter(study.statuses.values()))
 
 
+def losses(study: StudyAnalysis, removed: str = "") -> list[str]:
+    """Why those who started were left out, each reason with its count. `removed` comes before "outliers"."""
+    n = study_flow(study)
+    reasons = {
+        "partial": "did not finish" + " both conditions" * study.is_paired,
+        "excluded": "was excluded" if n["excluded"] == 1 else "were excluded",
+        "outlier": f"was {removed}an outlier" if n["outlier"] == 1 else f"were {removed}outliers",
+    }
+    return [f"{n[status]} {reason}" for status, reason in reasons.items() if n[status]]
+
+
 def not_started(n: dict[str, int]) -> str:
     """Those of a flow who consented and are not counted as started, or ""."""
     gone = {

@@ -74,10 +74,15 @@ def _metrics(
 
 def _summarised(values: NDArray[np.float64]) -> list[Any]:
     """The number of readers, then each metric's mean over its deviation."""
-    cells = zip(group_means(values).tolist(), group_deviations(values).tolist(), strict=True)
+    return [len(values), *mean_cells(values, [2] * values.shape[1])]
+
+
+def mean_cells(values: NDArray[np.float64], decimals: Sequence[int]) -> list[Cell]:
+    """Each column's mean over its deviation."""
+    cells = zip(group_means(values).tolist(), group_deviations(values).tolist(), decimals, strict=True)
     return [
-        len(values),
-        *(Cell(mean, below="" if math.isnan(sd) else worded(sd), more={"SD": sd}) for mean, sd in cells),
+        Cell(mean, worded(mean, n), "" if math.isnan(sd) else worded(sd, n), more={"SD": sd})
+        for mean, sd, n in cells
     ]
 
 

@@ -226,7 +226,7 @@ class Annotation(models.Model):
     @property
     def description(self) -> str:
         """What kind of version it is, as a page words it."""
-        if self.stimulus.is_clip:
+        if self.tracks:
             return self.change or "Came with the clip"
         if self.origin == self.Origin.CONSENSUS:
             if self.taken_from:

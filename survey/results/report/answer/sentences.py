@@ -35,12 +35,7 @@ def who(study: StudyAnalysis) -> str:
     if 0 < simulated < n["started"]:
         people += f" ({simulated} simulated)"
     analysed = f"{n['included'] or 'none'} {'were' if n['included'] > 1 else 'was'} analysed"
-    reasons = {
-        "partial": "did not finish" + " both conditions" * study.is_paired,
-        "excluded": "was excluded" if n["excluded"] == 1 else "were excluded",
-        "outlier": "was an outlier" if n["outlier"] == 1 else "were outliers",
-    }
-    left_out = listed([f"{n[status]} {reason}" for status, reason in reasons.items() if n[status]])
+    left_out = listed(participation.losses(study))
     text = f"Of {people} who started, {analysed} and {n['started'] - n['included']} left out: {left_out}"
     if not left_out:
         text = f"{people} took part, and {'all were' if n['started'] > 1 else 'was'} analysed"

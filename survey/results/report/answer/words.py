@@ -5,10 +5,9 @@ from django.utils.text import capfirst
 from scoring.rules.metrics import ALARM_RATE, REACTION
 from scoring.stats.differences import AREAS
 from scoring.stats.intervals import Bounds
-from survey.results.captions import METRIC_LABELS
 from survey.results.report.blocks import worded
 from survey.results.report.lettering import isolated
-from survey.results.report.paired.words import UNITS, metric_name
+from survey.results.report.paired.words import UNITS, decimals, metric_name
 from survey.results.report.verdicts import worded_bounds
 
 NAMES = {ALARM_RATE: "false alarms a minute", REACTION: "reaction time"}
@@ -27,10 +26,6 @@ def name_of(metric: str) -> str:
 
 def heading(metric: str) -> str:
     return metric_name(metric) if metric in AREAS else capfirst(name_of(metric))
-
-
-def decimals(metric: str) -> int:
-    return METRIC_LABELS[metric].decimals if metric in (*AREAS, *NAMES) else 1
 
 
 def value(metric: str, number: float | None) -> str:

@@ -28,6 +28,11 @@ def metric_name(metric: str) -> str:
     return METRIC_LABELS[metric].short if metric in AREAS else in_sentence(METRIC_LABELS[metric].name)
 
 
+def decimals(metric: str) -> int:
+    """Of an endpoint in a sentence: as many as the tables of intervals give."""
+    return METRIC_LABELS[metric].decimals if metric in UNITS else 1
+
+
 def listed(parts: list[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 

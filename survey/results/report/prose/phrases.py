@@ -8,9 +8,8 @@ from django.utils.text import capfirst
 from scoring.stats.intervals import MIN_READERS, Interval, too_few_readers
 from scoring.stats.levels import CONFIDENCE_LEVEL
 from survey.results.analysis import Analysis
-from survey.results.captions import METRIC_LABELS
 from survey.results.report.blocks import worded
-from survey.results.report.paired.words import UNITS, metric_name
+from survey.results.report.paired.words import UNITS, decimals, metric_name
 from survey.results.report.procedure import when
 from survey.results.report.verdicts import worded_bounds
 from survey.results.study_analysis import StudyAnalysis
@@ -34,24 +33,21 @@ def readers_in(group: str | None, n: int) -> str:
     return f"the group {group} ({plural(n, 'reader')})"
 
 
-def with_intervals(one: Interval, noun: str, unit: str = "%", decimals: int = 1) -> str:
+def with_intervals(one: Interval, noun: str, unit: str = "%", places: int = 1) -> str:
     """
-    >>> with_intervals(Interval(80, 61, 90, "", 78, 82), "frame", decimals=0)
+    >>> with_intervals(Interval(80, 61, 90, "", 78, 82), "frame", places=0)
     '80% (95% CI 78 to 82 on these frames, 61 to 90 on new cases)'
     """
     if one.estimate is None:
         return "undefined"
     claims = {f"these {noun}s": one.bounds(on_set=True), "new cases": one.bounds()}
-    ends = ", ".join(f"{worded_bounds(own, decimals)} on {claim}" for claim, own in claims.items() if own)
-    value = worded(float(one.estimate), decimals) + unit
+    ends = ", ".join(f"{worded_bounds(own, places)} on {claim}" for claim, own in claims.items() if own)
+    value = worded(float(one.estimate), places) + unit
     return f"{value} ({CONFIDENCE_LEVEL} CI {ends})" if ends else value
 
 
 def of_metric(metric: str, one: Interval, noun: str, percent: str = "%") -> str:
-    """With as many decimals as the tables of intervals give."""
-    if metric in UNITS:
-        return with_intervals(one, noun, UNITS[metric], METRIC_LABELS[metric].decimals)
-    return with_intervals(one, noun, percent)
+    return with_intervals(one, noun, UNITS.get(metric, percent), decimals(metric))
 
 
 def lacking(intervals: Iterable[tuple[str, Interval]]) -> str:

@@ -10,7 +10,7 @@ from survey.results.group_comparisons import Members
 from survey.results.report.blocks import worded
 from survey.results.report.citations import cite
 from survey.results.report.paired.words import listed
-from survey.results.report.participation import not_started, study_flow
+from survey.results.report.participation import losses, not_started, study_flow
 from survey.results.report.prose.phrases import MOST_LISTED, each_condition, span
 from survey.results.study_analysis import StudyAnalysis
 from survey.site.text import plural
@@ -22,27 +22,15 @@ def participation(study: StudyAnalysis) -> Iterator[str]:
         yield f"No reader has started, so there are no results yet{cite('figure-flow', 'Flow', 'Table 2')}."
         return
     both = " in both conditions" * study.is_paired
-    left_out = {
-        "partial": f"did not finish{' both conditions' * study.is_paired}",
-        "excluded": "{were} excluded",
-        "outlier": "{were} removed as {outliers}",
-    }
-    losses = [
-        f"{n[status]} " + what.format(**_ONE if n[status] == 1 else _SEVERAL)
-        for status, what in left_out.items()
-        if n[status]
-    ]
-    count = "all" if n["included"] > 1 and not losses else n["included"] or "none"
+    left_out = losses(study, "removed as ")
+    count = "all" if n["included"] > 1 and not left_out else n["included"] or "none"
     analysed = f"{count} {'was' if n['included'] < 2 else 'were'} analysed{both}"
     yield (
-        f"Of {plural(n['started'], 'reader')} who started, {listed([*losses, analysed])}"
+        f"Of {plural(n['started'], 'reader')} who started, {listed([*left_out, analysed])}"
         f"{cite('figure-flow', 'Flow', 'Exclusions')}."
         + (f" Besides these, {others}." if (others := not_started(n)) else "")
     )
     yield from each_condition(study, _who)
-
-
-_ONE, _SEVERAL = {"were": "was", "outliers": "an outlier"}, {"were": "were", "outliers": "outliers"}
 
 
 def _who(analysis: Analysis) -> Iterator[str]:
