@@ -134,7 +134,9 @@ def read_round(person, plan, design, step):
         if design == "second-look":
             expect(person.page.locator("#frame.shown .prompts")).to_be_attached()
             expect(person.marks).to_have_count(len(marks))
-            person.look(number, set(marks) ^ set(plan.marks(frame, "aided", step)))
+            if marks and not plan.lesions[frame]:
+                person.press("Remove")
+            person.look(number, set(plan.marks(frame, "aided", step)) - set(marks))
         yield
 
 

@@ -41,6 +41,8 @@ def test_a_page_s_form_makes_one_and_the_next_page_s_another(study, people, addr
 
     assert send(PAGE) == send(PAGE)
     assert rows.count() == before + 1
+    # Two questions cannot share a name.
+    Question.objects.filter(name="Notes").update(name="Earlier")
     send({"csrfmiddlewaretoken": "another page"})
     assert rows.count() == before + 2
 
