@@ -16,7 +16,7 @@ from tests.support.services import wait_until
 
 CENTRE = """
     const found = [...document.querySelectorAll(arguments[0])]
-        .find((one) => one.offsetWidth && one.textContent.trim().startsWith(arguments[1]));
+        .find((one) => one.offsetWidth && one.innerText.replaceAll("\\n", "").trim().startsWith(arguments[1]));
     if (!found) return null;
     found.scrollIntoView({ block: "nearest" });
     const box = found.getBoundingClientRect();
