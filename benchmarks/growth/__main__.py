@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 
 from benchmarks.growth.cases import DESIGNS, SIZES, TIMES, Case, Cost
-from benchmarks.growth.commands import SERVERS, Commands, all_commands
+from benchmarks.growth.commands import Commands, all_commands
 from benchmarks.measure import require
 
 # Below these, a cost is noise, and counts as this much.
@@ -70,20 +70,20 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="*", choices=list(SIZES)[1:], default=list(SIZES)[1:])
     parser.add_argument("--again", choices=["commands", "routes"])
     options = parser.parse_args()
-    missed, known, timed = [], all_commands(), set()
+    missed, known, timed = [], all_commands(), set[str]()
     for kind in options.designs:
         cases = [Case(options.folder.resolve(), kind, size) for size in ("usual", *options.sizes)]
         costs = [measure(case, options.source and options.source.resolve(), options.again) for case in cases]
         missed += compare(cases, costs)
         known |= {name for name in costs[0] if name.startswith("/")}
-        timed |= {name.split()[-1] for name in costs[0] if all(one.get(name) for one in costs)}
-    print(
-        f"\nTimed {len(timed)} of {len(known)} commands and routes. Not timed:",
-        *sorted(known - timed),
-        sep="\n  ",
-    )
+        known |= {f"POST {name.split()[-1]}" for name in costs[0] if "POST" in name.split()}
+        for words in (name.split() for name in costs[0] if all(one.get(name) for one in costs)):
+            timed |= {words[-1], f"POST {words[-1]}"} if "POST" in words else {words[-1]}
+    print(f"\nTimed {len(known & timed)} of {len(known)} commands, routes and forms.")
+    for name in sorted(known - timed):
+        print("  Not timed:", name)
     if set(options.designs) == set(DESIGNS):
-        missed += [f"{name} was not run" for name in all_commands() - SERVERS - timed]
+        missed += [f"{name} was not timed" for name in sorted(known - timed)]
     require(dict.fromkeys(missed, False))
 
 

@@ -35,6 +35,12 @@ class Cost(NamedTuple):
     queries: int
     megabytes: float
 
+    def after(self, first: "Cost") -> "Cost":
+        """Of both pieces of work in turn."""
+        return Cost(
+            self.seconds + first.seconds, self.queries + first.queries, max(self.megabytes, first.megabytes)
+        )
+
 
 @dataclass(frozen=True)
 class Case:

@@ -2,15 +2,17 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.growth import servers
 from benchmarks.growth.cases import MODELS, SLUG, Case, Cost
 from survey import standalone
 
 CHECKOUT = Path(__file__).parents[2]
-SERVERS = {"serve", "demo"}
 
 
 def all_commands() -> set[str]:
@@ -27,26 +29,42 @@ class Commands:
             "QUERIES": str(case.folder / "queries"),
         }
 
-    def run(self, *arguments: object, label: str = "", data: str = "data", may_fail: bool = False) -> Cost:
+    def start(self, arguments: Sequence[object], data: str) -> "subprocess.Popen[bytes]":
         """A child's peak memory starts from its parent's, so this process imports little."""
-        folder, words = self.case.folder, list(map(str, arguments))
+        folder = self.case.folder
         with (folder / "printed").open("w") as printed:
-            process = subprocess.Popen(
-                [sys.executable, "-m", "benchmarks.growth.counting", *words],
+            return subprocess.Popen(
+                [sys.executable, "-m", "benchmarks.growth.counting", *map(str, arguments)],
                 env=self.env | {"POLYPSPOT_DATA": str(folder / data)},
                 cwd=folder,
                 stdout=printed,
                 stderr=printed,
             )
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-        if process.returncode and not may_fail:
-            sys.exit(f"{words[0]} failed in {folder}:\n{(folder / 'printed').read_text()}")
-        cost = Cost(
-            usage.ru_utime + usage.ru_stime, int((folder / "queries").read_text()), usage.ru_maxrss / 1e3
-        )
-        if words[0] != "shell":
-            self.costs[label or words[0]] = cost
-        return cost
+
+    def note(self, name: str, has_failed: bool, seconds: float, megabytes: float) -> None:
+        folder = self.case.folder
+        if has_failed:
+            sys.exit(f"{name} failed in {folder}:\n{(folder / 'printed').read_text()}")
+        if name != "shell":
+            self.costs[name] = Cost(seconds, int((folder / "queries").read_text()), megabytes)
+
+    def run(self, name: str, *arguments: object, data: str = "data", may_fail: bool = False) -> None:
+        process = self.start([name, *arguments], data)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        has_failed = bool(process.returncode) and not may_fail
+        self.note(name, has_failed, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3)
+
+    def serve(self, *arguments: object, data: str, label: str = "") -> None:
+        """Until it first answers. The queries are those of its first process."""
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        with self.start([*arguments, "--port", port], data) as process:
+            try:
+                has_answered, used = servers.wait_for_answer(process, port), servers.used_so_far(process.pid)
+            finally:
+                process.terminate()
+        self.note(label or str(arguments[0]), not has_answered, *used)
+        shutil.rmtree(self.case.folder / data)
 
     def call(self, module: str, function: str, *more: object) -> None:
         """A function of this package, on the case, in a process that has Django set up."""
@@ -89,5 +107,8 @@ class Commands:
             run("import_qualtrics", SLUG, "qualtrics.csv", "--map", "map.csv", *tags, data="restored")
         run("close_study", SLUG, data="restored")
         run("accept_secret", data="restored")
-        shutil.rmtree(case.folder / "restored")
         (case.folder / "backup.zip").unlink()
+        self.serve("serve", data="restored")
+        self.serve("demo", "source", data="demo")
+        if case.kind == "single":
+            self.serve("demo", data="demo", label="synthetic demo")
