@@ -30,8 +30,12 @@ PAGE = 72
 FILTERS: dict[str, tuple[str, Callable[[ComparedFrame], bool]]] = {
     "": ("All", lambda state: True),
     "doubtful": ("Experts disagree", lambda state: bool(state.doubts)),
+    "unchecked": ("To check", lambda state: state.is_unchecked),
     **{
-        status.name.lower(): (status.value, lambda state, status=status: state.status == status)
+        status.name.lower(): (
+            status.value,
+            lambda state, status=status: state.status == status and not state.is_unchecked,
+        )
         for status in Status
     },
 }

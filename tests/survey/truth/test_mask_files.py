@@ -101,6 +101,8 @@ def test_masks_that_came_with_the_frames_are_agreed_and_doubts_are_pointed_out(d
     )
     assert b.status.name == "WAITING"
     assert "The experts disagree on 1 frame" in admin_client.get("/admin/studies/agreed/").text
+    listed = admin_client.get("/admin/studies/agreed/outlines/").text
+    assert listed.count(">To check<") == listed.count(">Decided<") == 1
     decisions.keep(study, [state_of(study, "c").token], "test")
     assert "The experts disagree" not in admin_client.get("/admin/studies/agreed/").text
 
