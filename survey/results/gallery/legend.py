@@ -7,7 +7,7 @@ from survey.results.gallery.data import Selection
 from survey.results.gallery.overlay import dashes, heat_colours, symbol
 from survey.results.gallery.scene import Label, Line, Scene, text_width
 
-TICKS = (1, 10, 25, 50, 100)
+SCALE, TICKS = "Points nearby, per 100 readers", (1, 10, 25, 50, 100)
 
 
 def with_legend(scene: Scene, selection: Selection, caption: str, ems: int = 62) -> Scene:
@@ -29,21 +29,22 @@ def with_legend(scene: Scene, selection: Selection, caption: str, ems: int = 62)
         labels.append(Label(x + 2.9 * size, y, name, size))
         x += room
     y += 1.9 * size
+    labels.append(Label(size, y, SCALE, size))
+    left, length = round(2 * size + text_width(SCALE, size)), round(22 * size)
+    if left + length > width:
+        left, y = round(size), y + 1.5 * size
     picture = Image.new("RGB", (width, round(y + 2.6 * size)), "#111")
     picture.paste(scene.picture)
-    title = "Points nearby, per 100 readers"
-    left, length = round(2 * size + text_width(title, size)), round(22 * size)
     bar = Image.fromarray(heat_colours(np.linspace(0, 1, length)[None] ** 2)[..., :3]).resize(
         (length, round(size))
     )
     picture.paste(bar, (left, round(y - size / 2)))
-    labels.append(Label(size, y, title, size))
     for tick in TICKS:
         centre = left + length * np.sqrt(tick / 100) - text_width(str(tick), 0.85 * size) / 2
         labels.append(Label(centre, y + 1.3 * size, str(tick), 0.85 * size))
     return Scene(picture, scene.lines + lines, scene.labels + labels)
 
 
-def legend(selection: Selection, width: int = 1240) -> Scene:
+def legend(selection: Selection, width: int = 780) -> Scene:
     """As narrow as its scale allows, so that it can be read on a phone."""
-    return with_legend(Scene(Image.new("RGB", (width, 0))), selection, selection.label, 42)
+    return with_legend(Scene(Image.new("RGB", (width, 0))), selection, selection.label, 26)
