@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from survey.baselines.totals import MIN_PUBLIC_GROUP
-from survey.readings.models import NO_GROUP
+from survey.readings.models import NO_GROUP, Participant
 from survey.results.analysis import Analysis
+from survey.results.facts import Facts
 
 EVERYONE = ""
 
@@ -31,10 +32,12 @@ class People:
             for row, reading in enumerate(analysis.facts.readings):
                 own = rows.setdefault(reading.participant_id, [None] * len(analyses))
                 own[at] = row if finished[row] else None
+        simulated = _simulated(analyses[0].facts)
         included = [
             own
-            for own in rows.values()
-            if all(row is not None and one.included[row] for one, row in zip(analyses, own, strict=True))
+            for person, own in rows.items()
+            if person not in simulated
+            and all(row is not None and one.included[row] for one, row in zip(analyses, own, strict=True))
         ]
         return cls(
             analyses, rows, _groups(analyses[0], np.array(included, np.intp).reshape(-1, len(analyses)))
@@ -44,6 +47,12 @@ class People:
     def compared(self) -> NDArray[np.intp]:
         """The rows of all in `groups`."""
         return np.concatenate([np.empty((0, len(self.analyses)), np.intp), *self.groups.values()])
+
+
+def _simulated(facts: Facts) -> set[int]:
+    """A reader would take them for colleagues, except in a demo, whose pages say what they are."""
+    people = (reading.participant for reading in facts.readings if not facts.study.synthetic)
+    return {person.id for person in people if person.source == Participant.Source.SIMULATED}
 
 
 def _groups(first: Analysis, included: NDArray[np.intp]) -> dict[str, NDArray[np.intp]]:

@@ -115,6 +115,10 @@ def imported_sources(study: Study) -> list[str]:
     return [Participant.Source.IMPORTED, *([] if study.synthetic else [Participant.Source.SIMULATED])]
 
 
+def has_simulated_readers(study: Study) -> bool:
+    return study.synthetic or study.participants.filter(source=Participant.Source.SIMULATED).exists()
+
+
 PILOT_READING = Q(participant__source=Participant.Source.PILOT)
 
 

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from scoring.errors import InputError
+from survey.readings.models import has_simulated_readers
 from survey.results.freshness import Freshness
 from survey.staff.idempotency import idempotent
 from survey.staff.responses import View, form_page, refuse, with_receipt
@@ -128,6 +129,7 @@ def study_page(
     state: dict[str, Any] = dict(vars(Freshness.of(study)))
     role = role_in(request.user, study.team_id)
     state |= {"can_edit": role >= Role.EDITOR, "is_owner": role >= Role.OWNER}
+    state["is_simulated"] = has_simulated_readers(study)
     tabs = {name: label for name, (label, needed) in TABS.items() if role >= needed}
     task = study.condition
     tabs["frames"] = f"{study.noun.title()}s"

@@ -15,6 +15,7 @@ from scoring.rules.calibration import DEVICES
 from scoring.rules.clips.matching import ALLOWANCE_SECONDS
 from scoring.rules.clips.spots import CLIP_RADIUS_SHARE, RADIUS_SECONDS
 from scoring.rules.points import Point
+from survey.readings.models import has_simulated_readers
 from survey.results.freshness import Freshness, open_file
 from survey.results.gallery.data import FrameOutcome, GalleryData, Selection
 from survey.results.gallery.legend import legend, with_legend
@@ -152,9 +153,9 @@ def picture(request: HttpRequest, study: Study, frame: int, kind: str) -> HttpRe
 
 def _figure(frame: Stimulus, selection: Selection, width: int) -> Scene:
     column = _column(frame, selection)
-    caption = f"Frame {column + 1}: {selection.label}" + (
-        " (synthetic, simulated)" if frame.study.synthetic else ""
-    )
+    caption = f"Frame {column + 1}: {selection.label}"
+    if has_simulated_readers(frame.study):
+        caption += " (synthetic, simulated)" if frame.study.synthetic else " (simulated readers)"
     return with_legend(overlay(frame, column, selection, width), selection, caption)
 
 

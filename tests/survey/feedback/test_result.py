@@ -59,6 +59,14 @@ def test_the_papers_study_gives_scores_large_groups_and_misses(study, results, a
     assert "of readers" not in text
 
 
+def test_a_reader_is_not_compared_with_simulated_ones(study, results):
+    reader = ApiReader(study).begin().read(ALL)
+    add_readers(study, [(f"simulated {n}", ">1000", "desktop", ALL) for n in range(5)])
+    study.participants.filter(source="imported").update(source="simulated")
+    results.release(study)
+    assert "Too few people finished" in results.of(reader)
+
+
 def test_two_conditions_show_the_change_among_those_who_did_both(tmp_path, results):
     study = make_study(tmp_path, design="crossover", opened=False)
     add_prompts(study)

@@ -97,7 +97,9 @@ def test_cases_are_counted_only_where_they_are_known(study):
     assert "4 frames from 4 cases: 2 showed 3 lesions (in 2 cases)" in methods()
 
 
-def test_imported_readers_are_not_said_to_have_read_here_and_can_be_labelled_simulated(study, tmp_path):
+def test_imported_readers_are_not_said_to_have_read_here_and_can_be_labelled_simulated(
+    study, tmp_path, admin_client
+):
     marks = {"polyp-one": [(160, 180)]}
     add_readers(study, [(f"r{n}", ">1000", one, marks) for n, one in enumerate(["phone", "desktop"] * 2)])
     refresh(study, tmp_path)
@@ -105,8 +107,10 @@ def test_imported_readers_are_not_said_to_have_read_here_and_can_be_labelled_sim
     assert "Devices are not known to have been randomised" in report
     for words in ("chose their own", "used their own", "grouped by the question", "readers simulated"):
         assert words not in report
+    assert "Simulated readers" not in admin_client.get("/admin/studies/small/").text
 
     call_command("import_readings", "small", str(tmp_path / "readings.csv"), "--simulated")
+    assert "Simulated readers" in admin_client.get("/admin/studies/small/").text
     warning = "Simulated data: 4 of 4 readers simulated."
     assert warning in refresh(study, tmp_path).summary["basis"]
     assert f'<p class="warning">{warning}' in (tmp_path / "report.html").read_text("utf-8")
