@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,9 +28,12 @@ class Truth:
     lesions: tuple[Region, ...]
     specks: tuple[Region, ...]
 
-    @cached_property
+    @property
     def labels(self) -> NDArray[np.uint16]:
-        """A (height, width) array: 0 for background, n inside `lesions[n - 1]`."""
+        """A (height, width) array: 0 for background, n inside `lesions[n - 1]`.
+
+        It is made anew each time, since an import holds every frame's truth, and this takes megabytes.
+        """
         return self.runs.to_array()
 
 
