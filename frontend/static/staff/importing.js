@@ -77,7 +77,16 @@ function matchOnwards(from) {
   listUnmatched();
 }
 
+/** The page names each frame once, and not once for every question. @param {Card} card */
+function offerFrames({ choice }) {
+  const chosen = choice.value;
+  const options = frames.map(({ value }) => new Option(value, value, value === chosen, value === chosen));
+  choice.replaceChildren(choice.options[0], ...options);
+  choice.value = chosen;
+}
+
 cards.forEach((card, index) => {
+  offerFrames(card);
   card.size.addEventListener("input", () => draw(card));
   card.onwards.addEventListener("click", () => matchOnwards(index));
   card.choice.addEventListener("change", () => {
