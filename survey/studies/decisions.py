@@ -4,7 +4,7 @@ Each takes the `FrameState.token` of every frame that it is about, as a page sho
 that has changed since. It returns the number of frames that it was applied to, and refuses if that is none.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,6 +13,7 @@ from scoring.errors import InputError
 from scoring.rules.consensus import RULES
 from survey.site.text import plural
 from survey.studies import audit, frame_details, mask_versions, outlines, storage
+from survey.studies.agreement import FRAMES_AT_ONCE
 from survey.studies.frame_states import FrameState, Status, states_of
 from survey.studies.models import Annotation, Stimulus, Study
 
@@ -27,7 +28,9 @@ def take(study: Study, tokens: Collection[str], choice: str, actor: object) -> i
         raise InputError("Choose which outline to take first.")
     with storage.storing("frames") as store:
         # Before the lock, which readers and experts would otherwise wait for.
-        made = {state.token: _version(state, choice, actor, store) for state in states}
+        made = {
+            state.token: _version(state, own, choice, actor, store) for state, own in _with_outlines(states)
+        }
         with transaction.atomic():
             states = _unchanged(study.lock(), made)
             versions, now = [made[state.token] for state in states], timezone.now()
@@ -42,9 +45,20 @@ def take(study: Study, tokens: Collection[str], choice: str, actor: object) -> i
     return len(states)
 
 
-def _version(state: FrameState, choice: str, actor: object, store: storage.Store) -> Annotation:
+def _with_outlines(states: list[FrameState]) -> Iterator[tuple[FrameState, list[Annotation]]]:
+    for start in range(0, len(states), FRAMES_AT_ONCE):
+        batch = states[start : start + FRAMES_AT_ONCE]
+        found = Annotation.objects.in_bulk([outline for state in batch for outline in state.outlines])
+        if not all(outline in found for state in batch for outline in state.outlines):
+            raise InputError(STALE)
+        yield from ((state, [found[outline] for outline in state.outlines]) for state in batch)
+
+
+def _version(
+    state: FrameState, own: list[Annotation], choice: str, actor: object, store: storage.Store
+) -> Annotation:
     is_rule = choice in RULES
-    used = list(Annotation.objects.filter(id__in=list(state.outlines) if is_rule else [choice]))
+    used = [outline for outline in own if is_rule or str(outline.id) == choice]
     truth = outlines.consensus(used, choice) if is_rule else outlines.truth_of(used[0])
     version = mask_versions.new_version(state.frame, truth, Annotation.Origin.CONSENSUS, actor, store)
     version.rule, version.taken_from = (choice, "") if is_rule else (ONE_EXPERT, used[0].author)
