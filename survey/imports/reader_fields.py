@@ -19,11 +19,13 @@ class FieldColumns:
         self._group_by, self._seen = study.group_by, set[tuple[str, ...]]()
         self._columns: dict[str, Question] = {}
         for column in table.columns:
-            if column.replace(" ", "_") not in own and (field := find(fields, column.removeprefix(COLUMN))):
+            key = column.replace(" ", "_")
+            name = column[len(COLUMN) :] if key.startswith(COLUMN) else column
+            if key not in own and (field := find(fields, column) or find(fields, name)):
                 if field in self._columns.values():
                     raise InputError(f"{table.name} has two columns for {field}. Delete one.")
                 self._columns[column] = field
-            elif column.startswith(COLUMN):
+            elif name != column:
                 unknown.append(column)
         if unknown:
             notes.append(

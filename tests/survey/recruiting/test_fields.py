@@ -215,7 +215,7 @@ def test_results_split_by_a_field_and_an_export_imports_again(study, centre, tmp
         return [one.answers.get("centre") for one in copy.participants.order_by("id")]
 
     assert take() == take() == ["Lyon", "Lyon", "Málaga", None]
-    path.write_bytes(path.read_bytes().replace("Málaga".encode(), b"LYON"))
+    path.write_bytes(path.read_bytes().replace("Málaga".encode(), b"LYON").replace(b"field_c", b"Field C"))
     with pytest.raises(InputError, match="both Málaga and Lyon"):
         take()
     assert take(replacing=True) == ["Lyon", "Lyon", "Lyon", None]
