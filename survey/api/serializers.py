@@ -137,7 +137,6 @@ class NewModelSerializer(serializers.Serializer):
     )
     labels = serializers.CharField(required=False, max_length=1000, help_text="The lesions' classes, as 1,2.")
     instances = serializers.BooleanField(required=False, help_text="Keep regions of different values apart.")
-    fill = serializers.BooleanField(required=False, help_text="Fill masks that are hollow outlines.")
     as_given = serializers.BooleanField(required=False, help_text="Accept input that looks misread.")
     prompts = serializers.BooleanField(required=False, help_text="Show its output to aided readers.")
     normalise = serializers.ChoiceField(list(NORMALISATIONS), required=False, help_text="For a network.")

@@ -18,9 +18,6 @@ def add_mask_arguments(parser: ArgumentParser) -> None:
         default=None,
         help="keep touching regions of different values apart",
     )
-    parser.add_argument(
-        "--fill", action="store_true", default=None, help="fill masks that are hollow outlines"
-    )
 
 
 def add_clip_arguments(parser: ArgumentParser) -> None:
@@ -28,9 +25,12 @@ def add_clip_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--stills", action="store_true", help="read them as still frames")
 
 
-def add_truth_argument(parser: ArgumentParser) -> None:
+def add_truth_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--truth", choices=RULES, default=MAJORITY, help="how several experts' masks become one"
+    )
+    parser.add_argument(
+        "--fill", action="store_true", default=None, help="fill true masks that are hollow outlines"
     )
 
 

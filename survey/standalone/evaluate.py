@@ -24,7 +24,7 @@ from survey.standalone.arguments import (
     add_as_given_argument,
     add_clip_arguments,
     add_mask_arguments,
-    add_truth_argument,
+    add_truth_arguments,
 )
 from survey.standalone.evaluate_frames import score_frames
 from survey.standalone.network_arguments import (
@@ -47,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one object, like a row of models.csv")
     add_clip_arguments(parser)
     add_mask_arguments(parser)
-    add_truth_argument(parser)
+    add_truth_arguments(parser)
     add_as_given_argument(parser)
     add_network_arguments(parser)
 

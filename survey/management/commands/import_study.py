@@ -14,7 +14,7 @@ from survey.standalone.arguments import (
     add_as_given_argument,
     add_clip_arguments,
     add_mask_arguments,
-    add_truth_argument,
+    add_truth_arguments,
 )
 from survey.studies.design_checks import TO_TEACHING, lacks_prompts, teaching_obstacle
 from survey.studies.importing import import_study
@@ -63,7 +63,7 @@ class Command(PlainCommand):
             parser.add_argument(flag, dest=rule, action=BooleanOptionalAction, help=meaning)
         add_clip_arguments(parser)
         add_mask_arguments(parser)
-        add_truth_argument(parser)
+        add_truth_arguments(parser)
         add_as_given_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
