@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.growth.cases import MODELS, SLUG, Case
+from benchmarks.growth.cases import FRAMES, MODELS, SLUG, Case
 from benchmarks.studies import DEVICE_SHARES, GROUPS, synthetic_source
 from scoring.rules.calibration import DEVICES
 from survey.demo.readers import near
@@ -57,12 +57,14 @@ def write_source(case: Case, given: Path | None) -> None:
 
 
 def _details(case: Case, at: int, name: str) -> Row:
-    role = "teaching" if case.design.name == "training" and at // 3 % 10 == 0 else "study"
+    # The pictures repeat, and one that teaches cannot also test.
+    repeat, patient = at // FRAMES, at % FRAMES // 3
+    role = "teaching" if case.design.name == "training" and patient % 10 == 0 else "study"
     # A clip without boxes must say that it has no lesion.
     lesions = ["" if PLANS[at % len(PLANS)] else 0] * case.design.clips
     return [
         name,
-        f"case-{at // 3}",
+        f"case-{repeat}-{patient}",
         "WLE" if at % 5 else "NBI",
         2 + at % 7,
         DIAGNOSES[at % 2],

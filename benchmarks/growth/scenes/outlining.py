@@ -104,6 +104,8 @@ def cutting(walk: Walk) -> None:
     with TemporaryDirectory() as scratch:
         video = record(Path(scratch, "procedure.mp4"), VIDEO_FRAMES_PER_STIMULUS * walk.case.frames)
         draft = _editable_copy(walk)
+        # A large study of clips is full.
+        draft.stimuli.last().delete()
         page = walk.post(admin(draft, "cutting/"), {"files": as_upload(video)}).url
     walk.work()
     cut = {"kind": "clip", "first": 100, "last": 149} if draft.has_clips else {"kind": "still", "at": 100}
