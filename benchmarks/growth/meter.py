@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import resource
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from django.test import Client
 from django.urls import resolve
 
 from benchmarks.growth.cases import Cost
+from benchmarks.growth.servers import children_of, used_so_far
 from survey.staff.responses import was_taken
 from tests.support.routes import all_routes
 
@@ -35,9 +37,10 @@ def _resident(key: str) -> float:
 
 
 def _cpu_seconds() -> float:
-    """With those of the children, in which FFmpeg runs."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    """With those of the children, in which FFmpeg runs. One may outlive the work that started it."""
+    ended = resource.getrusage(resource.RUSAGE_CHILDREN)
+    running = sum(used_so_far(child)[0] for child in children_of(os.getpid()))
+    return time.process_time() + ended.ru_utime + ended.ru_stime + running
 
 
 def measured(work: Callable[[], T]) -> tuple[T, Cost]:

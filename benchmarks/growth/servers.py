@@ -19,12 +19,16 @@ def wait_for_answer(process: "subprocess.Popen[bytes]", port: int) -> bool:
     return False
 
 
-def _family(pid: int) -> Iterator[Path]:
-    yield (own := Path(f"/proc/{pid}"))
-    for children in own.glob("task/*/children"):
+def children_of(pid: int) -> Iterator[int]:
+    for children in Path(f"/proc/{pid}").glob("task/*/children"):
         with suppress(FileNotFoundError):
-            for child in children.read_text().split():
-                yield from _family(int(child))
+            yield from map(int, children.read_text().split())
+
+
+def _family(pid: int) -> Iterator[Path]:
+    yield Path(f"/proc/{pid}")
+    for child in children_of(pid):
+        yield from _family(child)
 
 
 def used_so_far(pid: int) -> tuple[float, float]:
