@@ -17,13 +17,9 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """Keep the cores busy: long tests begin first, and the browser's, which mostly wait, run among the others."""
-    places = {}
-    for in_browser, share in ((True, 0.6), (False, 1)):
-        files = dict.fromkeys(item.path for item in items if ("browser" in item.path.parts) == in_browser)
-        places |= {file: share * at / len(files) for at, file in enumerate(files, 1)}
-    places |= {item.path: 0 for item in items if item.get_closest_marker("long")}
-    items.sort(key=lambda item: places[item.path])
+    """A long test that began last would run alone, with a core idle."""
+    first = {item.path for item in items if item.get_closest_marker("long")}
+    items.sort(key=lambda item: item.path not in first)
 
 
 def pytest_make_parametrize_id(val, argname):
