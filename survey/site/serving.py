@@ -8,7 +8,6 @@ import resource
 import signal
 import socket
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
@@ -20,6 +19,7 @@ from scoring.errors import InputError
 from survey.jobs.queue import wake
 from survey.site import cleanup, links
 from survey.site.celery import SWEEP_SECONDS
+from survey.site.stopping import StopSignal
 from survey.site.supervising import Child
 
 log = logging.getLogger(__name__)
@@ -74,9 +74,7 @@ def serve(parts: list[str], host: str, port: int, on_ready: Callable[[], None]) 
         "POLYPSPOT_DATA": str(settings.DATA_DIR),
         "POLYPSPOT_HOSTS": ",".join([*settings.ALLOWED_HOSTS, anyone]),
     }
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stop.set())
+    stop = StopSignal()
     # Every reader holds a connection, and some systems allow only 256 open files by default.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
@@ -98,7 +96,7 @@ def serve(parts: list[str], host: str, port: int, on_ready: Callable[[], None]) 
             child.finish()
 
 
-def _supervise(children: dict[str, Child], schedule: bool, stop: threading.Event) -> None:
+def _supervise(children: dict[str, Child], schedule: bool, stop: StopSignal) -> None:
     for second in itertools.count():
         if schedule and second % SWEEP_SECONDS == 0:
             wake()
@@ -112,7 +110,7 @@ def _supervise(children: dict[str, Child], schedule: bool, stop: threading.Event
                 child.start()
 
 
-def wait_for(host: str, port: int, web: Child, stop: threading.Event) -> bool:
+def wait_for(host: str, port: int, web: Child, stop: StopSignal) -> bool:
     """True once the web server answers, and False if we are told to stop first."""
     began, warned = time.monotonic(), False
     while web.running and not stop.wait(0.1):
@@ -129,7 +127,7 @@ def wait_for(host: str, port: int, web: Child, stop: threading.Event) -> bool:
         if waited > SLOW_START_SECONDS and not warned:
             log.warning("The web server is still starting after %s s. %s", SLOW_START_SECONDS, _load())
             warned = True
-    if stop.is_set():
+    if stop.wait(0):
         return False
     if (code := web.process.returncode) < 0:
         hint = " The system does that when memory runs out." if -code == signal.SIGKILL else ""
