@@ -38,11 +38,10 @@ def study_flow(study: StudyAnalysis) -> dict[str, int]:
     return _stages(study.first.facts, study.participants.values(), Counter(study.statuses.values()))
 
 
-def losses(study: StudyAnalysis, removed: str = "") -> list[str]:
+def losses(n: dict[str, int], is_paired: bool, removed: str = "") -> list[str]:
     """Why those who started were left out, each reason with its count. `removed` comes before "outliers"."""
-    n = study_flow(study)
     reasons = {
-        "partial": "did not finish" + " both conditions" * study.is_paired,
+        "partial": "did not finish" + " both conditions" * is_paired,
         "excluded": "was excluded" if n["excluded"] == 1 else "were excluded",
         "outlier": f"was {removed}an outlier" if n["outlier"] == 1 else f"were {removed}outliers",
     }

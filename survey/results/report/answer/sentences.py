@@ -35,7 +35,7 @@ def who(study: StudyAnalysis) -> str:
     if 0 < simulated < n["started"]:
         people += f" ({simulated} simulated)"
     analysed = f"{n['included'] or 'none'} {'were' if n['included'] > 1 else 'was'} analysed"
-    left_out = listed(participation.losses(study))
+    left_out = listed(participation.losses(n, study.is_paired))
     text = f"Of {people} who started, {analysed} and {n['started'] - n['included']} left out: {left_out}"
     if not left_out:
         text = f"{people} took part, and {'all were' if n['started'] > 1 else 'was'} analysed"

@@ -22,7 +22,7 @@ def participation(study: StudyAnalysis) -> Iterator[str]:
         yield f"No reader has started, so there are no results yet{cite('figure-flow', 'Flow', 'Table 2')}."
         return
     both = " in both conditions" * study.is_paired
-    left_out = losses(study, "removed as ")
+    left_out = losses(n, study.is_paired, "removed as ")
     count = "all" if n["included"] > 1 and not left_out else n["included"] or "none"
     analysed = f"{count} {'was' if n['included'] < 2 else 'were'} analysed{both}"
     yield (
