@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 from benchmarks.growth import servers
 from benchmarks.growth.cases import MODELS, SLUG, Case, Cost
 from survey import standalone
+from tests.support.services import free_port
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -56,8 +56,7 @@ class Commands:
 
     def serve(self, *arguments: object, data: str, label: str = "") -> None:
         """Until it first answers. The queries are those of its first process."""
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         with self.start([*arguments, "--port", port], data) as process:
             try:
                 has_answered, used = servers.wait_for_answer(process, port), servers.used_so_far(process.pid)
